@@ -1,0 +1,176 @@
+//! A relation built and run without the attribute.
+
+use std::fmt::{self, Debug};
+
+use crate::choices::Rng;
+use crate::generate::Generator;
+use crate::outcome::Outcome;
+use crate::relation::{Judgement, Relation};
+use crate::report::Heading;
+use crate::runner::{Case, Driver, Step, Subject, search};
+use crate::settings::Settings;
+use crate::transform::Transform;
+
+type Condition<'a, I> = Box<dyn Fn(&I) -> bool + 'a>;
+type Expectation<'a, O> = Box<dyn Fn(&O) -> O + 'a>;
+
+/// A metamorphic relation as a value, for inputs of type `I` and outputs of type `O`.
+///
+/// It runs on the calling thread, with no time limit. It reads no variables, writes no files and
+/// prints nothing, so the same settings always give the same [`Outcome`].
+///
+/// ```
+/// use mt_core::prelude::*;
+///
+/// let mean = |xs: Vec<f64>| xs.iter().sum::<f64>() / xs.len() as f64;
+/// let outcome = Check::new(any(), scale(2.0), mean, approx(1e-9))
+///     .sources([vec![1.0, 2.0]])
+///     .assume(|xs| !xs.is_empty())
+///     .expect(|mean| 2.0 * mean)
+///     .run();
+///
+/// assert_eq!(outcome.verdict(), Verdict::Held, "{outcome}");
+/// ```
+#[must_use = "a check does nothing until it is run"]
+pub struct Check<'a, I, O> {
+    input: Box<dyn Fn(&mut Rng) -> I + 'a>,
+    generates: bool,
+    sources: Vec<I>,
+    assumptions: Vec<Condition<'a, I>>,
+    follow_ups: Vec<FollowUp<'a, I, O>>,
+    function: Box<dyn Fn(I) -> O + 'a>,
+    relation: Relation<O>,
+}
+
+struct FollowUp<'a, I, O> {
+    transform: Transform<I>,
+    expect: Option<Expectation<'a, O>>,
+}
+
+impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
+    /// Draws sources from `input`, derives a follow-up from each, and holds the two outputs of
+    /// `function` against `relation`. Several arguments are one tuple.
+    pub fn new(
+        input: impl Generator<Value = I> + 'a,
+        transform: Transform<I>,
+        function: impl Fn(I) -> O + 'a,
+        relation: Relation<O>,
+    ) -> Self {
+        Self {
+            generates: !input.__is_none(),
+            input: Box::new(move |rng| rng.draw(&input)),
+            sources: Vec::new(),
+            assumptions: Vec::new(),
+            follow_ups: vec![FollowUp { transform, expect: None }],
+            function: Box::new(function),
+            relation,
+        }
+    }
+
+    /// Adds one more follow-up to each case.
+    pub fn also(mut self, transform: Transform<I>) -> Self {
+        self.follow_ups.push(FollowUp { transform, expect: None });
+        self
+    }
+
+    /// Derives the expected output of the latest follow-up from the source's output. The relation
+    /// then compares expected with actual.
+    pub fn expect(mut self, expect: impl Fn(&O) -> O + 'a) -> Self {
+        if let Some(latest) = self.follow_ups.last_mut() {
+            latest.expect = Some(Box::new(expect));
+        }
+        self
+    }
+
+    /// Adds sources that all run, before the generated ones.
+    pub fn sources(mut self, sources: impl IntoIterator<Item = I>) -> Self {
+        self.sources.extend(sources);
+        self
+    }
+
+    /// Skips the sources for which `condition` is false.
+    pub fn assume(mut self, condition: impl Fn(&I) -> bool + 'a) -> Self {
+        self.assumptions.push(Box::new(condition));
+        self
+    }
+
+    /// Runs with the default [`Settings`].
+    pub fn run(&self) -> Outcome {
+        self.run_with(Settings::new())
+    }
+
+    /// Runs with another budget or seed, or replays a token.
+    pub fn run_with(&self, settings: Settings) -> Outcome {
+        let body = |drive: Driver<'_>| {
+            drive(Subject {
+                listed: self.sources.len(),
+                generates: self.generates,
+                case: &mut |case| self.run_case(case),
+            });
+        };
+        let heading = Heading { title: None, function: "f", keys: &[] };
+        Outcome::of_run("", heading, &settings, |plan| search(&body, plan))
+    }
+
+    fn run_case(&self, case: &mut Case<'_>) {
+        case.enter(Step::Generator);
+        let source = match case.listed {
+            Some(index) => self.sources[index].clone(),
+            None => (self.input)(&mut case.rng),
+        };
+        if case.tracing {
+            case.note_input(0, &[&source]);
+        }
+        case.enter(Step::Assume);
+        if !self.assumptions.iter().all(|holds| holds(&source)) {
+            return;
+        }
+
+        let mut inputs = vec![source];
+        for FollowUp { transform, .. } in &self.follow_ups {
+            let follow_up = case.transform(transform, inputs[0].clone());
+            case.changed |= follow_up != inputs[0];
+            if case.tracing {
+                case.note_input(inputs.len(), &[&follow_up]);
+            }
+            inputs.push(follow_up);
+        }
+
+        let mut outputs = Vec::with_capacity(inputs.len());
+        for (call, input) in inputs.into_iter().enumerate() {
+            case.enter(Step::Function(call));
+            outputs.push((self.function)(input));
+            if case.tracing {
+                case.note_output(call, &outputs[call]);
+            }
+        }
+        let judgement = self.judge(case, &outputs[0], &outputs[1..]);
+        if case.conclude(judgement) {
+            outputs.iter().enumerate().for_each(|(call, output)| case.note_output(call, output));
+        }
+    }
+
+    fn judge(&self, case: &mut Case<'_>, source: &O, follow_ups: &[O]) -> Judgement {
+        if self.follow_ups.iter().all(|follow_up| follow_up.expect.is_none()) {
+            return case.relate(&self.relation, source, follow_ups);
+        }
+        Judgement::of_each(follow_ups.len(), |index| {
+            case.enter(Step::Expect);
+            let expected = self.follow_ups[index].expect.as_ref().map(|expect| expect(source));
+            if let Some(expected) = expected.as_ref().filter(|_| case.tracing) {
+                case.note_expected(index + 1, expected);
+            }
+            case.relate(
+                &self.relation,
+                expected.as_ref().unwrap_or(source),
+                &follow_ups[index..=index],
+            )
+        })
+    }
+}
+
+impl<I, O> Debug for Check<'_, I, O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Check").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,22 @@
+//! The record of every random decision in a case.
+//!
+//! A generator proposes a value from the sampler, and the [`Rng`] either lets it pass, records
+//! it, or overrides it from an earlier record. The record nests as the draws did, so an edit to one
+//! part of it never shifts the meaning of another.
+
+pub(crate) mod chars;
+mod choice;
+mod float;
+mod nesting;
+mod rng;
+mod sampler;
+mod simplicity;
+mod tape;
+pub(crate) mod text;
+
+#[cfg(feature = "proptest")]
+use choice::Foreign;
+pub(crate) use choice::{Choice, Integer, Lengths, Recipe, Role};
+pub(crate) use float::{Float, Floats};
+pub use rng::Rng;
+pub(crate) use sampler::Stream;

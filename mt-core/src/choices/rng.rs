@@ -1,0 +1,264 @@
+//! The source of randomness that generators and transforms draw from.
+
+use std::fmt;
+
+use super::chars;
+use super::choice::{Choice, Integer, Lengths, Role};
+use super::float::{Float, Floats};
+use super::nesting::Nesting;
+use super::sampler::{Mark, Sampler, Stream};
+use super::tape::Tape;
+
+/// The random choices of one case.
+///
+/// Whatever is [drawn](Rng::draw) from it shrinks with the rest of the case, and is the same when
+/// the case is replayed.
+///
+/// ```
+/// use mt_core::prelude::*;
+///
+/// let intervals = from_fn(|rng| {
+///     let start = rng.draw(0..100);
+///     (start, rng.draw(start..=100))
+/// });
+/// assert!(intervals.samples(7).take(50).all(|(start, end)| start <= end));
+/// ```
+pub struct Rng {
+    pub(crate) sampler: Sampler,
+    /// Absent during the search: a fresh case can be made again from its number, so only a failing
+    /// one pays for being recorded.
+    tape: Option<Box<Tape>>,
+    nesting: Nesting,
+    /// Where the sampler stood at the start of the latest outermost collection, and its length.
+    last_list: Option<(Mark, usize)>,
+}
+
+/// One collection in this many repeats the one before, whole or in part.
+const ECHO_ODDS: u64 = 8;
+
+impl Rng {
+    pub(crate) fn new() -> Self {
+        Self { sampler: Sampler::new(), tape: None, nesting: Nesting::default(), last_list: None }
+    }
+
+    /// Starts a case of `stream`, without recording it.
+    #[inline]
+    pub(crate) fn start(&mut self, stream: Stream, number: u64) {
+        self.sampler.start(stream, number);
+        self.nesting.clear();
+        self.last_list = None;
+    }
+
+    /// Records from here on. Given an earlier record, takes its values in place of fresh ones.
+    pub(crate) fn record(&mut self, earlier: Option<Choice>) {
+        self.nesting.clear();
+        self.tape = Some(Box::new(Tape::new(earlier)));
+    }
+
+    /// Stops recording, and returns the record.
+    pub(crate) fn finish(&mut self) -> Choice {
+        self.tape.take().map_or(Choice::Group(Vec::new()), |tape| tape.finish())
+    }
+
+    pub(crate) fn is_playing(&self) -> bool {
+        self.tape.as_ref().is_some_and(|tape| tape.is_playing())
+    }
+
+    /// Keeps the choices up to the matching [`close`](Self::close) together, as one value.
+    #[inline(always)]
+    pub(crate) fn open_group(&mut self) {
+        if let Some(tape) = &mut self.tape {
+            tape.open_group();
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn close(&mut self) {
+        if let Some(tape) = &mut self.tape {
+            tape.close();
+        }
+    }
+
+    pub(crate) fn erase_last(&mut self) {
+        if let Some(tape) = &mut self.tape {
+            tape.erase_last();
+        }
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, value: i128, min: i128, max: i128, role: Role) -> i128 {
+        match &mut self.tape {
+            None => value,
+            Some(tape) => tape.integer(Integer { value, min, max, role }),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn integer(&mut self, min: i128, max: i128) -> i128 {
+        let proposed = self.sampler.integer(min, max);
+        self.settle(proposed, min, max, Role::Number)
+    }
+
+    #[inline(always)]
+    pub(crate) fn float(&mut self, domain: &Floats) -> f64 {
+        let value = self.sampler.float(domain);
+        match &mut self.tape {
+            None => value,
+            Some(tape) => tape.float(Float { value, domain: *domain }),
+        }
+    }
+
+    /// One of `count` alternatives, all equally likely. The first is the simplest.
+    #[inline]
+    pub(crate) fn pick(&mut self, count: usize) -> usize {
+        let proposed = self.sampler.below(count as u64) as usize;
+        self.pick_proposed(proposed, count)
+    }
+
+    /// One of `count` alternatives, which in a fresh case is `proposed`.
+    #[inline(always)]
+    pub(crate) fn pick_proposed(&mut self, proposed: usize, count: usize) -> usize {
+        self.settle(proposed as i128, 0, count as i128 - 1, Role::Pick) as usize
+    }
+
+    pub(crate) fn char(&mut self) -> char {
+        let proposed = self.sampler.char();
+        chars::at(self.settle(proposed.into(), 0, chars::LAST.into(), Role::Char) as u32)
+    }
+
+    #[cfg(feature = "proptest")]
+    pub(crate) fn foreign(&mut self) -> super::Foreign {
+        let proposed = super::Foreign { seed: self.sampler.word(), steps: Vec::new() };
+        match &mut self.tape {
+            None => proposed,
+            Some(tape) => tape.foreign(proposed),
+        }
+    }
+
+    /// Reorders `len` items through calls of `swap`. With `must_move`, a fresh case never leaves
+    /// two or more items as they were.
+    #[inline]
+    pub(crate) fn shuffle(
+        &mut self,
+        len: usize,
+        must_move: bool,
+        mut swap: impl FnMut(usize, usize),
+    ) {
+        let Some(tape) = &mut self.tape else {
+            return fisher_yates(&mut self.sampler, len, must_move, swap);
+        };
+        let mut proposed: Vec<usize> = (0..len).collect();
+        fisher_yates(&mut self.sampler, len, must_move, |a, b| proposed.swap(a, b));
+        let mut order = tape.permutation(proposed);
+        for start in 0..len {
+            let mut to = start;
+            while order[to] != start {
+                let from = std::mem::replace(&mut order[to], to);
+                swap(to, from);
+                to = from;
+            }
+            order[to] = to;
+        }
+    }
+
+    /// Chooses a length, and has `fill` draw that many items, each as one choice or group.
+    #[inline]
+    pub(crate) fn list<T>(
+        &mut self,
+        lengths: Lengths,
+        fill: impl FnOnce(&mut Self, usize) -> T,
+    ) -> T {
+        let (len, resume) = self.open_list(lengths);
+        let list = fill(self, len);
+        self.close_list(resume);
+        list
+    }
+
+    /// Like [`list`](Self::list), for items that may hold the type that is being generated.
+    #[inline]
+    pub(crate) fn branches<T>(
+        &mut self,
+        mut lengths: Lengths,
+        fill: impl FnOnce(&mut Self, usize) -> T,
+    ) -> T {
+        if self.nesting.is_spent() {
+            lengths.max = lengths.min;
+        }
+        self.list(lengths, fill)
+    }
+
+    fn open_list(&mut self, lengths: Lengths) -> (usize, Option<Mark>) {
+        let mut len = self.sampler.length(lengths, self.nesting.typical_length());
+        let mut resume = None;
+        if self.nesting.lists == 0 {
+            // Equal collections, or one that begins as another does, hardly ever arise by chance.
+            match self.last_list.take() {
+                Some((start, earlier)) if self.sampler.below(ECHO_ODDS) == 0 => {
+                    if self.sampler.below(2) == 0 {
+                        len = earlier.clamp(lengths.min, lengths.max);
+                    }
+                    resume = Some(self.sampler.jump(start));
+                }
+                _ => {}
+            }
+            self.last_list = Some((self.sampler.mark(), len));
+        }
+        self.nesting.lists += 1;
+        if let Some(tape) = &mut self.tape {
+            len = tape.open_list(len, lengths);
+        }
+        (len, resume)
+    }
+
+    fn close_list(&mut self, resume: Option<Mark>) {
+        self.nesting.lists -= 1;
+        if let Some(mark) = resume {
+            self.sampler.jump(mark);
+        }
+        self.close();
+    }
+
+    /// Generates a value of a type that may hold itself.
+    pub(crate) fn nest<T>(&mut self, name: &'static str, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let fresh = (!self.is_playing()).then(|| self.sampler.word());
+        self.nesting.enter(name, fresh);
+        assert!(
+            !self.nesting.is_endless(),
+            "`{name}` never stops recursing; give it a variant or a generator that ends"
+        );
+        let value = draw(self);
+        self.nesting.leave();
+        value
+    }
+
+    /// Whether the value being generated must take its shortest way out of a recursion.
+    pub(crate) fn must_end(&self) -> bool {
+        self.nesting.is_spent()
+    }
+}
+
+#[inline]
+fn fisher_yates(
+    sampler: &mut Sampler,
+    len: usize,
+    must_move: bool,
+    mut swap: impl FnMut(usize, usize),
+) {
+    let mut moved = false;
+    let mut last = len;
+    while last > 1 {
+        let other = sampler.below(last as u64) as usize;
+        last -= 1;
+        moved |= other != last;
+        swap(last, other);
+    }
+    if must_move && !moved && len > 1 {
+        swap(0, 1 + sampler.below(len as u64 - 1) as usize);
+    }
+}
+
+impl fmt::Debug for Rng {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rng").finish_non_exhaustive()
+    }
+}

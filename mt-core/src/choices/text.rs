@@ -1,0 +1,149 @@
+//! The text form of a [`Recipe`], which saved cases and replay tokens share.
+//!
+//! ```text
+//! #2 [0 -7] (1 0.5) <0 2 1> @99.110
+//! ```
+//!
+//! That is the listed source 2, a list of integers, a group that ends in a float, a
+//! permutation, and another library's seed and shrinking steps. Bounds are left out: playback takes them from the generators.
+
+use std::fmt::{self, Display, Write};
+use std::str::FromStr;
+
+use super::choice::{Choice, Foreign, Integer, Lengths, Recipe, Role};
+use super::float::{Float, Floats};
+
+/// Deeper nesting is refused, so that a damaged text cannot overflow the stack.
+const MAX_DEPTH: usize = 1000;
+
+impl Display for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let draws = self.choices.children();
+        if let Some(index) = self.listed {
+            write!(f, "#{index}{}", if draws.is_empty() { "" } else { " " })?;
+        }
+        spaced(f, draws)
+    }
+}
+
+impl Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(integer) => write!(f, "{}", integer.value),
+            Self::Float(float) => write!(f, "{:?}", float.value),
+            Self::Permutation(order) => bracketed(f, '<', order, '>'),
+            Self::Foreign(Foreign { seed, steps }) => {
+                write!(f, "@{seed}.")?;
+                steps.iter().try_for_each(|&step| write!(f, "{}", u8::from(step)))
+            }
+            Self::List(items, _) => bracketed(f, '[', items, ']'),
+            Self::Group(parts) => bracketed(f, '(', parts, ')'),
+        }
+    }
+}
+
+fn bracketed(
+    f: &mut fmt::Formatter<'_>,
+    open: char,
+    items: &[impl Display],
+    close: char,
+) -> fmt::Result {
+    f.write_char(open)?;
+    spaced(f, items)?;
+    f.write_char(close)
+}
+
+fn spaced(f: &mut fmt::Formatter<'_>, items: &[impl Display]) -> fmt::Result {
+    for (index, item) in items.iter().enumerate() {
+        if index > 0 {
+            f.write_char(' ')?;
+        }
+        item.fmt(f)?;
+    }
+    Ok(())
+}
+
+impl FromStr for Recipe {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut words = words(text).peekable();
+        let listed = words
+            .next_if(|word| word.starts_with('#'))
+            .map(|word| word[1..].parse().map_err(|_| unexpected(word)))
+            .transpose()?;
+
+        let mut enclosing = Vec::new();
+        let mut current = Vec::new();
+        for word in words {
+            match word {
+                "[" | "(" | "<" if enclosing.len() == MAX_DEPTH => {
+                    return Err("the choices nest too deeply".into());
+                }
+                "[" | "(" | "<" => enclosing.push((word, std::mem::take(&mut current))),
+                "]" | ")" | ">" => {
+                    let (open, parent) = enclosing.pop().ok_or_else(|| unexpected(word))?;
+                    let children = std::mem::replace(&mut current, parent);
+                    current.push(match (open, word) {
+                        ("[", "]") => Choice::List(children, Lengths::ANY),
+                        ("(", ")") => Choice::Group(children),
+                        ("<", ">") => {
+                            permutation(&children).ok_or("`<..>` is not a permutation")?
+                        }
+                        _ => return Err(unexpected(word)),
+                    });
+                }
+                _ => current
+                    .push(number(word).or_else(|| foreign(word)).ok_or_else(|| unexpected(word))?),
+            }
+        }
+        match enclosing.last() {
+            Some((open, _)) => Err(format!("`{open}` is never closed")),
+            None => Ok(Self { listed, choices: Choice::Group(current) }),
+        }
+    }
+}
+
+/// Splits at spaces and around brackets.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    const BRACKETS: [char; 6] = ['[', ']', '(', ')', '<', '>'];
+    text.split_whitespace()
+        .flat_map(|run| run.split_inclusive(BRACKETS))
+        .flat_map(|piece| {
+            let (word, bracket) = piece.split_at(piece.trim_end_matches(BRACKETS).len());
+            [word, bracket]
+        })
+        .filter(|word| !word.is_empty())
+}
+
+fn number(word: &str) -> Option<Choice> {
+    Some(match word.parse() {
+        Ok(value) => {
+            Choice::Integer(Integer { value, min: i128::MIN, max: i128::MAX, role: Role::Number })
+        }
+        Err(_) => Choice::Float(Float { value: word.parse().ok()?, domain: Floats::ALL }),
+    })
+}
+
+fn foreign(word: &str) -> Option<Choice> {
+    let (seed, steps) = word.strip_prefix('@')?.split_once('.')?;
+    let steps = steps.chars().map(|step| step.to_digit(2).map(|bit| bit == 1));
+    Some(Choice::Foreign(Foreign {
+        seed: seed.parse().ok()?,
+        steps: steps.collect::<Option<_>>()?,
+    }))
+}
+
+fn permutation(entries: &[Choice]) -> Option<Choice> {
+    let mut taken = vec![false; entries.len()];
+    let order = entries.iter().map(|entry| {
+        let Choice::Integer(integer) = entry else { return None };
+        let from = usize::try_from(integer.value).ok()?;
+        (!std::mem::replace(taken.get_mut(from)?, true)).then_some(from)
+    });
+    order.collect::<Option<_>>().map(Choice::Permutation)
+}
+
+fn unexpected(word: &str) -> String {
+    format!("unexpected `{}` among the choices", word.chars().take(20).collect::<String>())
+}

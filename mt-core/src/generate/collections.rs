@@ -1,0 +1,149 @@
+//! Generators of vectors, strings and permutations.
+
+use std::ops::{
+    Bound, Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive,
+};
+use std::rc::Rc;
+
+use super::generator::{Generator, from_fn};
+use crate::choices::{Lengths, Rng};
+
+/// Vectors of `items`. `len` is a number or any range; without an end, it leans as in
+/// [`any()`](super::any).
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let lists = vecs(-1.0..1.0, 2..=5);
+/// assert!(lists.samples(1).take(50).all(|xs| (2..=5).contains(&xs.len())));
+/// ```
+///
+/// # Panics
+///
+/// If `len` is an empty range.
+#[track_caller]
+pub fn vecs<G: Generator, L: Length>(items: G, len: L) -> impl Generator<Value = Vec<G::Value>> {
+    let lengths = len.bounds();
+    from_fn(move |rng| draw_vec(rng, &items, lengths))
+}
+
+#[inline]
+pub(super) fn draw_vec<G: Generator>(rng: &mut Rng, items: &G, lengths: Lengths) -> Vec<G::Value> {
+    rng.branches(lengths, |rng, len| {
+        let mut drawn = Vec::with_capacity(len);
+        let mut left = len;
+        while left > 0 {
+            drawn.push(rng.draw_by_ref(items));
+            left -= 1;
+        }
+        drawn
+    })
+}
+
+/// Strings of `len` characters from `alphabet`. They shrink towards its first character.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let genes = strings("ACGT", 0..=12);
+/// assert!(genes.samples(1).take(50).all(|gene| gene.chars().all(|c| "ACGT".contains(c))));
+/// ```
+///
+/// # Panics
+///
+/// If `alphabet` is empty, or `len` is an empty range.
+#[track_caller]
+pub fn strings<L: Length>(alphabet: &str, len: L) -> impl Generator<Value = String> + use<L> {
+    assert!(!alphabet.is_empty(), "`strings` needs an alphabet of at least one character");
+    let alphabet: Rc<[char]> = alphabet.chars().collect();
+    let lengths = len.bounds();
+    from_fn(move |rng| {
+        let alphabet = &*alphabet;
+        draw_string(rng, lengths, |rng| {
+            let proposed = rng.sampler.letter(alphabet.len());
+            alphabet[rng.pick_proposed(proposed, alphabet.len())]
+        })
+    })
+}
+
+#[inline]
+pub(super) fn draw_string(
+    rng: &mut Rng,
+    lengths: Lengths,
+    char: impl Fn(&mut Rng) -> char,
+) -> String {
+    rng.list(lengths, |rng, len| {
+        let mut text = String::with_capacity(len);
+        let mut left = len;
+        while left > 0 {
+            text.push(char(rng));
+            left -= 1;
+        }
+        text
+    })
+}
+
+/// The numbers `0..n` in any order. They shrink towards the sorted order, through a single swap.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let mut order = permutations(4).samples(1).next().unwrap();
+/// order.sort();
+/// assert_eq!(order, [0, 1, 2, 3]);
+/// ```
+pub fn permutations(n: usize) -> impl Generator<Value = Vec<usize>> {
+    from_fn(move |rng| {
+        let mut order: Vec<usize> = (0..n).collect();
+        rng.shuffle(n, false, |a, b| order.swap(a, b));
+        order
+    })
+}
+
+/// A length, or a range of lengths.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a length",
+    note = "write a `usize` or a range of them, such as `3` or `1..=50`"
+)]
+pub trait Length {
+    #[track_caller]
+    fn bounds(self) -> Lengths;
+}
+
+impl Length for usize {
+    fn bounds(self) -> Lengths {
+        Lengths { min: self, max: self }
+    }
+}
+
+macro_rules! length_ranges {
+    ($($Range:ty),*) => {$(
+        impl Length for $Range {
+            fn bounds(self) -> Lengths {
+                match inclusive_bounds(&self) {
+                    Some(lengths) => lengths,
+                    None => panic!("the range of lengths {self:?} is empty"),
+                }
+            }
+        }
+    )*};
+}
+length_ranges!(
+    Range<usize>,
+    RangeInclusive<usize>,
+    RangeFrom<usize>,
+    RangeTo<usize>,
+    RangeToInclusive<usize>,
+    RangeFull
+);
+
+fn inclusive_bounds(range: &impl RangeBounds<usize>) -> Option<Lengths> {
+    let min = match range.start_bound() {
+        Bound::Included(&min) => min,
+        Bound::Excluded(&below) => below.checked_add(1)?,
+        Bound::Unbounded => 0,
+    };
+    let max = match range.end_bound() {
+        Bound::Included(&max) => max,
+        Bound::Excluded(&end) => end.checked_sub(1)?,
+        Bound::Unbounded => usize::MAX,
+    };
+    (min <= max).then_some(Lengths { min, max })
+}

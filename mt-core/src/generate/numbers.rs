@@ -1,0 +1,182 @@
+//! Numbers and characters, and ranges of them as generators.
+
+use std::fmt::Debug;
+use std::ops::{Range, RangeBounds, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
+
+use super::generator::{Generate, Generator, from_fn};
+use crate::choices::{Floats, Rng};
+
+/// The default floats stay within this size, where rounding does not swamp a sound relation.
+const DEFAULT_FLOAT_LIMIT: f64 = 1000.0;
+
+/// A range as a generator, so that `map` and `filter` are the generator's and not the iterator's.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let squares = range(1..10).map(|n| n * n);
+/// assert!(squares.samples(1).take(50).all(|n| n <= 81));
+/// ```
+pub fn range<T, R>(range: R) -> impl Generator<Value = T>
+where
+    R: RangeBounds<T> + Generator<Value = T>,
+{
+    range
+}
+
+/// Every `f32` or `f64`: NaN, the infinities and the extremes, as well as ordinary values.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// assert!(all_floats::<f64>().samples(1).take(1000).any(f64::is_nan));
+/// ```
+pub fn all_floats<T: FloatType>() -> impl Generator<Value = T> {
+    from_fn(|rng| T::narrow(rng.float(&Floats { single: T::SINGLE, ..Floats::ALL })))
+}
+
+/// A type whose ranges are generators.
+#[diagnostic::on_unimplemented(
+    message = "a range of `{Self}` is not a generator",
+    note = "ranges work for integers, floats and `char`; for other types write `one_of([..])`"
+)]
+pub trait Scalar: Copy + Debug {
+    const LEAST: Self;
+    const GREATEST: Self;
+
+    /// Draws from `min` up to `end`, or returns `None` if there is no such value.
+    fn within(rng: &mut Rng, min: Self, end: Self, inclusive: bool) -> Option<Self>;
+}
+
+/// `f32` or `f64`.
+pub trait FloatType {
+    const SINGLE: bool;
+
+    fn narrow(value: f64) -> Self;
+}
+
+macro_rules! ranges {
+    ($($Range:ident: |$range:ident| $min:expr, $end:expr, $inclusive:expr;)*) => {$(
+        impl<T: Scalar> Generator for $Range<T> {
+            type Value = T;
+
+            #[inline(always)]
+            #[track_caller]
+            fn draw(&self, rng: &mut Rng) -> T {
+                let $range = self;
+                match T::within(rng, $min, $end, $inclusive) {
+                    Some(value) => value,
+                    None => empty(self),
+                }
+            }
+        }
+    )*};
+}
+ranges! {
+    Range: |range| range.start, range.end, false;
+    RangeInclusive: |range| *range.start(), *range.end(), true;
+    RangeFrom: |range| range.start, T::GREATEST, true;
+    RangeTo: |range| T::LEAST, range.end, false;
+    RangeToInclusive: |range| T::LEAST, range.end, true;
+}
+
+#[cold]
+#[track_caller]
+fn empty(range: &dyn Debug) -> ! {
+    panic!("cannot draw from the empty range {range:?}; widen it, or skip such cases with `assume`")
+}
+
+macro_rules! integers {
+    ($($T:ty)*) => {$(
+        impl Scalar for $T {
+            const LEAST: Self = <$T>::MIN;
+            const GREATEST: Self = <$T>::MAX;
+
+            #[inline]
+            fn within(rng: &mut Rng, min: Self, end: Self, inclusive: bool) -> Option<Self> {
+                if min > end || (min == end && !inclusive) {
+                    return None;
+                }
+                Some(rng.integer(min as i128, end as i128 - !inclusive as i128) as $T)
+            }
+        }
+
+        impl Generate for $T {
+            #[inline]
+            fn generate(rng: &mut Rng) -> Self {
+                rng.integer(<$T>::MIN as i128, <$T>::MAX as i128) as $T
+            }
+        }
+    )*};
+}
+integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 usize);
+
+/// A choice holds an `i128`, so the upper half of `u128` is picked first and then drawn from.
+impl Scalar for u128 {
+    const LEAST: Self = 0;
+    const GREATEST: Self = u128::MAX;
+
+    fn within(rng: &mut Rng, min: Self, end: Self, inclusive: bool) -> Option<Self> {
+        const HALF: u128 = 1 << 127;
+        let max = end.checked_sub((!inclusive).into()).filter(|&max| min <= max)?;
+        let upper = min >= HALF || (max >= HALF && rng.pick(2) == 1);
+        let base = if upper { HALF } else { 0 };
+        let (min, max) = (min.saturating_sub(base), (max - base).min(HALF - 1));
+        Some(base + rng.integer(min as i128, max as i128) as u128)
+    }
+}
+
+impl Generate for u128 {
+    fn generate(rng: &mut Rng) -> Self {
+        (0..).draw(rng)
+    }
+}
+
+macro_rules! floats {
+    ($($T:ty: $single:expr),*) => {$(
+        impl Scalar for $T {
+            const LEAST: Self = <$T>::MIN;
+            const GREATEST: Self = <$T>::MAX;
+
+            #[inline]
+            fn within(rng: &mut Rng, min: Self, end: Self, inclusive: bool) -> Option<Self> {
+                let max = if inclusive { end } else { end.next_down() };
+                let domain = Floats { min: min as f64, max: max as f64, nan: false, single: $single };
+                if min <= max { Some(rng.float(&domain) as $T) } else { None }
+            }
+        }
+
+        impl FloatType for $T {
+            const SINGLE: bool = $single;
+
+            fn narrow(value: f64) -> Self {
+                value as $T
+            }
+        }
+
+        impl Generate for $T {
+            #[inline]
+            fn generate(rng: &mut Rng) -> Self {
+                let (min, max) = (-DEFAULT_FLOAT_LIMIT, DEFAULT_FLOAT_LIMIT);
+                rng.float(&Floats { min, max, nan: false, single: $single }) as $T
+            }
+        }
+    )*};
+}
+floats!(f32: true, f64: false);
+
+impl Scalar for char {
+    const LEAST: Self = char::MIN;
+    const GREATEST: Self = char::MAX;
+
+    fn within(rng: &mut Rng, min: Self, end: Self, inclusive: bool) -> Option<Self> {
+        // The range iterator steps over the surrogates, in constant time.
+        let count =
+            (min..=end).size_hint().0.checked_sub((!inclusive).into()).filter(|&n| n > 0)?;
+        (min..=end).nth(rng.integer(0, count as i128 - 1) as usize)
+    }
+}
+
+impl Generate for char {
+    fn generate(rng: &mut Rng) -> Self {
+        rng.char()
+    }
+}

@@ -1,0 +1,289 @@
+//! What a generated `#[test]` does: joins a registration to the environment, the disk and the console.
+
+use std::hash::{BuildHasher, RandomState};
+use std::panic::resume_unwind;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+use std::{io, mem};
+
+use crate::choices::Recipe;
+use crate::digest::digest;
+use crate::outcome::Outcome;
+use crate::panics;
+use crate::registry::Registration;
+use crate::report::{
+    Page, ResultFile, Tone, closing_line, console, describe, note_text, replay_command,
+};
+use crate::runner::{Failure, Findings, Observer, Origin, Plan, Verdict, watched};
+use crate::settings::{Environment, Settings};
+use crate::store::{self, Shelf, Target, token};
+
+/// A longer token would bury the report, so the replay line gives the seed in its place.
+const LONGEST_TOKEN: usize = 2000;
+
+/// Runs the relation whose test has this full path, and unwinds if the test fails.
+pub fn run_test(path: &str, line: u32) {
+    let is_wanted = |found: &&Registration| found.__descriptor.path == path && found.line() == line;
+    let Some(registration) = inventory::iter::<Registration>().find(is_wanted) else {
+        panic!(
+            "the relation {path} is not in the registry: the linker dropped it, or `inventory` does not support this platform"
+        );
+    };
+    let test = Arc::new(Test::new(registration, Environment::read()));
+    let findings = match test.plan() {
+        Ok(plan) => {
+            watched(registration.test(), registration.__descriptor.body, &plan, test.clone())
+        }
+        Err(message) => Findings::error(message),
+    };
+    let (passed, page) = test.finish(findings);
+    if !passed || registration.__descriptor.should_fail {
+        console::print(&page);
+    }
+    if !passed {
+        // A panic would add a second message, and a backtrace of nothing but this crate.
+        resume_unwind(Box::new(format!("metamorphic test {} failed", registration.test())));
+    }
+}
+
+struct Test {
+    registration: &'static Registration,
+    target: Target,
+    environment: Environment,
+    settings: Settings,
+    seed: u64,
+    shelf: Shelf,
+    /// The file of a failure that was saved before it was shrunk, and its recipe.
+    unshrunk: Mutex<Option<(PathBuf, Option<Recipe>)>>,
+    started: Instant,
+}
+
+impl Test {
+    fn new(registration: &'static Registration, environment: Environment) -> Self {
+        let target = registration.target();
+        let settings = environment.settings.clone().or((registration.__descriptor.settings)());
+        let seed = settings.seed.unwrap_or_else(|| {
+            if environment.ci {
+                digest(registration.test())
+            } else {
+                RandomState::new().hash_one(())
+            }
+        });
+        Self {
+            registration,
+            shelf: Shelf::new(&target, registration.test()),
+            target,
+            environment,
+            settings: settings.seed(seed),
+            seed,
+            unshrunk: Mutex::default(),
+            started: Instant::now(),
+        }
+    }
+
+    fn id(&self) -> String {
+        self.registration.id(&self.target)
+    }
+
+    fn plan(&self) -> Result<Plan, String> {
+        if !self.environment.errors.is_empty() {
+            return Err(self.environment.errors.join("\n"));
+        }
+        let mut plan = Plan::new(&self.settings);
+        if let Some(token) = &self.settings.replay {
+            plan.replay =
+                token::decode(&self.id(), token).map_err(|fault| format!("MT_REPLAY {fault}"))?;
+        }
+        if self.environment.save != Some(false) && plan.replay.is_none() {
+            let (saved, warnings) = self.shelf.load();
+            plan.saved = saved;
+            for warning in warnings {
+                console::warn(
+                    self.registration.test(),
+                    &format!("{warning}; this saved case was not run"),
+                );
+            }
+        }
+        Ok(plan)
+    }
+
+    /// Saves a failure that is the function's own, if the settings allow. Returns what
+    /// [`Shelf::save`] does, or `None` if it did not try.
+    fn save(&self, failure: &Failure) -> Option<io::Result<Option<PathBuf>>> {
+        let wanted = self.environment.save.unwrap_or(!self.environment.ci)
+            && !self.registration.__descriptor.should_fail
+            && failure.origin != Origin::Replay
+            && matches!(
+                failure.verdict(),
+                Verdict::Violated | Verdict::Panicked | Verdict::Timeout
+            );
+        let recipe = failure.evidence.recipe.as_ref().filter(|_| wanted)?;
+        Some(self.shelf.save(recipe, &failure.evidence.trace))
+    }
+
+    /// Saves the final form of a failure in place of its first.
+    fn save_shrunk(&self, failure: &Failure) -> Option<io::Result<Option<PathBuf>>> {
+        let unshrunk =
+            mem::take(&mut *self.unshrunk.lock().unwrap_or_else(PoisonError::into_inner));
+        let saved = self.save(failure);
+        // An abort during shrinking is another failure, and then both are kept.
+        let is_replaced = |first: &Option<Recipe>| {
+            matches!(saved, Some(Ok(_)))
+                && failure.shrink_calls > 0
+                && *first != failure.evidence.recipe
+        };
+        if let Some((file, _)) =
+            unshrunk.filter(|(_, first)| is_replaced(first) || failure.verdict() == Verdict::Flaky)
+        {
+            self.shelf.withdraw(&file);
+        }
+        saved
+    }
+
+    /// Stores what is to be stored. Returns whether the test passed, and its report.
+    fn finish(&self, findings: Findings) -> (bool, Page) {
+        let descriptor = &self.registration.__descriptor;
+        for note in &findings.notes {
+            console::warn(self.registration.test(), &note_text(note, findings.tally));
+        }
+        let saved = findings.failure().and_then(|failure| self.save_shrunk(failure));
+        let outcome = Outcome::new(&self.id(), self.registration.heading(), self.seed, findings);
+        let mut passed = outcome.verdict()
+            == if descriptor.should_fail { Verdict::Violated } else { Verdict::Held };
+
+        let mut page = Page::default();
+        describe(&mut page, &outcome.heading, &outcome.findings);
+        if let Some(line) = closing_line(&outcome.findings) {
+            let place = if matches!(saved, Some(Ok(_))) && !line.contains(store::FOLDER) {
+                format!(", saved in {}/", store::FOLDER)
+            } else {
+                String::new()
+            };
+            page.line(Tone::Plain, &format!("  {line}{place}"));
+        }
+        if let Some(Err(error)) = saved {
+            page.row(
+                "not saved",
+                &format!(
+                    "cannot write to {}: {error}",
+                    self.target.folder.join(store::FOLDER).display()
+                ),
+            );
+        }
+        self.advise(&mut page, &outcome, passed);
+        if let Err(error) = self.write_result(&outcome, passed, &page) {
+            page.row("error", &format!("cannot write to the folder that MT_REPORT names: {error}"));
+            passed = false;
+        }
+        (passed, page)
+    }
+
+    /// Adds the rows that say what to do next.
+    fn advise(&self, page: &mut Page, outcome: &Outcome, passed: bool) {
+        let descriptor = &self.registration.__descriptor;
+        if page.elided {
+            let mut whole = Page::whole();
+            describe(&mut whole, &outcome.heading, &outcome.findings);
+            let name = format!("{}.txt", store::file_name(&self.id()));
+            let written = store::write_beside_binary(&name, whole.render(false).as_bytes());
+            page.row(
+                "in full",
+                &written.map_or_else(
+                    |error| format!("not written: {error}"),
+                    |file| file.display().to_string(),
+                ),
+            );
+        }
+        if descriptor.should_fail && !passed {
+            page.row("hint", "this test has `should_fail`, which passes only on a violation");
+        }
+        let wraps = |add_one: fn(u8) -> u8| {
+            panics::catch(|| add_one(std::hint::black_box(u8::MAX))).is_ok()
+        };
+        let is_blamed = matches!(outcome.verdict(), Verdict::Violated | Verdict::Panicked);
+        if is_blamed && descriptor.overflow_probe.is_some_and(wraps) {
+            page.row(
+                "hint",
+                "overflow checks are off, so the transform may have wrapped; try a debug build",
+            );
+        }
+        if self.environment.errors.is_empty() && outcome.verdict() != Verdict::Held {
+            let flags = [
+                descriptor.ignore.then_some("--ignored"),
+                descriptor.should_fail.then_some("--nocapture"),
+            ];
+            let flags: Vec<&str> = flags.into_iter().flatten().collect();
+            page.row(
+                "replay",
+                &replay_command(
+                    &self.variables(outcome),
+                    &descriptor.build,
+                    &self.target,
+                    self.registration.test(),
+                    &flags,
+                ),
+            );
+        }
+    }
+
+    /// The variables that reproduce a failure: its token, or else the settings of the whole run.
+    fn variables(&self, outcome: &Outcome) -> Vec<(&'static str, String)> {
+        let set = &self.environment.settings;
+        let token = outcome
+            .replay()
+            .filter(|token| token.len() <= LONGEST_TOKEN && outcome.verdict() != Verdict::Flaky);
+        let mut variables = match token {
+            Some(token) => vec![("MT_REPLAY", Some(token.to_owned()))],
+            None => vec![
+                ("MT_SEED", Some(self.seed.to_string())),
+                ("MT_CASES", set.cases.map(|cases| cases.to_string())),
+                ("MT_SHARD", self.shard()),
+            ],
+        };
+        variables.push(("MT_TIMEOUT", set.timeout.map(|time| time.as_secs_f64().to_string())));
+        variables.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    }
+
+    fn shard(&self) -> Option<String> {
+        self.settings.shard.map(|shard| format!("{}/{}", shard.index + 1, shard.count))
+    }
+
+    fn write_result(&self, outcome: &Outcome, passed: bool, page: &Page) -> io::Result<()> {
+        let Some(folder) = &self.environment.report else { return Ok(()) };
+        let descriptor = &self.registration.__descriptor;
+        let result = ResultFile {
+            test: self.registration.test(),
+            target: &self.target,
+            file: descriptor.file,
+            line: descriptor.line,
+            findings: &outcome.findings,
+            seed: self.seed,
+            shard: self.shard(),
+            replay: outcome.replay(),
+            should_fail: descriptor.should_fail,
+            passed,
+            time: self.started.elapsed(),
+            report: page.render(false),
+        };
+        let shard = self
+            .shard()
+            .map(|shard| format!(".{}", shard.replace('/', "-of-")))
+            .unwrap_or_default();
+        let name = format!("{}{shard}.json", store::file_name(&self.id()));
+        store::write_whole(&folder.join(name), result.to_json().as_bytes())
+    }
+}
+
+impl Observer for Test {
+    fn found(&self, failure: &Failure) {
+        if let Some(Ok(Some(file))) = self.save(failure) {
+            *self.unshrunk.lock().unwrap_or_else(PoisonError::into_inner) =
+                Some((file, failure.evidence.recipe.clone()));
+        }
+    }
+
+    fn aborting(&self, findings: Findings) {
+        console::print_now(&self.finish(findings).1);
+    }
+}

@@ -1,0 +1,146 @@
+//! The result of a run, as a value.
+
+use std::fmt;
+
+use crate::report::{Heading, Page, Tone, closing_line, describe, note_text};
+use crate::runner::{Findings, Plan, Verdict};
+use crate::settings::Settings;
+use crate::store::token;
+
+/// What a run found. It prints as the report that a failing test shows.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let outcome = Check::new(any(), shift(1), |n: u32| n / 100, equal()).run();
+///
+/// assert_eq!(outcome.verdict(), Verdict::Violated);
+/// assert!(outcome.source().unwrap().ends_with("99"));
+/// assert!(outcome.to_string().starts_with("metamorphic relation violated"));
+/// ```
+#[derive(Clone)]
+#[must_use = "an outcome does not fail a test by itself; check its verdict"]
+pub struct Outcome {
+    pub(crate) heading: Heading,
+    pub(crate) findings: Findings,
+    seed: u64,
+    replay: Option<String>,
+    source: Option<String>,
+    follow_ups: Vec<String>,
+}
+
+impl Outcome {
+    /// `relation` is the name that its tokens carry.
+    pub(crate) fn new(relation: &str, heading: Heading, seed: u64, findings: Findings) -> Self {
+        let evidence = findings.failure().map(|failure| &failure.evidence);
+        Self {
+            heading,
+            seed,
+            replay: evidence
+                .and_then(|evidence| evidence.recipe.as_ref())
+                .map(|recipe| token::encode(relation, recipe)),
+            source: evidence.and_then(|evidence| evidence.trace.source()),
+            follow_ups: evidence.map(|evidence| evidence.trace.follow_ups()).unwrap_or_default(),
+            findings,
+        }
+    }
+
+    /// Plans a run from settings that a caller passed, for whom another relation's token is an error.
+    pub(crate) fn of_run(
+        relation: &str,
+        heading: Heading,
+        settings: &Settings,
+        run: impl FnOnce(&Plan) -> Findings,
+    ) -> Self {
+        let plan = Plan::new(settings);
+        let findings = match settings.replay.as_deref().map(|token| token::decode(relation, token))
+        {
+            None => run(&plan),
+            Some(Ok(replay @ Some(_))) => run(&Plan { replay, ..plan.clone() }),
+            Some(Ok(None)) => Findings::error("the replay token is for another relation".into()),
+            Some(Err(fault)) => Findings::error(format!("the replay token {fault}")),
+        };
+        Self::new(relation, heading, plan.seed, findings)
+    }
+
+    /// How the run ended.
+    pub fn verdict(&self) -> Verdict {
+        self.findings.verdict()
+    }
+
+    /// The seed of the run.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// How many cases were checked, the failing one included, shrinking aside.
+    pub fn cases(&self) -> u64 {
+        self.findings.tally.cases
+    }
+
+    /// How many more were skipped, by `assume` or by an overflow in a transform.
+    pub fn skipped(&self) -> u64 {
+        self.findings.tally.skipped
+    }
+
+    /// How many of the checked cases had only follow-ups equal to their source.
+    pub fn trivial(&self) -> u64 {
+        self.findings.tally.trivial
+    }
+
+    /// How many of the checked cases violated the relation.
+    pub fn violations(&self) -> u64 {
+        self.findings.violations()
+    }
+
+    /// The number of the first failing case, counted from 1.
+    pub fn first_failure(&self) -> Option<u64> {
+        self.findings.first_failure()
+    }
+
+    /// How many cases were run while shrinking.
+    pub fn shrink_calls(&self) -> u64 {
+        self.findings.failure().map_or(0, |failure| failure.shrink_calls)
+    }
+
+    /// The shrunk source as one line of `Debug` text: a tuple, for several arguments.
+    pub fn source(&self) -> Option<&str> {
+        self.source.as_deref()
+    }
+
+    /// The follow-ups of the shrunk source, in the same form.
+    pub fn follow_ups(&self) -> &[String] {
+        &self.follow_ups
+    }
+
+    /// The token with which [`Settings::replay`] runs the failing case again.
+    pub fn replay(&self) -> Option<&str> {
+        self.replay.as_deref()
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut page = Page::default();
+        describe(&mut page, &self.heading, &self.findings);
+        if let Some(line) = closing_line(&self.findings) {
+            page.line(Tone::Plain, &format!("  {line}"));
+        }
+        for note in &self.findings.notes {
+            page.row("note", &note_text(note, self.findings.tally));
+        }
+        page.row("seed", &self.seed.to_string());
+        f.write_str(&page.render(false))
+    }
+}
+
+impl fmt::Debug for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Outcome")
+            .field("verdict", &self.verdict())
+            .field("seed", &self.seed)
+            .field("cases", &self.cases())
+            .field("source", &self.source)
+            .field("follow_ups", &self.follow_ups)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,51 @@
+//! What only generated code may name. Nothing here is stable.
+
+mod arguments;
+mod executor;
+mod inputs;
+mod placement;
+mod probes;
+
+pub use std::borrow::ToOwned;
+pub use std::string::String;
+pub use std::vec::Vec;
+
+pub use arguments::{Callable, call, copy, lend_each, lend_option};
+pub use executor::Executor;
+pub use inputs::{Input, Sources, generates, listed};
+pub use inventory;
+pub use placement::{nested, require_module};
+pub use probes::{Answer, Probe, default_relation};
+
+pub use crate::generate::{derived, variant};
+pub use crate::harness::run_test;
+pub use crate::registry::Descriptor;
+pub use crate::relation::{Judgement, farthest};
+pub use crate::runner::{Case, Driver, Step, Subject};
+pub use crate::store::Build;
+
+/// The traits whose methods apply when a probe's own do not.
+pub mod fallbacks {
+    pub use super::inputs::{ConvertedInput as _, ConvertedValue as _};
+    pub use super::probes::{DebugAnswer as _, OtherAnswer as _, Unable as _};
+}
+
+pub fn with_timeout(settings: crate::Settings, timeout: std::time::Duration) -> crate::Settings {
+    crate::Settings { timeout: Some(timeout), ..settings }
+}
+
+/// Describes the crate that it is expanded in.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __build {
+    ($($flag:literal),*) => {
+        $crate::__private::Build {
+            package: ::core::option_env!("CARGO_PKG_NAME"),
+            manifest_dir: ::core::option_env!("CARGO_MANIFEST_DIR"),
+            binary: ::core::option_env!("CARGO_BIN_NAME"),
+            external: ::core::option_env!("CARGO_TARGET_TMPDIR").is_some(),
+            debug_assertions: ::core::cfg!(debug_assertions),
+            features: &[$($flag),*],
+        }
+    };
+}

@@ -1,0 +1,130 @@
+//! Uses a trait where a type has it, and does without where it does not.
+//!
+//! An inherent method wins over a trait's method, but only when its bounds can hold.
+
+use std::fmt::{self, Debug, Display};
+use std::marker::PhantomData;
+
+use crate::relation::{Judge, Judgement, Relation};
+
+pub struct Probe<'a, T>(pub &'a T);
+
+impl<'a, T: Debug> Probe<'a, T> {
+    pub fn debug(self) -> &'a dyn Debug {
+        self.0
+    }
+}
+
+impl<T: PartialEq> Probe<'_, T> {
+    #[inline(always)]
+    pub fn differs_from(self, other: &T) -> bool {
+        *self.0 != *other
+    }
+}
+
+pub trait Unable<T>: Sized {
+    fn debug(self) -> &'static dyn Debug {
+        &WithoutDebug
+    }
+
+    #[inline(always)]
+    fn differs_from(self, _: &T) -> bool {
+        true
+    }
+}
+
+impl<T> Unable<T> for Probe<'_, T> {}
+
+struct WithoutDebug;
+
+impl Debug for WithoutDebug {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("<no Debug>")
+    }
+}
+
+/// Makes a judgement out of what a relation's closure returned.
+pub struct Answer<T>(PhantomData<T>);
+
+impl<T> Answer<T> {
+    #[inline(always)]
+    pub fn of(_: &T) -> Self {
+        Self(PhantomData)
+    }
+}
+
+/// The error type of a closure that names none, into which `?` converts.
+pub struct Reason(String);
+
+impl<E: Display> From<E> for Reason {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl Answer<Result<(), Reason>> {
+    #[inline(always)]
+    pub fn judge(self, answer: Result<(), Reason>) -> Judgement {
+        Judge::judgement(answer.map_err(|reason| reason.0))
+    }
+}
+
+pub trait OtherAnswer<T>: Sized {
+    fn judge(self, answer: T) -> Judgement;
+}
+
+impl<T: Judge> OtherAnswer<T> for Answer<T> {
+    #[inline(always)]
+    fn judge(self, answer: T) -> Judgement {
+        answer.judgement()
+    }
+}
+
+/// The last resort, since it takes `&self`: an error without `Display`, or else a compile error.
+pub trait DebugAnswer<T> {
+    fn judge(&self, answer: T) -> Judgement
+    where
+        T: DebugJudge,
+    {
+        answer.judgement()
+    }
+}
+
+impl<T> DebugAnswer<T> for Answer<T> {}
+
+#[diagnostic::on_unimplemented(
+    message = "a relation cannot return `{Self}`",
+    label = "expected a verdict",
+    note = "return `bool`, `Result<(), E>`, or `()` and use assertions"
+)]
+pub trait DebugJudge {
+    fn judgement(self) -> Judgement;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: Debug> DebugJudge for Result<(), E> {
+    fn judgement(self) -> Judgement {
+        Judge::judgement(self.map_err(|error| format!("{error:?}")))
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "the output `{Self}` cannot be compared with `==`, which is the default relation",
+    label = "has no `PartialEq`",
+    note = "write `#[derive(PartialEq)]` on the type, or `observe = |out| ..`, or `relation = |a, b| ..`"
+)]
+pub trait Comparable {
+    fn equals(&self, other: &Self) -> bool;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: PartialEq> Comparable for T {
+    #[inline(always)]
+    fn equals(&self, other: &Self) -> bool {
+        *self == *other
+    }
+}
+
+pub fn default_relation<O: Comparable>() -> Relation<O> {
+    Relation::new(|source: &O, follow_up: &O| follow_up.equals(source))
+}

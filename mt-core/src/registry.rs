@@ -1,0 +1,126 @@
+//! Every relation that the attribute declared in this test binary.
+//!
+//! ```
+//! for relation in mt_core::registry::iter() {
+//!     println!("{} at {}:{}", relation.test(), relation.file(), relation.line());
+//! }
+//! ```
+//!
+//! Relations are compiled under `cfg(test)` only, so outside a test binary there are none.
+
+use std::sync::Arc;
+
+use crate::outcome::Outcome;
+use crate::report::Heading;
+use crate::runner::{Body, Failure, Findings, Observer, watched};
+use crate::settings::Settings;
+use crate::store::{Build, Target};
+
+/// One relation, which is also one `#[test]`.
+#[derive(Debug)]
+pub struct Registration {
+    #[doc(hidden)]
+    pub __descriptor: Descriptor,
+}
+
+/// What the attribute knows of a relation.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Descriptor {
+    /// The test's full path, from the crate's name on.
+    pub path: &'static str,
+    pub function: &'static str,
+    pub file: &'static str,
+    pub line: u32,
+    /// `transform`, `relation` and the other keys that a report repeats, as they were written.
+    pub keys: &'static [(&'static str, &'static str)],
+    pub should_fail: bool,
+    pub ignore: bool,
+    pub build: Build,
+    pub settings: fn() -> Settings,
+    /// Where a transform is the user's own code: adds 1, under the checks of the user's crate.
+    pub overflow_probe: Option<fn(u8) -> u8>,
+    pub body: Body,
+}
+
+inventory::collect!(Registration);
+
+/// The relations of this binary, in order of their test names.
+pub fn iter() -> impl Iterator<Item = &'static Registration> {
+    let mut all: Vec<_> = inventory::iter::<Registration>().collect();
+    all.sort_by_key(|registration| registration.test());
+    all.into_iter()
+}
+
+impl Registration {
+    /// The name that the test harness prints, such as `stats::median_metamorphic::permute`.
+    pub fn test(&self) -> &'static str {
+        self.crate_and_test().1
+    }
+
+    /// The file of the attribute.
+    pub fn file(&self) -> &'static str {
+        self.__descriptor.file
+    }
+
+    /// The line of the attribute.
+    pub fn line(&self) -> u32 {
+        self.__descriptor.line
+    }
+
+    /// The transform, as it was written.
+    pub fn transform(&self) -> &'static str {
+        self.key("transform")
+    }
+
+    /// The relation, as it was written.
+    pub fn relation(&self) -> &'static str {
+        self.key("relation")
+    }
+
+    /// Runs the relation with its attribute's settings. Unlike its test, this reads no variables
+    /// and no saved cases, and writes and prints nothing.
+    pub fn run(&self) -> Outcome {
+        self.run_with(Settings::new())
+    }
+
+    /// Like [`run`](Self::run), with `settings` before those of the attribute.
+    pub fn run_with(&self, settings: Settings) -> Outcome {
+        let Descriptor { body, settings: declared, .. } = self.__descriptor;
+        let id = self.id(&self.target());
+        Outcome::of_run(&id, self.heading(), &settings.or(declared()), |plan| {
+            watched(self.test(), body, plan, Arc::new(Unobserved))
+        })
+    }
+
+    fn crate_and_test(&self) -> (&'static str, &'static str) {
+        let path = self.__descriptor.path;
+        path.split_once("::").unwrap_or(("", path))
+    }
+
+    fn key(&self, name: &str) -> &'static str {
+        self.__descriptor.keys.iter().find(|(key, _)| *key == name).map_or("", |(_, text)| text)
+    }
+
+    pub(crate) fn target(&self) -> Target {
+        Target::new(&self.__descriptor.build, self.crate_and_test().0, self.file())
+    }
+
+    /// Names the relation within a workspace. Replay tokens depend on this form.
+    pub(crate) fn id(&self, target: &Target) -> String {
+        format!("{}::{}::{}", target.package, target.label(), self.test())
+    }
+
+    pub(crate) fn heading(&self) -> Heading {
+        let Descriptor { function, file, line, keys, .. } = self.__descriptor;
+        Heading { title: Some(format!("{} ({file}:{line})", self.test())), function, keys }
+    }
+}
+
+struct Unobserved;
+
+impl Observer for Unobserved {
+    fn found(&self, _: &Failure) {}
+
+    fn aborting(&self, _: Findings) {}
+}

@@ -1,0 +1,119 @@
+//! Outputs seen as bags of elements.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::fmt::Debug;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// Above this many elements on both sides, matching by text first beats comparing every pair.
+const FEW: usize = 200;
+
+/// An output that holds elements.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a collection of elements with `PartialEq` and `Debug`",
+    note = "this relation works on vectors, slices, arrays, sets, maps, strings and `Option`",
+    note = "collect anything else first, such as with `observe = |out| out.collect::<Vec<_>>()`"
+)]
+pub trait Elements {
+    type Element<'a>: PartialEq + Debug
+    where
+        Self: 'a;
+
+    fn elements(&self) -> Vec<Self::Element<'_>>;
+}
+
+macro_rules! collections {
+    ($([$($parameters:tt)*] $Collection:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: PartialEq + Debug, $($parameters)*> Elements for $Collection {
+            type Element<'a> = &'a T where Self: 'a;
+
+            fn elements(&self) -> Vec<&T> {
+                self.iter().collect()
+            }
+        }
+    )*};
+}
+collections! {
+    [] [T]; [] Vec<T>; [] VecDeque<T>; [] LinkedList<T>; [] BinaryHeap<T>; [] BTreeSet<T>; [] Option<T>;
+    [S] HashSet<T, S>; [const N: usize] [T; N];
+}
+
+macro_rules! maps {
+    ($([$($parameters:tt)*] $Map:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<K: PartialEq + Debug, V: PartialEq + Debug, $($parameters)*> Elements for $Map {
+            type Element<'a> = (&'a K, &'a V) where Self: 'a;
+
+            fn elements(&self) -> Vec<(&K, &V)> {
+                self.iter().collect()
+            }
+        }
+    )*};
+}
+maps! { [] BTreeMap<K, V>; [S] HashMap<K, V, S>; }
+
+macro_rules! texts {
+    ($($Text:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Elements for $Text {
+            type Element<'a> = char;
+
+            fn elements(&self) -> Vec<char> {
+                self.chars().collect()
+            }
+        }
+    )*};
+}
+texts!(str, String);
+
+macro_rules! pointers {
+    ($([$($bounds:tt)*] $Pointer:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<C: Elements + ?Sized + $($bounds)*> Elements for $Pointer {
+            type Element<'a> = C::Element<'a> where Self: 'a;
+
+            fn elements(&self) -> Vec<C::Element<'_>> {
+                C::elements(self)
+            }
+        }
+    )*};
+}
+pointers! { [] &C; [] &mut C; [] Box<C>; [] Rc<C>; [] Arc<C>; [ToOwned] Cow<'_, C>; }
+
+/// Two bags, after each element of one has been paired with an equal one of the other.
+pub(super) struct Overlap<T> {
+    pub only_left: Vec<T>,
+    pub both: Vec<T>,
+    pub only_right: Vec<T>,
+}
+
+impl<T: PartialEq + Debug> Overlap<T> {
+    pub fn new(left: Vec<T>, right: Vec<T>) -> Self {
+        let mut overlap = Self { only_left: left, both: Vec::new(), only_right: right };
+        if overlap.only_left.len().min(overlap.only_right.len()) > FEW {
+            // Only `==` decides, but equal elements nearly always print alike, and text can be hashed.
+            overlap.pair_within(|element| format!("{element:?}"));
+        }
+        overlap.pair_within(|_| ());
+        overlap
+    }
+
+    /// Pairs the equal elements that have the same key.
+    fn pair_within<K: Eq + std::hash::Hash>(&mut self, key: impl Fn(&T) -> K) {
+        let mut buckets: HashMap<K, VecDeque<(usize, T)>> = HashMap::new();
+        for (index, element) in self.only_right.drain(..).enumerate() {
+            buckets.entry(key(&element)).or_default().push_back((index, element));
+        }
+        for element in std::mem::take(&mut self.only_left) {
+            let partner = buckets.get_mut(&key(&element)).and_then(|bucket| {
+                bucket.remove(bucket.iter().position(|(_, other)| *other == element)?)
+            });
+            if partner.is_some() { &mut self.both } else { &mut self.only_left }.push(element);
+        }
+        let mut unpaired: Vec<_> = buckets.into_values().flatten().collect();
+        unpaired.sort_by_key(|&(index, _)| index);
+        self.only_right = unpaired.into_iter().map(|(_, element)| element).collect();
+    }
+}

@@ -1,0 +1,75 @@
+//! Writes JSON, so that users do not compile a serialisation library for one flat file.
+
+use std::fmt::{self, Display, Write};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Json {
+    Null,
+    Bool(bool),
+    Count(u64),
+    Number(f64),
+    Text(String),
+    List(Vec<Json>),
+    Object(Vec<(&'static str, Json)>),
+}
+
+impl Display for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(value) => value.fmt(f),
+            Self::Count(value) => value.fmt(f),
+            Self::Number(value) if value.is_finite() => value.fmt(f),
+            Self::Null | Self::Number(_) => f.write_str("null"),
+            Self::Text(text) => write_text(f, text),
+            Self::List(items) => {
+                let items: Vec<String> = items.iter().map(Json::to_string).collect();
+                write!(f, "[{}]", items.join(", "))
+            }
+            Self::Object(fields) => {
+                let fields: Vec<String> =
+                    fields.iter().map(|(key, value)| format!("\"{key}\": {value}")).collect();
+                if f.alternate() {
+                    write!(f, "{{\n  {}\n}}", fields.join(",\n  "))
+                } else {
+                    write!(f, "{{{}}}", fields.join(", "))
+                }
+            }
+        }
+    }
+}
+
+fn write_text(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+    f.write_char('"')?;
+    for c in text.chars() {
+        match c {
+            '"' | '\\' => write!(f, "\\{c}")?,
+            '\n' => f.write_str("\\n")?,
+            '\0'..' ' => write!(f, "\\u{:04x}", u32::from(c))?,
+            _ => f.write_char(c)?,
+        }
+    }
+    f.write_char('"')
+}
+
+macro_rules! conversions {
+    ($($T:ty: $Variant:ident),*) => {$(
+        impl From<$T> for Json {
+            fn from(value: $T) -> Self {
+                Self::$Variant(value.into())
+            }
+        }
+    )*};
+}
+conversions!(bool: Bool, u32: Count, u64: Count, f64: Number, String: Text, &str: Text);
+
+impl<T: Into<Json>> From<Option<T>> for Json {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, T::into)
+    }
+}
+
+impl<T: Into<Json>> From<Vec<T>> for Json {
+    fn from(items: Vec<T>) -> Self {
+        Self::List(items.into_iter().map(T::into).collect())
+    }
+}

@@ -1,0 +1,14 @@
+//! Turns findings into text: for people, and as a result file for programs.
+
+mod command;
+pub(crate) mod console;
+mod diff;
+mod json;
+mod page;
+mod result_file;
+mod text;
+
+pub(crate) use command::replay_command;
+pub(crate) use page::{Page, Tone};
+pub(crate) use result_file::ResultFile;
+pub(crate) use text::{Heading, closing_line, describe, note_text};

@@ -1,0 +1,187 @@
+//! The report that a person reads.
+
+use super::diff::diff;
+use super::page::{Page, Tone};
+use crate::runner::{
+    Call, Cause, Conclusion, Failure, Fault, Findings, Note, Origin, Step, Tally, Trace, Verdict,
+};
+
+/// What a report says of the relation itself.
+#[derive(Clone, Debug)]
+pub(crate) struct Heading {
+    /// The test's name, and where its attribute is.
+    pub title: Option<String>,
+    pub function: &'static str,
+    /// The attribute's keys that explain a failure, as they were written.
+    pub keys: &'static [(&'static str, &'static str)],
+}
+
+/// Writes the verdict, the relation and the failing case.
+pub(crate) fn describe(page: &mut Page, heading: &Heading, findings: &Findings) {
+    let verdict = findings.verdict();
+    let title = heading.title.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
+    page.line(Tone::Heading, &format!("metamorphic relation {verdict}{title}"));
+    page.gap();
+    for (key, text) in heading.keys {
+        let text = page.fit(text);
+        page.row(key, &text);
+    }
+    page.gap();
+
+    match &findings.conclusion {
+        Conclusion::Held => page.row("checked", &counts(findings.tally)),
+        Conclusion::Vacuous(hint) => {
+            page.row("checked", &counts(findings.tally));
+            page.row("hint", hint);
+        }
+        Conclusion::Error(message) => page.row("error", message),
+        Conclusion::Failed(failure) => describe_failure(page, heading.function, failure),
+    }
+    page.gap();
+}
+
+fn counts(Tally { cases, skipped, trivial }: Tally) -> String {
+    format!("{}, of which {trivial} trivial; {skipped} more skipped", plural(cases, "case"))
+}
+
+fn plural(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn describe_failure(page: &mut Page, function: &str, failure: &Failure) {
+    let trace = &failure.evidence.trace;
+    let Some((other_fault, other_trace)) = &failure.other_run else {
+        describe_run(page, function, trace, Some(&failure.fault));
+        return compare_outputs(page, trace, &failure.fault);
+    };
+    for (label, trace, fault) in [
+        ("first run", trace, Some(&failure.fault)),
+        ("second run", other_trace, other_fault.as_ref()),
+    ] {
+        page.row(label, &fault.map_or(Verdict::Held, Fault::verdict).to_string());
+        describe_run(page, function, trace, fault);
+        page.gap();
+    }
+    page.row(
+        "hint",
+        "the same input gave two results; look for global state, a clock or hash order",
+    );
+}
+
+fn describe_run(page: &mut Page, function: &str, trace: &Trace, fault: Option<&Fault>) {
+    let texts: Vec<String> = trace
+        .calls
+        .iter()
+        .map(|call| format!("{function}({})", page.fit(&call.arguments.join(", "))))
+        .collect();
+    // The outputs line up, unless that would push them far to the right.
+    let widths = texts.iter().map(|text| text.chars().count());
+    let width = widths.max().filter(|&width| width <= 60).unwrap_or(0);
+
+    for (index, (call, text)) in trace.calls.iter().zip(&texts).enumerate() {
+        let ending = match (&call.output, fault) {
+            (Some(output), _) => format!("  =  {}", page.fit(&output.line)),
+            (None, Some(Fault { step: Step::Function(failed), cause })) if *failed == index => {
+                match cause {
+                    Cause::Hang(_) => "  did not return".into(),
+                    Cause::Abort => "  aborted".into(),
+                    _ => "  panicked".into(),
+                }
+            }
+            _ => String::new(),
+        };
+        page.row(&call_label(index, trace), format!("{text:<width$}{ending}").trim_end());
+        if index == 0 {
+            for (name, value) in &trace.givens {
+                let value = page.fit(value);
+                page.row("given", &format!("{name} = {value}"));
+            }
+        }
+        if let Some(expected) = &call.expected {
+            let expected = page.fit(&expected.line);
+            page.row("expected", &expected);
+        }
+    }
+    if let Some((label, text)) = fault.and_then(explanation) {
+        let text = page.fit(&text);
+        page.row(label, &text);
+    }
+}
+
+fn call_label(index: usize, trace: &Trace) -> String {
+    match index {
+        0 => "source".into(),
+        _ if trace.calls.len() == 2 => "follow-up".into(),
+        _ => format!("follow-up {index}"),
+    }
+}
+
+fn explanation(Fault { step, cause }: &Fault) -> Option<(&'static str, String)> {
+    Some(match (cause, step) {
+        (Cause::Violation(reason), _) => ("reason", reason.clone()?),
+        (Cause::Panic(panic), Step::Function(_)) => ("panic", panic.to_string()),
+        (Cause::Panic(panic), Step::Relation) if !panic.is_overflow() => {
+            ("reason", panic.to_string())
+        }
+        (Cause::Panic(panic), _) => ("error", format!("{step} panicked: {panic}")),
+        (Cause::Hang(limit), _) => (
+            "timeout",
+            format!(
+                "{step} was still running after {limit:?}; if it is only slow, raise `timeout`"
+            ),
+        ),
+        (Cause::Abort, _) => {
+            ("abort", format!("{step} overflowed its stack or aborted the process"))
+        }
+    })
+}
+
+/// Adds a diff for the first follow-up whose output is too long to compare by eye.
+fn compare_outputs(page: &mut Page, trace: &Trace, fault: &Fault) {
+    let Some((source, follow_ups)) =
+        trace.calls.split_first().filter(|_| fault.verdict() == Verdict::Violated)
+    else {
+        return;
+    };
+    let compare = |(index, call): (usize, &Call)| {
+        let lines = diff(call.expected.as_ref().or(source.output.as_ref())?, call.output.as_ref()?);
+        let old = if call.expected.is_some() { "expected" } else { "source" };
+        (!lines.is_empty()).then(|| (format!("- {old}, + {}", call_label(index + 1, trace)), lines))
+    };
+    if let Some((legend, lines)) = follow_ups.iter().enumerate().find_map(compare) {
+        page.gap();
+        page.row("diff", &legend);
+        page.toned_row("", lines.iter().map(|(tone, line)| (*tone, line.as_str())));
+    }
+}
+
+/// How the failure was found and shrunk.
+pub(crate) fn closing_line(findings: &Findings) -> Option<String> {
+    let failure = findings.failure()?;
+    let mut line = match &failure.origin {
+        Origin::Search => format!("found at case {}", findings.first_failure()?),
+        Origin::Saved(name) => format!("found by the saved case {name}"),
+        Origin::Replay => "replayed from a token".to_owned(),
+    };
+    if failure.shrink_calls > 0 {
+        line += &format!(", shrunk in {}", plural(failure.shrink_calls, "run"));
+    }
+    if let Some(cause) = failure.cut_short {
+        line += &format!(" (shrinking was cut short: {cause})");
+    }
+    Some(line)
+}
+
+pub(crate) fn note_text(note: &Note, tally: Tally) -> String {
+    let cases = plural(tally.cases, "case");
+    match note {
+        Note::StoppedEarly(time) => {
+            format!("stopped after {time:?} and {cases}; set `cases` or MT_CASES to run more")
+        }
+        Note::ManySkips => format!("stopped after {cases}, because {} were skipped", tally.skipped),
+        Note::Stale(name) => format!(
+            "{name} no longer replays as saved: the generators have changed; delete it if that is intended"
+        ),
+        Note::ReplayHeld => "the replayed case holds; unset MT_REPLAY to run the others".into(),
+    }
+}

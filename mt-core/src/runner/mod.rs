@@ -1,0 +1,23 @@
+//! Runs the cases of one relation, and says what it found.
+
+mod abort;
+mod case;
+mod diagnosis;
+mod findings;
+mod plan;
+mod progress;
+mod search;
+mod step;
+mod trace;
+mod trial;
+mod watchdog;
+
+pub use case::Case;
+pub use findings::Verdict;
+pub(crate) use findings::{Cause, Conclusion, Failure, Fault, Findings, Note, Origin, Tally};
+pub(crate) use plan::{Plan, Saved};
+pub(crate) use search::search;
+pub use step::Step;
+pub(crate) use trace::{Call, Shown, Trace};
+pub use trial::{Body, Driver, Subject};
+pub(crate) use watchdog::{Observer, watched};

@@ -1,0 +1,49 @@
+//! Which cases a run is to try.
+
+use std::time::Duration;
+
+use crate::choices::{Recipe, Stream};
+use crate::settings::Settings;
+
+const DEFAULT_CASES: u64 = 1000;
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub seed: u64,
+    pub stream: Stream,
+    /// The budget of generated cases.
+    pub cases: u64,
+    /// Whether nobody set the budget, so that a slow relation may stop short of it.
+    pub may_stop_early: bool,
+    pub timeout: Duration,
+    /// The one case to run in place of all others.
+    pub replay: Option<Recipe>,
+    pub saved: Vec<Saved>,
+}
+
+/// A case from an earlier run.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Saved {
+    /// Its file, as the user knows it.
+    pub name: String,
+    pub recipe: Recipe,
+    /// How its source printed then.
+    pub source: String,
+}
+
+impl Plan {
+    pub fn new(settings: &Settings) -> Self {
+        let seed = settings.seed.unwrap_or(0);
+        let (index, count) = settings.shard.map_or((0, 1), |shard| (shard.index, shard.count));
+        Self {
+            seed,
+            stream: Stream::new(seed, index, count),
+            cases: settings.cases.unwrap_or(DEFAULT_CASES),
+            may_stop_early: settings.cases.is_none(),
+            timeout: settings.timeout.unwrap_or(DEFAULT_TIMEOUT),
+            replay: None,
+            saved: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! The parts of a case, which decide whose fault a panic is.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Step {
+    Generator,
+    Assume,
+    Transform,
+    /// The call on the source (0), or on a follow-up (from 1).
+    Function(usize),
+    Observe,
+    Expect,
+    /// Building a library value that could not be built before the run.
+    Prepare,
+    Relation,
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Generator => "a generator",
+            Self::Assume => "`assume`",
+            Self::Transform => "the transform",
+            Self::Function(_) => "the function",
+            Self::Observe => "`observe`",
+            Self::Expect => "`expect`",
+            Self::Prepare => "the set-up",
+            Self::Relation => "the relation",
+        })
+    }
+}

@@ -1,0 +1,216 @@
+//! Runs single cases of a relation.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::case::Case;
+use super::findings::{Cause, Evidence, Fault};
+use super::progress::{Progress, Start};
+use super::step::Step;
+use super::trace::Trace;
+use crate::choices::{Recipe, Stream};
+use crate::panics::{self, Skip, Unwound};
+use crate::relation::Judgement;
+
+/// A relation whose generators and fixtures are built. Behind `dyn`, so that the engine is compiled
+/// once and not for every relation.
+#[doc(hidden)]
+pub struct Subject<'a> {
+    /// The number of `sources`.
+    pub listed: usize,
+    /// False for `input = none()`.
+    pub generates: bool,
+    pub case: &'a mut dyn FnMut(&mut Case<'_>),
+}
+
+/// What is done with a subject once it is built.
+pub type Driver<'a> = &'a mut dyn FnMut(Subject<'_>);
+
+/// Builds a subject on its own stack, and lends it to the driver.
+pub type Body = fn(Driver<'_>);
+
+#[derive(Clone, Debug)]
+pub(super) enum Ending {
+    Held,
+    /// It held, but every follow-up was the source.
+    Trivial,
+    Skipped(Skip),
+    Failed(Box<Fault>),
+}
+
+impl Ending {
+    pub fn fault(&self) -> Option<&Fault> {
+        match self {
+            Self::Failed(fault) => Some(fault),
+            _ => None,
+        }
+    }
+
+    pub fn fails_like(&self, fault: &Fault) -> bool {
+        self.fault().is_some_and(|own| own.is_like(fault))
+    }
+}
+
+pub(super) struct Trials<'a> {
+    subject: Subject<'a>,
+    case: Case<'a>,
+    stream: Stream,
+    pub progress: &'a Progress,
+}
+
+/// Builds the subject and hands it to `run`. An error says why it could not be built.
+pub(super) fn with_trials<T>(
+    body: &dyn Fn(Driver<'_>),
+    stream: Stream,
+    progress: &Progress,
+    mut run: impl FnMut(&mut Trials<'_>) -> T,
+) -> Result<T, String> {
+    let mut result = None;
+    let built = panics::catch(|| {
+        body(&mut |Subject { listed, generates, case }| {
+            let subject = Subject { listed, generates, case };
+            result =
+                Some(run(&mut Trials { subject, case: Case::new(progress), stream, progress }));
+        });
+    });
+    match built {
+        Err(Unwound::Panic(panic)) => Err(format!("the set-up panicked: {panic}")),
+        _ => result
+            .ok_or_else(|| "`assume` failed in the set-up, where there is no case to skip".into()),
+    }
+}
+
+impl Trials<'_> {
+    pub fn listed(&self) -> u64 {
+        self.subject.listed as u64
+    }
+
+    pub fn has_sources(&self) -> bool {
+        self.subject.generates || self.subject.listed > 0
+    }
+
+    /// Whether the subject still has the source that the recipe starts from.
+    pub fn can_play(&self, recipe: &Recipe) -> bool {
+        recipe.listed.map_or(self.subject.generates, |index| index < self.subject.listed)
+    }
+
+    /// Runs fresh cases from `first` on, for as long as `next` says. This is the hot loop: it
+    /// records nothing, and sets up its net for panics once for many cases.
+    pub fn run_fresh(
+        &mut self,
+        first: u64,
+        mut next: impl FnMut(&Ending) -> bool,
+    ) -> (u64, Ending) {
+        self.progress.detail().start = None;
+        (self.case.tracing, self.case.notes_violation) = (false, true);
+        let mut number = first;
+        loop {
+            let stopped = panics::catch(|| {
+                loop {
+                    self.progress.fresh.store(number, Relaxed);
+                    self.start_fresh(number);
+                    let ending = self.run_started();
+                    if !next(&ending) {
+                        return ending;
+                    }
+                    number += 1;
+                }
+            });
+            let ending = match stopped.map_err(|unwound| self.blame(unwound)) {
+                Err(ending) if next(&ending) => {
+                    number += 1;
+                    continue;
+                }
+                Ok(ending) | Err(ending) => ending,
+            };
+            self.progress.steps.store(0, Relaxed);
+            return (number, ending);
+        }
+    }
+
+    /// What the latest case noted.
+    pub fn take_trace(&mut self) -> Trace {
+        std::mem::take(&mut self.case.trace)
+    }
+
+    /// Whether the latest case ran the function on its source a second time, on purpose.
+    pub fn repeats_source(&self) -> bool {
+        self.case.repeats
+    }
+
+    /// Runs a case and records its choices.
+    pub fn record(&mut self, start: Start) -> (Ending, Recipe) {
+        self.run_recorded(start, false)
+    }
+
+    /// Runs a case, and records its choices and its values.
+    pub fn trace(&mut self, start: Start) -> (Ending, Evidence) {
+        let (ending, recipe) = self.run_recorded(start, true);
+        (ending, Evidence { recipe: Some(recipe), trace: self.take_trace() })
+    }
+
+    /// Traces a case up to the step that is its `steps`th, which it does not enter.
+    pub fn trace_until(&mut self, start: Start, steps: u64) -> (Step, Evidence) {
+        self.case.stop_at = steps;
+        let (_, evidence) = self.trace(start);
+        self.case.stop_at = 0;
+        (self.case.step, evidence)
+    }
+
+    fn run_recorded(&mut self, start: Start, tracing: bool) -> (Ending, Recipe) {
+        self.progress.detail().start = Some(start.clone());
+        self.progress.others.fetch_add(1, Relaxed);
+        (self.case.tracing, self.case.notes_violation) = (tracing, false);
+        self.case.trace = Trace::default();
+        match start {
+            Start::Fresh(number) => {
+                self.start_fresh(number);
+                self.case.rng.record(None);
+            }
+            Start::Played(Recipe { listed, choices }) => {
+                self.case.listed = listed;
+                self.case.rng.record(Some(choices));
+            }
+        }
+        let ending =
+            panics::catch(|| self.run_started()).unwrap_or_else(|unwound| self.blame(unwound));
+        self.progress.steps.store(0, Relaxed);
+        (ending, Recipe { listed: self.case.listed, choices: self.case.rng.finish() })
+    }
+
+    #[inline(always)]
+    fn start_fresh(&mut self, number: u64) {
+        let listed = self.subject.listed as u64;
+        let is_listed = number < listed || !self.subject.generates;
+        self.case.listed = if is_listed { Some((number % listed) as usize) } else { None };
+        self.case.rng.start(self.stream, number);
+    }
+
+    #[inline(always)]
+    fn run_started(&mut self) -> Ending {
+        let case = &mut self.case;
+        (case.steps, case.changed, case.repeats) = (0, false, false);
+        (self.subject.case)(case);
+        match case.judgement.take() {
+            None => Ending::Skipped(Skip::Assumption),
+            Some(Judgement::Holds) if case.changed => Ending::Held,
+            Some(Judgement::Holds) => Ending::Trivial,
+            Some(Judgement::Violated(reason)) => Ending::Failed(Box::new(Fault {
+                step: Step::Relation,
+                cause: Cause::Violation(reason),
+            })),
+        }
+    }
+
+    fn blame(&mut self, unwound: Unwound) -> Ending {
+        self.case.judgement = None;
+        match (unwound, self.case.step) {
+            (Unwound::Skip(skip), _) => Ending::Skipped(skip),
+            (Unwound::Panic(panic), Step::Transform) if panic.is_overflow() => {
+                Ending::Skipped(Skip::Overflow)
+            }
+            (Unwound::Panic(panic), step) => {
+                Ending::Failed(Box::new(Fault { step, cause: Cause::Panic(panic) }))
+            }
+        }
+    }
+}

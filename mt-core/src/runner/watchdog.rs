@@ -1,0 +1,154 @@
+//! Runs a search on a thread of its own, and speaks for it if it hangs or aborts.
+//!
+//! A stuck thread cannot be asked for its input. But every case can be made again from its number
+//! or its choices, so a sound thread runs it up to the fatal step and notes the values.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::abort::Alarm;
+use super::findings::{Cause, Conclusion, Evidence, Failure, Fault, Findings};
+use super::plan::Plan;
+use super::progress::{Detail, Progress, Start};
+use super::search::search_observed;
+use super::step::Step;
+use super::trial::{Body, Trials, with_trials};
+
+/// How often the search's pulse is taken.
+const TICK: Duration = Duration::from_millis(20);
+
+/// Making a case again may take this much longer than the whole run did.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// Hears of what must not wait for the end of the run.
+pub(crate) trait Observer: Send + Sync + 'static {
+    /// A failure is confirmed, and about to be shrunk.
+    fn found(&self, failure: &Failure);
+
+    /// The process dies when this returns.
+    fn aborting(&self, findings: Findings);
+}
+
+/// Runs a relation under the plan's time limit. A thread that hangs is left behind.
+pub(crate) fn watched(
+    name: &str,
+    body: Body,
+    plan: &Plan,
+    observer: Arc<dyn Observer>,
+) -> Findings {
+    let (progress, alarm, started) = (Arc::new(Progress::default()), Alarm::new(), Instant::now());
+    let (sender, receiver) = mpsc::channel();
+    let job = {
+        let (plan, progress, observer) =
+            (plan.clone(), Arc::clone(&progress), Arc::clone(&observer));
+        move || {
+            let _armed = alarm.arm();
+            let on_found = |failure: &Failure| {
+                if !progress.abandoned.load(Relaxed) {
+                    observer.found(failure);
+                }
+            };
+            let _ = sender.send(search_observed(&body, &plan, &progress, &on_found));
+        }
+    };
+    if thread::Builder::new().name(name.to_owned()).spawn(job).is_err() {
+        return search_observed(&body, plan, &progress, &|failure| observer.found(failure));
+    }
+
+    // Ticks are counted and the clock is not, so a debugger or a suspended machine is no hang.
+    let (mut pulse, mut still) = (None, Duration::ZERO);
+    let cause = loop {
+        match receiver.recv_timeout(TICK) {
+            Ok(findings) => return findings,
+            Err(RecvTimeoutError::Disconnected) => {
+                return Findings::error("the search ended without a result".into());
+            }
+            Err(RecvTimeoutError::Timeout) if alarm.is_ringing() => break Cause::Abort,
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+        let before = std::mem::replace(&mut pulse, progress.pulse());
+        still = if pulse.is_some() && pulse == before { still + TICK } else { Duration::ZERO };
+        if still >= plan.timeout.max(TICK) {
+            break Cause::Hang(plan.timeout);
+        }
+    };
+    progress.abandoned.store(true, Relaxed);
+
+    let aborting = matches!(cause, Cause::Abort);
+    let findings = Inquest { body, plan, limit: started.elapsed() + GRACE }.hold(&progress, cause);
+    if aborting {
+        observer.aborting(findings.clone());
+        alarm.release();
+    }
+    findings
+}
+
+struct Inquest<'a> {
+    body: Body,
+    plan: &'a Plan,
+    limit: Duration,
+}
+
+impl Inquest<'_> {
+    fn hold(&self, progress: &Progress, cause: Cause) -> Findings {
+        let Detail { start, origin, shrinking } = progress.detail().clone();
+        let (mut tally, steps) = (progress.tally(), progress.steps.load(Relaxed));
+        if steps == 0 && matches!(cause, Cause::Abort) {
+            return Findings {
+                tally,
+                ..Findings::error(
+                    "the process aborted outside any case, such as in a fixture".into(),
+                )
+            };
+        }
+        tally.cases += u64::from(shrinking.is_none());
+
+        let failure = match (shrinking, &cause) {
+            (Some(failure), Cause::Hang(_)) => self.best_so_far(failure),
+            _ => {
+                let start = start.unwrap_or(Start::Fresh(progress.fresh.load(Relaxed)));
+                let trace = move |trials: &mut Trials<'_>| trials.trace_until(start.clone(), steps);
+                // No thread can start during a stack overflow, whose handler holds a lock that they
+                // need. Should this one get stuck, the dying thread stops waiting for it.
+                let traced = match cause {
+                    Cause::Abort => {
+                        with_trials(&self.body, self.plan.stream, &Progress::default(), trace).ok()
+                    }
+                    _ => self.on_new_thread(trace),
+                };
+                let (step, evidence) = traced.unwrap_or((Step::Function(0), Evidence::default()));
+                Failure::new(origin, Fault { step, cause }, evidence)
+            }
+        };
+        Findings { tally, conclusion: Conclusion::Failed(Box::new(failure)), notes: Vec::new() }
+    }
+
+    /// Shrinking ran into a hang, but the failure that it started with is the one to report.
+    fn best_so_far(&self, mut failure: Failure) -> Failure {
+        failure.cut_short = Some("a simpler input hung");
+        let traced = failure.evidence.recipe.clone().and_then(|best| {
+            self.on_new_thread(move |trials| trials.trace(Start::Played(best.clone())))
+        });
+        if let Some((ending, evidence)) = traced
+            && let Some(fault) = ending.fault()
+        {
+            (failure.fault, failure.evidence) = (fault.clone(), evidence);
+        }
+        failure
+    }
+
+    fn on_new_thread<T: Send + 'static>(
+        &self,
+        run: impl FnMut(&mut Trials<'_>) -> T + Send + 'static,
+    ) -> Option<T> {
+        let (sender, receiver) = mpsc::channel();
+        let (body, stream) = (self.body, self.plan.stream);
+        thread::Builder::new()
+            .spawn(move || sender.send(with_trials(&body, stream, &Progress::default(), run)))
+            .ok()?;
+        receiver.recv_timeout(self.limit).ok()?.ok()
+    }
+}

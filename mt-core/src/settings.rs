@@ -1,0 +1,184 @@
+//! What a run is told by its caller, its attribute and the environment.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// The budget and seed of a run that returns its [`Outcome`](crate::Outcome) as a value.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let check = Check::new(any(), reverse(), |xs: Vec<u8>| xs.len(), equal());
+/// let outcome = check.run_with(Settings::new().cases(50).seed(7));
+/// assert_eq!((outcome.cases(), outcome.seed()), (50, 7));
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Settings {
+    pub(crate) cases: Option<u64>,
+    pub(crate) seed: Option<u64>,
+    pub(crate) replay: Option<String>,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) shard: Option<Shard>,
+}
+
+/// One of `count` disjoint streams of a seed, counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    pub index: u64,
+    pub count: u64,
+}
+
+impl Settings {
+    /// Settings that leave everything at its default.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the budget of generated cases. The default is 1000, or fewer for a slow function.
+    pub fn cases(self, cases: u64) -> Self {
+        Self { cases: Some(cases), ..self }
+    }
+
+    /// Sets the seed. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Runs only the case that a token from [`Outcome::replay`](crate::Outcome::replay) stands for.
+    pub fn replay(self, token: impl Into<String>) -> Self {
+        Self { replay: Some(token.into()), ..self }
+    }
+
+    /// These settings, with `fallback` for what they leave open.
+    pub(crate) fn or(self, fallback: Self) -> Self {
+        Self {
+            cases: self.cases.or(fallback.cases),
+            seed: self.seed.or(fallback.seed),
+            replay: self.replay.or(fallback.replay),
+            timeout: self.timeout.or(fallback.timeout),
+            shard: self.shard.or(fallback.shard),
+        }
+    }
+}
+
+/// The variables that a generated test obeys. An empty one counts as unset.
+#[derive(Debug, Default)]
+pub(crate) struct Environment {
+    pub settings: Settings,
+    pub save: Option<bool>,
+    pub report: Option<PathBuf>,
+    pub ci: bool,
+    /// One message for each variable with a bad value.
+    pub errors: Vec<String>,
+}
+
+impl Environment {
+    pub fn read() -> Self {
+        Self::parse(&|name| std::env::var_os(name))
+    }
+
+    fn parse(lookup: &dyn Fn(&str) -> Option<OsString>) -> Self {
+        let mut reader = Reader { lookup, errors: Vec::new() };
+        let settings = Settings {
+            cases: reader.get("MT_CASES", "a whole number, such as 1000", whole_number),
+            seed: reader.get("MT_SEED", "a decimal number below 2^64, such as 42", whole_number),
+            replay: reader.text("MT_REPLAY"),
+            timeout: reader.get("MT_TIMEOUT", "a number of seconds above 0, such as 2.5", seconds),
+            shard: reader.get("MT_SHARD", "i/n with i from 1 to n, such as 1/4", shard),
+        };
+        Self {
+            settings,
+            save: reader.get("MT_SAVE", "0 or 1", |text| {
+                whole_number(text).filter(|&n| n <= 1).map(|n| n == 1)
+            }),
+            report: lookup("MT_REPORT").filter(|folder| !folder.is_empty()).map(PathBuf::from),
+            ci: reader
+                .text("CI")
+                .is_some_and(|text| text != "0" && !text.eq_ignore_ascii_case("false")),
+            errors: reader.errors,
+        }
+    }
+}
+
+struct Reader<'a> {
+    lookup: &'a dyn Fn(&str) -> Option<OsString>,
+    errors: Vec<String>,
+}
+
+impl Reader<'_> {
+    fn text(&self, name: &str) -> Option<String> {
+        let value = (self.lookup)(name)?;
+        Some(value.to_string_lossy().trim().to_owned()).filter(|text| !text.is_empty())
+    }
+
+    fn get<T>(&mut self, name: &str, expected: &str, parse: fn(&str) -> Option<T>) -> Option<T> {
+        let text = self.text(name)?;
+        let value = parse(&text);
+        if value.is_none() {
+            self.errors.push(format!("{name} is {text:?}; set it to {expected}"));
+        }
+        value
+    }
+}
+
+fn whole_number(text: &str) -> Option<u64> {
+    text.trim().replace('_', "").parse().ok()
+}
+
+fn seconds(text: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(text.parse().ok()?).ok().filter(|time| !time.is_zero())
+}
+
+fn shard(text: &str) -> Option<Shard> {
+    let (number, count) = text.split_once('/')?;
+    let (index, count) = (whole_number(number)?.checked_sub(1)?, whole_number(count)?);
+    (index < count).then_some(Shard { index, count })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(name: &str, value: &str) -> Environment {
+        Environment::parse(&|asked| (asked == name).then(|| value.into()))
+    }
+
+    #[test]
+    fn a_number_may_have_spaces_and_underscores() {
+        for text in ["1000", "1_000", " 1000 "] {
+            assert_eq!(with("MT_CASES", text).settings.cases, Some(1000));
+        }
+    }
+
+    #[test]
+    fn a_bad_value_is_an_error_that_names_its_variable() {
+        let bad = [
+            ("MT_CASES", "abc"),
+            ("MT_CASES", "-1"),
+            ("MT_SEED", "0x10"),
+            ("MT_SEED", "18446744073709551616"),
+            ("MT_SAVE", "2"),
+            ("MT_SHARD", "0/2"),
+            ("MT_SHARD", "3/2"),
+            ("MT_SHARD", "2"),
+            ("MT_TIMEOUT", "0"),
+            ("MT_TIMEOUT", "NaN"),
+        ];
+        for (name, value) in bad {
+            let errors = with(name, value).errors;
+            assert!(
+                matches!(&errors[..], [error] if error.starts_with(name)),
+                "{name}={value}: {errors:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn ci_is_off_when_it_is_empty_zero_or_false() {
+        assert_eq!(
+            ["", "0", "False", "1", "true"].map(|value| with("CI", value).ci),
+            [false, false, false, true, true]
+        );
+    }
+}

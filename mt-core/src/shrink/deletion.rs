@@ -1,0 +1,231 @@
+//! Passes that remove items, along with whatever in the case refers to them.
+
+use std::ops::Range;
+
+use super::shrinker::{Path, Shrinker};
+use crate::choices::{Choice, Integer, Role};
+
+/// How many earlier numbers are considered as the count of a run.
+const COUNTERS: usize = 4;
+
+/// The most choices that one turn of a hand-written loop is taken to draw.
+const MAX_STRIDE: usize = 3;
+
+/// Adjusting other items costs calls for every pair, so it is tried on short lists only.
+const SHORT: usize = 12;
+
+/// Children of one node that can be removed `stride` at a time.
+struct Items {
+    parent: Path,
+    first: usize,
+    stride: usize,
+    /// An earlier number that says how many items there are.
+    counter: Option<Path>,
+}
+
+/// Removes runs of items from lists, and from loops that a drawn number counts.
+pub(super) fn delete_runs(shrinker: &mut Shrinker<'_>) {
+    shrinker.for_each(
+        |node| !node.children().is_empty(),
+        |shrinker, path| {
+            for items in removable(&shrinker.best, path) {
+                let len = |case: &Choice| items.len(case);
+                shrinker.by_halves(len, |shrinker, run| {
+                    if !items.repeats_next(&shrinker.best, &run) {
+                        shrinker.attempt(|case| items.delete(case, run));
+                    }
+                });
+            }
+        },
+    );
+}
+
+/// Removes what can go only together with another change.
+pub(super) fn delete_and_adjust(shrinker: &mut Shrinker<'_>) {
+    shrinker.for_each(
+        |node| node.children().len() > 1,
+        |shrinker, path| {
+            let Some(node) = shrinker.best.at(path) else { return };
+            let len = node.children().len();
+            let items = Items { parent: path.to_vec(), first: 0, stride: 1, counter: None };
+            let _ = match node {
+                Choice::List(_, lengths) if len > lengths.min && len <= SHORT => {
+                    (0..len).any(|index| delete_item(shrinker, &items, index, len))
+                }
+                // A loop that draws whether to go on has no counter, and loses a turn at a time.
+                Choice::Group(_) if len > MAX_STRIDE && !path.is_empty() => {
+                    (1..=MAX_STRIDE).any(|size| {
+                        (0..=len - size).any(|start| {
+                            shrinker.keeps(|case| items.delete(case, start..start + size))
+                        })
+                    })
+                }
+                _ => false,
+            };
+        },
+    );
+}
+
+fn delete_item(shrinker: &mut Shrinker<'_>, items: &Items, index: usize, len: usize) -> bool {
+    // Numbers that count or index the items, though their bounds do not show it.
+    let renumbered = shrinker.keeps(|case| {
+        items.delete(case, index..index + 1)?;
+        edit_nodes(case, &mut |node| {
+            if let Choice::Integer(integer @ Integer { role: Role::Number, .. }) = node
+                && (index as i128 + 1..=len as i128).contains(&integer.value)
+            {
+                integer.value -= 1;
+            }
+        });
+        Some(())
+    });
+    // Items that fail or pass as a pair, such as brackets, or an action and its undoing.
+    renumbered
+        || (index + 1..len).any(|other| {
+            shrinker.keeps(|case| {
+                items.delete(case, other..other + 1)?;
+                items.delete(case, index..index + 1)
+            })
+        })
+        // The same position of another list that is as long, such as a row and its label.
+        || shrinker.keeps(|case| {
+            edit_nodes(case, &mut |node| {
+                if let Choice::List(others, _) = node
+                    && others.len() == len
+                {
+                    others.remove(index);
+                }
+            });
+            Some(())
+        })
+}
+
+/// The ways in which the node at `path` holds removable items.
+fn removable(case: &Choice, path: &[usize]) -> Vec<Items> {
+    let items = |first, stride, counter| Items { parent: path.to_vec(), first, stride, counter };
+    match case.at(path) {
+        Some(Choice::List(children, lengths)) if children.len() > lengths.min => {
+            vec![items(0, 1, None)]
+        }
+        Some(Choice::List(children, lengths)) if lengths.min == lengths.max => {
+            let counters = numbers_before(case, path);
+            let exact = counters.iter().find(|(_, value)| *value == children.len() as i128);
+            exact
+                .or(counters.first())
+                .map(|(counter, _)| items(0, 1, Some(counter.clone())))
+                .into_iter()
+                .collect()
+        }
+        Some(Choice::Group(parts)) if !path.is_empty() => {
+            let inside = parts.iter().enumerate().take(COUNTERS).filter_map(|(index, part)| {
+                Some((index + 1, [path, &[index]].concat(), count(part)?))
+            });
+            let before =
+                numbers_before(case, path).into_iter().map(|(counter, value)| (0, counter, value));
+            let loops = inside.chain(before).filter_map(|(first, counter, turns)| {
+                let (rest, turns) = (&parts[first..], usize::try_from(turns).ok()?);
+                let stride = (1..=MAX_STRIDE).rev().find(|stride| {
+                    let looped = turns.checked_mul(*stride).and_then(|len| rest.get(..len));
+                    looped.is_some_and(|looped| {
+                        looped.iter().zip(&looped[*stride..]).all(|(a, b)| a.resembles(b))
+                    })
+                })?;
+                Some(items(first, stride, Some(counter)))
+            });
+            loops.collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The value of a number that could be the count of something, and could be lower.
+fn count(node: &Choice) -> Option<i128> {
+    match *node {
+        Choice::Integer(Integer { value, min, role: Role::Number, .. }) if value > min.max(0) => {
+            Some(value)
+        }
+        _ => None,
+    }
+}
+
+/// The counts among the earlier siblings of `path` and of its ancestors, nearest first.
+fn numbers_before(case: &Choice, path: &[usize]) -> Vec<(Path, i128)> {
+    let earlier = (0..path.len()).rev().flat_map(|depth| {
+        (0..path[depth]).rev().take(COUNTERS).map(move |index| [&path[..depth], &[index]].concat())
+    });
+    earlier
+        .filter_map(|path| count(case.at(&path)?).map(|value| (path, value)))
+        .take(COUNTERS)
+        .collect()
+}
+
+impl Items {
+    fn children<'a>(&self, case: &'a Choice) -> &'a [Choice] {
+        case.at(&self.parent).and_then(|parent| parent.children().get(self.first..)).unwrap_or(&[])
+    }
+
+    fn len(&self, case: &Choice) -> usize {
+        let held = self.children(case).len() / self.stride;
+        match (&self.counter, case.at(&self.parent)) {
+            (Some(counter), Some(Choice::Group(_))) => {
+                case.at(counter).and_then(count).map_or(0, |turns| held.min(turns as usize))
+            }
+            _ => held,
+        }
+    }
+
+    /// Whether removing the run would give what removing the next run gave.
+    fn repeats_next(&self, case: &Choice, run: &Range<usize>) -> bool {
+        let children = self.children(case);
+        let (start, end) = (run.start * self.stride, run.end * self.stride);
+        children.len() > SHORT && children.get(start..end) == children.get(end..2 * end - start)
+    }
+
+    fn delete(&self, case: &mut Choice, run: Range<usize>) -> Option<()> {
+        let len = self.len(case);
+        match (&self.counter, case.at(&self.parent)?) {
+            (Some(counter), _) => {
+                let Choice::Integer(counter) = case.at_mut(counter)? else { return None };
+                counter.value = counter
+                    .value
+                    .checked_sub(run.len() as i128)
+                    .filter(|&left| left >= counter.min)?;
+            }
+            (None, Choice::List(_, lengths)) if len.checked_sub(run.len())? < lengths.min => {
+                return None;
+            }
+            (None, _) => {}
+        }
+        let children = case.at_mut(&self.parent)?.children_mut()?;
+        let removed = self.first + run.start * self.stride..self.first + run.end * self.stride;
+        children.get(removed.clone())?;
+        children.drain(removed);
+        edit_nodes(case, &mut |node| forget(node, len, &run));
+        Some(())
+    }
+}
+
+/// Updates a choice that seems to refer to `len` items, after the `run` among them was removed.
+fn forget(node: &mut Choice, len: usize, run: &Range<usize>) {
+    let renumber = |index: usize| index - (index.min(run.end) - index.min(run.start));
+    match node {
+        Choice::Permutation(order) if order.len() == len => {
+            order.retain(|from| !run.contains(from));
+            order.iter_mut().for_each(|from| *from = renumber(*from));
+        }
+        Choice::Integer(index @ Integer { min: 0, .. })
+            if (len as i128 - 1..=len as i128).contains(&index.max) =>
+        {
+            index.value = renumber(index.value as usize) as i128;
+        }
+        Choice::List(parallel, lengths) if parallel.len() == len && lengths.min == len => {
+            parallel.drain(run.clone());
+        }
+        _ => {}
+    }
+}
+
+fn edit_nodes(node: &mut Choice, edit: &mut impl FnMut(&mut Choice)) {
+    edit(node);
+    node.children_mut().into_iter().flatten().for_each(|child| edit_nodes(child, edit));
+}

@@ -1,0 +1,96 @@
+//! The text of a saved case: a `key value` line for each field, and `#` before a comment.
+
+use std::fmt::Write;
+
+use crate::choices::Recipe;
+use crate::runner::Trace;
+
+const FORMAT: &str = "1";
+
+/// The last line. Without it, a file cut short could pass for a smaller case.
+const END: &str = "end";
+
+pub(super) fn write(test: &str, recipe: &Recipe, trace: &Trace) -> String {
+    let mut text = String::from(
+        "# A case that runs before the generated ones. Commit it; only `choices` decides what runs.\n",
+    );
+    let mut field =
+        |key: &str, value: &dyn std::fmt::Display| _ = writeln!(text, "{key:<10}{value}");
+    field("format", &FORMAT);
+    field("test", &test);
+    field("source", &trace.source().unwrap_or_default());
+    for (name, value) in &trace.givens {
+        field("given", &format_args!("{name} = {value}"));
+    }
+    for follow_up in trace.follow_ups() {
+        field("follow-up", &follow_up);
+    }
+    field("choices", recipe);
+    text + END + "\n"
+}
+
+/// What is wrong with a file, and on which line.
+#[derive(Debug, PartialEq)]
+pub(super) struct Damage {
+    pub line: usize,
+    pub fault: String,
+}
+
+/// The recipe, and how the source printed when it was saved.
+pub(super) fn read(bytes: &[u8]) -> Result<(Recipe, String), Damage> {
+    let text = decode(bytes);
+    let (mut versioned, mut ended) = (false, false);
+    let (mut source, mut recipe) = (None, None);
+    let mut number = 1;
+    for (index, line) in text.lines().enumerate() {
+        number = index + 1;
+        let line = line.trim();
+        let (key, value) = line
+            .split_once(char::is_whitespace)
+            .map_or((line, ""), |(key, value)| (key, value.trim_start()));
+        let damage = |fault: String| Err(Damage { line: number, fault });
+        match key {
+            _ if line.is_empty() || line.starts_with('#') => {}
+            _ if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"]
+                .iter()
+                .any(|marker| line.starts_with(marker)) =>
+            {
+                return damage("a merge conflict is unresolved".into());
+            }
+            _ if ended => return damage(format!("text follows `{END}`; a file holds one case")),
+            "format" if value == FORMAT => versioned = true,
+            "format" => {
+                return damage(format!("this release of mt-core cannot read format {value:.20}"));
+            }
+            _ if !versioned => return damage(format!("expected `format {FORMAT}`")),
+            "test" | "given" | "follow-up" => {}
+            "source" if source.is_none() => source = Some(value.to_owned()),
+            "choices" if recipe.is_none() => {
+                recipe = Some(value.parse().map_err(|fault| Damage { line: number, fault })?)
+            }
+            END => ended = true,
+            _ => return damage(format!("unexpected `{key:.20}`")),
+        }
+    }
+    let missing = |fault: &str| Damage { line: number, fault: fault.into() };
+    if !ended {
+        return Err(missing("the file is cut short"));
+    }
+    Ok((
+        recipe.ok_or_else(|| missing("`choices` is missing"))?,
+        source.ok_or_else(|| missing("`source` is missing"))?,
+    ))
+}
+
+/// Reads UTF-8, or the UTF-16 that some Windows tools write, without its byte order mark.
+fn decode(bytes: &[u8]) -> String {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    let text = match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    };
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}

@@ -1,0 +1,12 @@
+//! Everything that outlives a run: saved cases, replay tokens and other files.
+
+mod case_file;
+mod files;
+mod saved;
+mod target;
+pub(crate) mod token;
+
+pub(crate) use files::{file_name, write_beside_binary, write_whole};
+pub(crate) use saved::{FOLDER, Shelf};
+pub use target::Build;
+pub(crate) use target::Target;

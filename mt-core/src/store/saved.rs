@@ -1,0 +1,92 @@
+//! The saved cases of one relation: `metamorphic-cases/<target>/<test>/<digest>.case`.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::case_file::{self, Damage};
+use super::files::{file_name, write_whole};
+use super::target::Target;
+use crate::choices::Recipe;
+use crate::digest::short_digest;
+use crate::runner::{Saved, Trace};
+
+pub(crate) const FOLDER: &str = "metamorphic-cases";
+const EXTENSION: &str = "case";
+
+/// One file for each case, so that parallel tests and merged branches never write to the same one.
+#[derive(Debug)]
+pub(crate) struct Shelf {
+    package: PathBuf,
+    /// The relation's folder, from the package's.
+    folder: PathBuf,
+    test: String,
+}
+
+impl Shelf {
+    pub fn new(target: &Target, test: &str) -> Self {
+        let folder = Path::new(FOLDER).join(file_name(&target.label())).join(file_name(test));
+        Self { package: target.folder.clone(), folder, test: test.to_owned() }
+    }
+
+    /// The cases in order of their names, and a warning for each file that cannot be read.
+    pub fn load(&self) -> (Vec<Saved>, Vec<String>) {
+        let entries = match fs::read_dir(self.package.join(&self.folder)) {
+            Ok(entries) => entries,
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                return Default::default();
+            }
+            Err(error) => return (Vec::new(), vec![format!("{}: {error}", self.folder.display())]),
+        };
+        let mut paths: Vec<PathBuf> =
+            entries.flatten().map(|entry| self.folder.join(entry.file_name())).collect();
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
+        paths.sort();
+
+        let (mut cases, mut warnings) = (Vec::new(), Vec::new());
+        for path in paths {
+            let name = path.display().to_string();
+            match fs::read(self.package.join(&path)).map(|bytes| case_file::read(&bytes)) {
+                Ok(Ok((recipe, source))) => cases.push(Saved { name, recipe, source }),
+                Ok(Err(Damage { line, fault })) => warnings.push(format!("{name}:{line}: {fault}")),
+                // Another process has replaced it with its shrunk form.
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => warnings.push(format!("{name}: {error}")),
+            }
+        }
+        (cases, warnings)
+    }
+
+    /// Saves a case. Returns its file, unless the case was there already.
+    pub fn save(&self, recipe: &Recipe, trace: &Trace) -> io::Result<Option<PathBuf>> {
+        let text = case_file::write(&self.test, recipe, trace);
+        let holds_this_case = |path: &Path| {
+            let stored = fs::read(path).ok().and_then(|bytes| case_file::read(&bytes).ok());
+            stored.is_some_and(|(stored, _)| stored.to_string() == recipe.to_string())
+        };
+        // A file of this name that was damaged or edited is the user's, so the case takes the next.
+        let digest = short_digest(&recipe.to_string());
+        let mut path = self.package.join(&self.folder).join(&digest).with_extension(EXTENSION);
+        let mut copies = 1;
+        while path.exists() {
+            if holds_this_case(&path) {
+                return Ok(None);
+            }
+            copies += 1;
+            path.set_file_name(format!("{digest}-{copies}.{EXTENSION}"));
+        }
+        write_whole(&path, text.as_bytes()).map(|()| Some(path))
+    }
+
+    /// Removes a file that [`save`](Self::save) returned, and the folders that this leaves empty.
+    pub fn withdraw(&self, file: &Path) {
+        let _ = fs::remove_file(file);
+        for folder in self.folder.ancestors().filter(|folder| folder.starts_with(FOLDER)) {
+            let _ = fs::remove_dir(self.package.join(folder));
+        }
+    }
+}

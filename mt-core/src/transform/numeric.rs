@@ -1,0 +1,164 @@
+//! Transforms that do arithmetic on every number in the input.
+
+use std::collections::VecDeque;
+
+use super::value::Transform;
+use crate::panics::Skip;
+
+/// Negates a number, or every number in a sequence. A case that overflows is skipped.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let outcome = Check::new(any(), negate(), i8::unsigned_abs, equal()).run();
+/// assert_eq!(outcome.verdict(), Verdict::Held);
+/// assert!(outcome.skipped() > 0, "-128 has no negation");
+/// ```
+pub fn negate<N: Numbers<Number: Signed>>() -> Transform<N> {
+    on_every_number(Signed::negated)
+}
+
+/// Multiplies a number, or every number in a sequence, by `k`. A case that overflows is skipped.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// assert_eq!(Check::new(any(), scale(3), i32::signum, equal()).run().verdict(), Verdict::Held);
+/// ```
+pub fn scale<N: Numbers>(k: N::Number) -> Transform<N> {
+    on_every_number(move |x: N::Number| x.times(k))
+}
+
+/// Adds `k` to a number, or to every number in a sequence. A case that overflows is skipped.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let sorted = |xs: Vec<i32>| xs.is_sorted();
+/// assert_eq!(Check::new(any(), shift(7), sorted, equal()).run().verdict(), Verdict::Held);
+/// ```
+pub fn shift<N: Numbers>(k: N::Number) -> Transform<N> {
+    on_every_number(move |x: N::Number| x.plus(k))
+}
+
+fn on_every_number<N: Numbers>(
+    change: impl Fn(N::Number) -> Option<N::Number> + 'static,
+) -> Transform<N> {
+    Transform::new(move |mut numbers: N, _| {
+        numbers.update(&mut |x| match change(x) {
+            Some(changed) => changed,
+            None => Skip::Overflow.raise(),
+        });
+        numbers
+    })
+}
+
+/// A primitive number. Each operation returns `None` on overflow.
+pub trait Number: Copy + 'static {
+    fn plus(self, k: Self) -> Option<Self>;
+    fn times(self, k: Self) -> Option<Self>;
+}
+
+/// A number that has a negation.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be negated",
+    note = "`negate()` works on signed integers and floats, and on sequences of them"
+)]
+pub trait Signed: Number {
+    fn negated(self) -> Option<Self>;
+}
+
+/// A number, or any nesting of sequences of numbers of one type.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a number or a sequence of numbers of one type",
+    note = "for one of several arguments, write a tuple such as `(scale(2), identity())`",
+    note = "for other types, write the transform as a closure"
+)]
+pub trait Numbers {
+    type Number: Number;
+
+    fn update(&mut self, change: &mut impl FnMut(Self::Number) -> Self::Number);
+}
+
+macro_rules! numbers {
+    ($($T:ty)*: |$x:ident, $k:ident| $plus:expr, $times:expr) => {$(
+        impl Number for $T {
+            #[inline]
+            fn plus(self, $k: Self) -> Option<Self> {
+                let $x = self;
+                $plus
+            }
+
+            #[inline]
+            fn times(self, $k: Self) -> Option<Self> {
+                let $x = self;
+                $times
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl Numbers for $T {
+            type Number = Self;
+
+            #[inline]
+            fn update(&mut self, change: &mut impl FnMut(Self) -> Self) {
+                *self = change(*self);
+            }
+        }
+    )*};
+}
+
+/// A float operation overflows when finite operands give a result that is not.
+macro_rules! unless_infinite {
+    ($x:ident $operator:tt $k:ident) => {{
+        let result = $x $operator $k;
+        if result.is_finite() || !$x.is_finite() || !$k.is_finite() { Some(result) } else { None }
+    }};
+}
+
+numbers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize: |x, k| x.checked_add(k), x.checked_mul(k));
+numbers!(f32 f64: |x, k| unless_infinite!(x + k), unless_infinite!(x * k));
+
+macro_rules! signed {
+    ($($T:ty: $minus_one:literal),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Signed for $T {
+            fn negated(self) -> Option<Self> {
+                self.times($minus_one)
+            }
+        }
+    )*};
+}
+signed!(i8: -1, i16: -1, i32: -1, i64: -1, i128: -1, isize: -1, f32: -1.0, f64: -1.0);
+
+macro_rules! containers {
+    ($([$($parameters:tt)*] $Container:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: Numbers, $($parameters)*> Numbers for $Container {
+            type Number = T::Number;
+
+            fn update(&mut self, change: &mut impl FnMut(T::Number) -> T::Number) {
+                self.iter_mut().for_each(|item| item.update(change));
+            }
+        }
+    )*};
+}
+containers! {
+    [] Vec<T>;
+    [] VecDeque<T>;
+    [] Box<[T]>;
+    [] Option<T>;
+    [const N: usize] [T; N];
+}
+
+macro_rules! tuple {
+    ($A:ident $a:ident $first:tt $(, $T:ident $name:ident $index:tt)*) => {
+        #[diagnostic::do_not_recommend]
+        impl<$A: Numbers, $($T: Numbers<Number = $A::Number>),*> Numbers for ($A, $($T,)*) {
+            type Number = $A::Number;
+
+            fn update(&mut self, change: &mut impl FnMut($A::Number) -> $A::Number) {
+                self.$first.update(change);
+                $(self.$index.update(change);)*
+            }
+        }
+    };
+}
+for_each_tuple!(tuple);

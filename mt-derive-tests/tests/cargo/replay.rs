@@ -1,0 +1,71 @@
+//! The replay line, pasted as it is printed.
+
+use mt_derive_tests::Project;
+
+use crate::{BROKEN, BROKEN_TEST, SOUND};
+
+#[test]
+fn in_ci_nothing_is_written_and_the_line_reproduces_the_failure() {
+    let project = Project::new("in-ci", BROKEN);
+    let [first, second] = [(); 2].map(|()| project.run("CI=1 cargo test").fails());
+    assert_eq!(first.result(BROKEN_TEST)["seed"], second.result(BROKEN_TEST)["seed"]);
+
+    let replayed =
+        project.run(first.row("replay")).fails().says("replayed from a token").says("1 failed");
+    assert_eq!(
+        (&replayed.result(BROKEN_TEST)["source"], &replayed.result(BROKEN_TEST)["cases"]),
+        (&"99".into(), &1.into())
+    );
+    assert!(project.files("metamorphic-cases").is_empty());
+
+    project.write("src/lib.rs", BROKEN.replace("n.min(99)", "n"));
+    project.run(first.row("replay")).passes().says("the replayed case holds");
+    project.write("src/lib.rs", BROKEN.replace("n.min(99)", "n").replace("0..1000", "500..600"));
+    project.run(first.row("replay")).fails().says("no longer fits");
+}
+
+#[test]
+fn the_line_names_the_right_target_test_and_features() {
+    let project = Project::new(
+        "many-targets",
+        &format!("#[cfg(feature = \"extra\")] pub mod gated {{ {BROKEN} }}"),
+    );
+    let manifest = "[dev-dependencies]\nmt-core = { path = MT_CORE }\n[features]\ndefault = []\nextra = []\n\
+        [[test]]\nname = 'other-name'\npath = 'odd/place.rs'\n[[example]]\nname = 'demo'\ntest = true";
+    let program = format!("{BROKEN} fn main() {{ capped(0); }}");
+    project
+        .manifest("", "many-targets", manifest)
+        .write("src/bin/my-tool.rs", &program)
+        .write("examples/demo.rs", &program)
+        .write("odd/place.rs", BROKEN.replace("input =", "ignore, input ="))
+        .write(
+            "tests/with-dash.rs",
+            format!("mod r#type {{ {} }}", BROKEN.replace("capped", "r#match")),
+        );
+
+    let run = project.run("MT_SAVE=0 cargo test --all-targets --no-fail-fast --no-default-features --features extra -- --include-ignored");
+    let lines: Vec<&str> =
+        run.text.lines().filter_map(|line| line.strip_prefix("  replay")).map(str::trim).collect();
+    assert_eq!(lines.len(), 5, "{}", run.text);
+    for line in lines {
+        project.run(line).fails().says("replayed from a token").says("1 failed");
+    }
+}
+
+#[test]
+fn a_token_left_over_from_another_relation_hides_nothing() {
+    let project =
+        Project::new("two-broken", &[BROKEN, &BROKEN.replace("capped", "other"), SOUND].concat());
+    let found = project.run("MT_SAVE=0 cargo test capped").fails();
+    let token = found.result(BROKEN_TEST)["replay"].as_str().unwrap();
+
+    let run = project
+        .run(&format!("MT_SAVE=0 MT_REPLAY={token} cargo test"))
+        .fails()
+        .says("1 passed; 2 failed");
+    assert!(run.result("other_metamorphic::shift")["shrink_calls"].as_u64() > Some(0));
+    project
+        .run(&format!("MT_REPLAY={} cargo test len", &token[..token.len() - 2]))
+        .fails()
+        .says("MT_REPLAY is damaged");
+}

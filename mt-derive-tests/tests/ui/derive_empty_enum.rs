@@ -1,0 +1,4 @@
+#[derive(mt_core::Generate)]
+enum Never {}
+
+fn main() {}

@@ -1,0 +1,8 @@
+struct Id;
+
+#[derive(mt_core::Approx)]
+struct User {
+    id: Id,
+}
+
+fn main() {}

@@ -1,0 +1,3 @@
+#!/bin/sh
+# trybuild compiles binaries, but a relation's types are checked only under `cfg(test)`.
+exec "$@" --cfg test

@@ -1,0 +1,140 @@
+//! The part of a test's body that runs once: fixtures, generators and listed sources.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{Expr, Ident, Type};
+
+use super::writer::{Writer, respan, tuple_or_only};
+use crate::attribute::signature::{Access, Supply};
+use crate::attribute::valid::parts;
+use crate::library::generator;
+use crate::tokens::{awaits, bare_expr, blaming};
+
+pub fn fixture_variable(index: usize) -> Ident {
+    format_ident!("__mt_fixture_{index}")
+}
+
+impl Writer<'_> {
+    /// Builds what the relation needs, and hands the driver a closure that runs one case.
+    pub fn body(mut self) -> TokenStream {
+        let private = self.private();
+        self.runtime();
+        self.fixtures();
+        let input = self.input();
+        let input = self.hoist("input", input);
+
+        let (listed, source) = match &self.keys.sources {
+            Some(sources) => {
+                let sources = self.sources(sources);
+                let sources = self.hoist("sources", sources);
+                let copy = self.copy_input(&quote!(#sources[__mt_index]));
+                let source = quote! {
+                    match __mt_case.listed {
+                        ::core::option::Option::Some(__mt_index) => {
+                            __mt_case.enter(#private::Step::Generator);
+                            #copy
+                        }
+                        ::core::option::Option::None => __mt_case.draw(&#input),
+                    }
+                };
+                (quote!(#sources.len()), source)
+            }
+            None => (quote!(0), quote!(__mt_case.draw(&#input))),
+        };
+        let (ty, case) = (self.input_type(), self.case());
+        let setup = &self.setup;
+        quote! {
+            use #private::fallbacks::*;
+            #setup
+            __mt_drive(#private::Subject {
+                listed: #listed,
+                generates: #private::generates(&#input),
+                case: &mut |__mt_case| {
+                    let __mt_source: #ty = #source;
+                    #case
+                },
+            });
+        }
+    }
+
+    fn runtime(&mut self) {
+        let private = self.private();
+        let runtime = match &self.keys.runtime {
+            Some(runtime) => runtime.to_token_stream(),
+            None if self.is_async => {
+                quote!(<#private::Executor as ::core::default::Default>::default())
+            }
+            None => return,
+        };
+        self.setup.extend(quote!(let __mt_runtime = #runtime;));
+    }
+
+    fn fixtures(&mut self) {
+        for (index, fixture) in self.keys.fixture.iter().enumerate() {
+            let variable = fixture_variable(index);
+            let is_mutated = self.call.parameters.iter().any(|parameter| {
+                parameter.access == Access::Mutable
+                    && matches!(parameter.supply, Supply::Fixture(own) if own == index)
+            });
+            let mutability = is_mutated.then(|| quote!(mut));
+            let mut value = self.in_library_scope(&fixture.value, fixture.value.to_token_stream());
+            // An `async` fixture is awaited on the runtime that the function will run on.
+            if self.is_async && awaits(fixture.value.to_token_stream()) {
+                value = quote!(__mt_runtime.block_on(async { #value }));
+            }
+            self.setup.extend(quote!(let #mutability #variable = #value;));
+            if fixture.name != "self" {
+                self.reveal(&fixture.name, quote!(&#variable), false);
+            }
+        }
+    }
+
+    /// The generator of sources.
+    fn input(&self) -> TokenStream {
+        let arguments = self.call.arguments();
+        let Some(input) = &self.keys.input else {
+            let defaults = arguments.iter().map(|argument| {
+                self.library.default_generator(&argument.owned, blaming(&argument.syntax))
+            });
+            return tuple_or_only(&defaults.collect::<Vec<_>>());
+        };
+        let types = parts(&arguments);
+        let adapted = match bare_expr(input) {
+            Expr::Tuple(tuple) if types.len() > 1 && tuple.elems.len() == types.len() => {
+                tuple_or_only(
+                    &tuple
+                        .elems
+                        .iter()
+                        .zip(&types)
+                        .map(|(part, ty)| self.adapt(part, ty))
+                        .collect::<Vec<_>>(),
+                )
+            }
+            whole => self.adapt(whole, &self.input_type()),
+        };
+        self.in_library_scope(input, adapted)
+    }
+
+    fn adapt(&self, expr: &Expr, ty: &impl ToTokens) -> TokenStream {
+        let (private, generator) = (self.private_at(expr), generator(expr));
+        quote_spanned!(blaming(expr)=> {
+            let __mt_generator = #generator;
+            #private::Input::<#ty, _>::of(&__mt_generator).adapt(__mt_generator)
+        })
+    }
+
+    /// A vector of the listed sources.
+    fn sources(&self, sources: &Expr) -> TokenStream {
+        let (private, span) = (self.private_at(sources), blaming(sources));
+        let types: Vec<Type> = parts(&self.call.arguments());
+        let names: Vec<_> = (0..types.len())
+            .map(|index| respan(&format_ident!("__mt_part_{index}"), span))
+            .collect();
+        let adapted: Vec<_> = names.iter().zip(&types).map(|(name, ty)| quote_spanned!(span=> #private::Sources::<#ty, _>::of(&#name).adapt(#name))).collect();
+        let (pattern, adapted) = (respan(&tuple_or_only(&names), span), tuple_or_only(&adapted));
+        self.in_library_scope(
+            sources,
+            quote_spanned!(span=> #private::listed(#sources, |#pattern| #adapted)),
+        )
+    }
+}

@@ -1,0 +1,219 @@
+//! The state that the parts of a test's body share, and how they embed the user's code.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{Ident, Type};
+
+use crate::attribute::code::{Closure, Code, Marker, Parameter};
+use crate::attribute::keys::Keys;
+use crate::attribute::model::{Annotated, Test};
+use crate::attribute::signature::Call;
+use crate::library::Library;
+use crate::tokens::{blaming, mentions};
+
+/// Generated variables start with `__mt_`. Hygiene would not protect them from a user's constant of
+/// the same name.
+pub struct Writer<'a> {
+    pub library: &'a Library,
+    pub keys: &'a Keys,
+    pub call: &'a Call,
+    pub is_async: bool,
+    /// The statements that run once, before any case.
+    pub setup: TokenStream,
+    /// The names that the user's code can see at this point, each with the value to bind it to.
+    visible: Vec<Visible>,
+    variables: usize,
+}
+
+struct Visible {
+    name: Ident,
+    value: TokenStream,
+    /// Whether it differs from case to case.
+    is_drawn: bool,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(annotated: &'a Annotated<'_>, test: &'a Test<'_>) -> Self {
+        Self {
+            library: &annotated.library,
+            keys: &test.keys,
+            call: &test.call,
+            is_async: annotated.function.signature.asyncness.is_some()
+                || test.keys.runtime.is_some(),
+            setup: TokenStream::new(),
+            visible: Vec::new(),
+            variables: 0,
+        }
+    }
+
+    /// The hidden module's path, with errors pointing at `guilty`.
+    pub fn private_at(&self, guilty: &impl ToTokens) -> TokenStream {
+        let span = blaming(guilty);
+        let library = self.library.at(span);
+        quote_spanned!(span=> #library::__private)
+    }
+
+    pub fn private(&self) -> TokenStream {
+        let library = self.library;
+        quote!(#library::__private)
+    }
+
+    pub fn variable(&mut self, purpose: &str) -> Ident {
+        self.variables += 1;
+        format_ident!("__mt_{purpose}_{}", self.variables)
+    }
+
+    /// The type of a source: the one argument, or a tuple.
+    pub fn input_type(&self) -> TokenStream {
+        let types: Vec<&Type> =
+            self.call.arguments().iter().map(|argument| &argument.owned).collect();
+        tuple_or_only(&types)
+    }
+
+    /// A clone of a value, with an error that says why it is needed.
+    pub fn copy(&self, value: &impl ToTokens, guilty: &impl ToTokens) -> TokenStream {
+        let private = self.private_at(guilty);
+        let value = respan(value, blaming(guilty));
+        quote_spanned!(blaming(guilty)=> #private::copy(&#value))
+    }
+
+    /// A clone of an input, argument by argument.
+    pub fn copy_input(&self, input: &impl ToTokens) -> TokenStream {
+        let copies: Vec<_> = self
+            .call
+            .arguments()
+            .iter()
+            .zip(self.fields(input))
+            .map(|(argument, field)| self.copy(&field, &argument.syntax))
+            .collect();
+        tuple_or_only(&copies)
+    }
+
+    /// The place of each argument in an input.
+    pub fn fields(&self, input: &impl ToTokens) -> Vec<TokenStream> {
+        match self.call.arguments().len() {
+            1 => vec![input.to_token_stream()],
+            count => (0..count).map(syn::Index::from).map(|index| quote!(#input.#index)).collect(),
+        }
+    }
+
+    pub fn reveal(&mut self, name: &Ident, value: TokenStream, is_drawn: bool) {
+        self.visible.push(Visible { name: name.clone(), value, is_drawn });
+    }
+
+    pub fn depends_on_draws(&self, code: &impl ToTokens) -> bool {
+        self.visible.iter().any(|visible| visible.is_drawn && mentions(code, &visible.name))
+    }
+
+    /// Binds the visible names that `code` uses. Each piece of code gets its own clones.
+    fn bindings(&self, code: &impl ToTokens) -> TokenStream {
+        let used = self.visible.iter().filter(|visible| mentions(code, &visible.name));
+        used.map(|Visible { name, value, .. }| quote!(let #name = #value; let _ = &#name;))
+            .collect()
+    }
+
+    /// `expr` in a block where `code` sees the visible names.
+    pub fn in_user_scope(&self, code: &impl ToTokens, expr: TokenStream) -> TokenStream {
+        let bindings = self.bindings(code);
+        quote!({ #bindings #expr })
+    }
+
+    /// `expr` in a block where `code` sees the visible names and those of the library.
+    pub fn in_library_scope(&self, code: &impl ToTokens, expr: TokenStream) -> TokenStream {
+        let bindings = self.bindings(code);
+        self.library.scope(quote!(#bindings #expr))
+    }
+
+    /// Builds `value` once, before any case, and returns its variable.
+    pub fn hoist(&mut self, purpose: &str, value: TokenStream) -> Ident {
+        let variable = self.variable(purpose);
+        self.setup.extend(quote!(let #variable = #value;));
+        variable
+    }
+
+    /// The call of a closure or path. `plain` is one value or a tuple of several, as `spread` says.
+    pub fn apply(
+        &self,
+        code: &Code,
+        plain: Plain,
+        marked: &dyn Fn(Marker, &Parameter) -> TokenStream,
+    ) -> TokenStream {
+        let private = self.private_at(code);
+        match code {
+            Code::Closure(closure) => {
+                let (values, closure) = rewrite(closure, plain, marked, None);
+                quote_spanned!(blaming(code)=> #private::call(#values, #closure))
+            }
+            Code::Path(path) | Code::Value(path) => {
+                let values = plain.as_tuple();
+                self.library.scope(
+                    quote_spanned!(blaming(code)=> #private::Callable::call_with(#path, #values)),
+                )
+            }
+        }
+    }
+}
+
+/// The values for a closure's unmarked parameters.
+#[derive(Clone)]
+pub enum Plain {
+    One(TokenStream),
+    Tuple(TokenStream),
+}
+
+impl Plain {
+    fn as_tuple(&self) -> TokenStream {
+        match self {
+            Self::One(value) => quote!((#value,)),
+            Self::Tuple(tuple) => tuple.clone(),
+        }
+    }
+}
+
+/// Makes a closure take all of its values as one tuple, so that one helper serves every arity.
+/// Returns that tuple and the closure. `second` is a parameter to keep apart.
+pub fn rewrite(
+    closure: &Closure,
+    plain: Plain,
+    marked: &dyn Fn(Marker, &Parameter) -> TokenStream,
+    second: Option<TokenStream>,
+) -> (TokenStream, TokenStream) {
+    let ty = |parameter: &Parameter| parameter.ty.as_ref().map_or(quote!(_), Type::to_token_stream);
+    let (mut values, mut patterns, mut types) = (Vec::new(), Vec::new(), Vec::new());
+    if !closure.plain.is_empty() {
+        let (Plain::One(value) | Plain::Tuple(value)) = plain;
+        values.push(value);
+        patterns.push(tuple_or_only(
+            &closure.plain.iter().map(|parameter| &parameter.pattern).collect::<Vec<_>>(),
+        ));
+        types.push(tuple_or_only(&closure.plain.iter().map(ty).collect::<Vec<_>>()));
+    }
+    for (marker, parameter) in closure.marked.iter().filter(|(marker, _)| *marker != Marker::Rng) {
+        values.push(marked(*marker, parameter));
+        patterns.push(parameter.pattern.to_token_stream());
+        types.push(ty(parameter));
+    }
+    let syn::ExprClosure { output, body, .. } = &closure.syntax;
+    let second = second.iter();
+    let span = blaming(&closure.syntax);
+    (
+        quote!((#(#values,)*)),
+        quote_spanned!(span=> |(#(#patterns,)*): (#(#types,)*) #(, #second)*| #output #body),
+    )
+}
+
+pub fn tuple_or_only(parts: &[impl ToTokens]) -> TokenStream {
+    match parts {
+        [only] => only.to_token_stream(),
+        _ => quote!((#(#parts),*)),
+    }
+}
+
+/// Generated tokens, moved to where an error about them should point.
+pub fn respan(tokens: &impl ToTokens, span: Span) -> TokenStream {
+    let moved = tokens.to_token_stream().into_iter().map(|mut token| {
+        token.set_span(span);
+        token
+    });
+    moved.collect()
+}

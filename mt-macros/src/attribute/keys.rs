@@ -1,0 +1,333 @@
+//! Parses the keys of one attribute.
+
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::{Error, Expr, Ident, Lit, Path, Result, Token, Type, parenthesized, token};
+
+use super::code::Code;
+use super::gather::Declaration;
+use crate::errors::{Errors, fail, nearest};
+use crate::tokens::{as_written, bare_expr};
+
+/// Each key, as it is written.
+const FORMS: &[(&str, &str)] = &[
+    ("transform", "transform = |x| .."),
+    ("relation", "relation = |a, b| .."),
+    ("expect", "expect = |out| .."),
+    ("observe", "observe = |out| .."),
+    ("name", "name = some_name"),
+    ("input", "input = 0..100"),
+    ("sources", "sources = [a, b]"),
+    ("given", "given(k = 1..10)"),
+    ("assume", "assume = |x| .."),
+    ("fixture", "fixture(index = Index::load())"),
+    ("types", "types(T = i32 | String)"),
+    ("runtime", "runtime = Runtime::new().unwrap()"),
+    ("cases", "cases = 100"),
+    ("seed", "seed = 42"),
+    ("timeout", "timeout = Duration::from_secs(5)"),
+    ("should_fail", "should_fail"),
+    ("ignore", "ignore"),
+    ("crate", "crate = path"),
+];
+
+/// The keys whose text a failure report repeats, in its order.
+const SHOWN: [&str; 4] = ["transform", "observe", "expect", "relation"];
+
+#[derive(Clone, Default)]
+pub struct Keys {
+    /// The keys that were given, each with the text of its value.
+    pub written: Vec<(Ident, String)>,
+    pub transform: Option<List>,
+    pub relation: Option<Code>,
+    pub expect: Option<List>,
+    pub observe: Option<Code>,
+    pub name: Option<Ident>,
+    pub input: Option<Expr>,
+    pub sources: Option<Expr>,
+    pub given: Vec<Given>,
+    pub assume: Option<Code>,
+    pub fixture: Vec<Fixture>,
+    pub types: Vec<Alternatives>,
+    pub runtime: Option<Expr>,
+    pub cases: Option<Expr>,
+    pub seed: Option<Expr>,
+    pub timeout: Option<Expr>,
+    pub should_fail: bool,
+    /// With its reason, if it has one.
+    pub ignore: Option<Option<syn::LitStr>>,
+    pub library: Option<Path>,
+}
+
+/// One piece of code, or several in square brackets.
+#[derive(Clone)]
+pub struct List {
+    pub syntax: Expr,
+    pub items: Vec<Code>,
+}
+
+#[derive(Clone)]
+pub struct Given {
+    pub name: Ident,
+    pub ty: Option<Type>,
+    pub generator: Code,
+}
+
+#[derive(Clone)]
+pub struct Fixture {
+    pub name: Ident,
+    pub value: Expr,
+}
+
+/// A generic parameter, and the types or constants that it takes in turn.
+#[derive(Clone)]
+pub struct Alternatives {
+    pub name: Ident,
+    pub values: Vec<TokenStream>,
+}
+
+impl Keys {
+    pub fn parse(declaration: &Declaration) -> Result<Self> {
+        let parser = |input: ParseStream<'_>| {
+            let (mut keys, mut errors) = (Self::default(), Errors::default());
+            while !input.is_empty() {
+                // After a syntax error, nothing tells where the next key starts.
+                if let Err(error) = keys.parse_key(input, &mut errors) {
+                    errors.push(error);
+                    input.parse::<TokenStream>()?;
+                }
+            }
+            errors.finish().map(|()| keys)
+        };
+        parser.parse2(declaration.arguments.clone())
+    }
+
+    /// The key itself, if it was given.
+    pub fn key(&self, name: &str) -> Option<&Ident> {
+        self.written.iter().map(|(key, _)| key).find(|key| *key == name)
+    }
+
+    pub fn first_span(&self) -> Span {
+        self.written.first().map_or_else(Span::call_site, |(key, _)| key.span())
+    }
+
+    pub fn shown(&self) -> Vec<(&'static str, String)> {
+        let text =
+            |name| self.written.iter().find(|(key, _)| key == name).map(|(_, text)| text.clone());
+        let default = |name| (name == "relation").then(|| "equal()".to_owned());
+        SHOWN
+            .into_iter()
+            .filter_map(|name| Some((name, text(name).or_else(|| default(name))?)))
+            .collect()
+    }
+
+    fn parse_key(&mut self, input: ParseStream<'_>, errors: &mut Errors) -> Result<()> {
+        let key = input.call(Ident::parse_any).map_err(|error| {
+            Error::new(error.span(), "expected a key, as in `transform = permute()`")
+        })?;
+        let mut name = key.to_string();
+        if !FORMS.iter().any(|(known, _)| *known == name) {
+            let Some(known) = nearest(&name, FORMS.iter().map(|(known, _)| *known)) else {
+                let hint = if input.peek(token::Paren) {
+                    format!("to use a library value, write `transform = {name}(..)`")
+                } else {
+                    format!(
+                        "the keys are {}",
+                        FORMS.iter().map(|(known, _)| *known).collect::<Vec<_>>().join(", ")
+                    )
+                };
+                return fail(&key, format!("unknown key `{name}`; {hint}"));
+            };
+            // Reading on finds independent errors, but only if the guess is right.
+            let error =
+                Error::new_spanned(&key, format!("unknown key `{name}`; did you mean `{known}`?"));
+            name = known.to_owned();
+            if Self::default().parse_value(&name, &key, &input.fork()).is_err() {
+                return Err(error);
+            }
+            errors.push(error);
+        } else if self.key(&name).is_some() {
+            let fix = if name == "transform" {
+                "for several follow-ups write `transform = [a, b]`"
+            } else {
+                "remove one"
+            };
+            errors.at(&key, format!("`{name}` is given twice; {fix}"));
+        }
+
+        let mut cursor = input.cursor();
+        self.parse_value(&name, &key, input)?;
+        let mut tokens = Vec::new();
+        while let Some((token, next)) = cursor.token_tree().filter(|_| cursor < input.cursor()) {
+            tokens.push(token);
+            cursor = next;
+        }
+        let value = tokens.into_iter().skip_while(|token| token.to_string() == "=");
+        self.written.push((key, as_written(value.collect())));
+        if !input.is_empty() && input.parse::<Token![,]>().is_err() {
+            return Err(input.error("expected a comma between two keys"));
+        }
+        Ok(())
+    }
+
+    fn parse_value(&mut self, name: &str, key: &Ident, input: ParseStream<'_>) -> Result<()> {
+        let value = Value { name, key, input };
+        match name {
+            "transform" => self.transform = Some(value.list()?),
+            "relation" => self.relation = Some(value.code()?),
+            "expect" => self.expect = Some(value.list()?),
+            "observe" => self.observe = Some(value.code()?),
+            "name" => self.name = Some(value.ident()?),
+            "input" => self.input = Some(value.assigned()?),
+            "sources" => self.sources = Some(value.assigned()?),
+            "given" => self.given = value.bindings()?,
+            "assume" => self.assume = Some(value.code()?),
+            "fixture" => self.fixture = value.bindings()?,
+            "types" => self.types = value.bindings()?,
+            "runtime" => self.runtime = Some(value.assigned()?),
+            "cases" => self.cases = Some(value.assigned()?),
+            "seed" => self.seed = Some(value.assigned()?),
+            "timeout" => self.timeout = Some(value.assigned()?),
+            "should_fail" => self.should_fail = value.flag()?,
+            "ignore" if input.peek(Token![=]) => self.ignore = Some(Some(value.assigned()?)),
+            "ignore" => self.ignore = value.flag()?.then_some(None),
+            _ => self.library = Some(value.path()?),
+        }
+        Ok(())
+    }
+}
+
+/// The attribute of an `impl` block is bare, but for the path of a renamed dependency.
+pub fn parse_for_impl(arguments: TokenStream) -> Result<Option<Path>> {
+    let keys = Keys::parse(&Declaration::of_invocation(arguments))?;
+    match keys.written.iter().find(|(key, _)| key != "crate") {
+        Some((key, _)) => fail(
+            key,
+            "relations go on the methods; on the `impl` block write a bare `#[metamorphic]`",
+        ),
+        None => Ok(keys.library),
+    }
+}
+
+/// What follows a key.
+struct Value<'a> {
+    name: &'a str,
+    key: &'a Ident,
+    input: ParseStream<'a>,
+}
+
+impl Value<'_> {
+    fn misused<T>(&self, guilty: impl ToTokens, fault: &str) -> Result<T> {
+        let form = FORMS.iter().find(|(known, _)| *known == self.name).map_or("", |(_, form)| form);
+        fail(guilty, format!("`{}` {fault}; write `{form}`", self.name))
+    }
+
+    fn assigned<T: Parse>(&self) -> Result<T> {
+        if self.input.parse::<Token![=]>().is_err()
+            || self.input.is_empty()
+            || self.input.peek(Token![,])
+        {
+            return self.misused(self.key, "needs a value");
+        }
+        self.input.parse()
+    }
+
+    fn unquoted(&self) -> Result<Expr> {
+        let expr: Expr = self.assigned()?;
+        match bare_expr(&expr) {
+            Expr::Lit(literal) if matches!(literal.lit, Lit::Str(_)) => {
+                self.misused(literal, "takes no quotes")
+            }
+            _ => Ok(expr),
+        }
+    }
+
+    fn code(&self) -> Result<Code> {
+        Code::new(&self.unquoted()?)
+    }
+
+    fn list(&self) -> Result<List> {
+        let syntax = self.unquoted()?;
+        let items = match bare_expr(&syntax) {
+            Expr::Array(array) if array.elems.is_empty() => {
+                return self.misused(array, "cannot be an empty list");
+            }
+            Expr::Array(array) => array.elems.iter().map(Code::new).collect::<Result<_>>()?,
+            single => vec![Code::new(single)?],
+        };
+        Ok(List { syntax, items })
+    }
+
+    fn path(&self) -> Result<Path> {
+        let expr = self.unquoted()?;
+        match bare_expr(&expr) {
+            Expr::Path(path) => Ok(path.path.clone()),
+            _ => self.misused(expr, "takes a name"),
+        }
+    }
+
+    fn ident(&self) -> Result<Ident> {
+        let path = self.path()?;
+        path.get_ident().cloned().map_or_else(|| self.misused(&path, "takes one identifier"), Ok)
+    }
+
+    fn flag(&self) -> Result<bool> {
+        if self.input.peek(Token![=]) || self.input.peek(token::Paren) {
+            return self.misused(self.key, "takes no value");
+        }
+        Ok(true)
+    }
+
+    fn bindings<T: Parse>(&self) -> Result<Vec<T>> {
+        if !self.input.peek(token::Paren) {
+            return self.misused(self.key, "takes names in parentheses");
+        }
+        let content;
+        parenthesized!(content in self.input);
+        let named =
+            content.peek(Ident::peek_any) && (content.peek2(Token![=]) || content.peek2(Token![:]));
+        if !named {
+            content.parse::<TokenStream>()?;
+            return self.misused(self.key, "needs a name for each value");
+        }
+        Ok(content.parse_terminated(T::parse, Token![,])?.into_iter().collect())
+    }
+}
+
+impl Parse for Given {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let name = input.parse()?;
+        let ty = input.parse::<Option<Token![:]>>()?.map(|_| input.parse()).transpose()?;
+        input.parse::<Token![=]>()?;
+        Ok(Self { name, ty, generator: Code::new(&input.parse()?)? })
+    }
+}
+
+impl Parse for Fixture {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let name = input.call(Ident::parse_any)?;
+        input.parse::<Token![=]>()?;
+        Ok(Self { name, value: input.parse()? })
+    }
+}
+
+impl Parse for Alternatives {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let name = input.parse()?;
+        input.parse::<Token![=]>()?;
+        let mut values = Vec::new();
+        loop {
+            let constant = input.peek(Lit) || input.peek(token::Brace);
+            values.push(if constant {
+                input.parse::<proc_macro2::TokenTree>()?.into()
+            } else {
+                input.parse::<Type>()?.into_token_stream()
+            });
+            if input.parse::<Option<Token![|]>>()?.is_none() {
+                return Ok(Self { name, values });
+            }
+        }
+    }
+}

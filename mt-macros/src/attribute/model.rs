@@ -1,0 +1,103 @@
+//! An annotated function and its tests, validated and ready to expand.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::{Attribute, Ident, ItemImpl, Path, Result, Safety, Signature};
+
+use super::gather::Declaration;
+use super::keys::Keys;
+use super::signature::Call;
+use super::{names, valid};
+use crate::errors::{Errors, fail};
+use crate::library::Library;
+use crate::tokens::find;
+
+pub struct Annotated<'a> {
+    pub function: Function<'a>,
+    pub library: Library,
+    /// Whether the user named the library's path, which may then be relative.
+    pub renamed: Option<Path>,
+    pub tests: Vec<Test<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Function<'a> {
+    pub signature: &'a Signature,
+    pub attributes: &'a [Attribute],
+    pub owner: Option<&'a ItemImpl>,
+}
+
+/// One relation, for one choice of `types`.
+pub struct Test<'a> {
+    pub name: Ident,
+    pub declaration: &'a Declaration,
+    pub keys: Keys,
+    pub call: Call,
+}
+
+impl<'a> Function<'a> {
+    pub fn new(
+        signature: &'a Signature,
+        attributes: &'a [Attribute],
+        owner: Option<&'a ItemImpl>,
+    ) -> Result<Self> {
+        let tokens = signature.to_token_stream();
+        let this = signature
+            .receiver()
+            .map(ToTokens::to_token_stream)
+            .or_else(|| find(tokens, "Self").map(Into::into));
+        if let (Some(this), None) = (this, owner) {
+            return fail(this, "a method needs a bare `#[metamorphic]` on its `impl` block too");
+        }
+        if let Safety::Unsafe(keyword) = signature.safety {
+            return fail(
+                keyword,
+                "a test cannot know when this function is safe to call; annotate a safe wrapper",
+            );
+        }
+        Ok(Self { signature, attributes, owner })
+    }
+}
+
+impl<'a> Annotated<'a> {
+    /// `renamed` is the `crate` key of the `impl` block. One such key serves all the attributes.
+    pub fn new(
+        function: Function<'a>,
+        relations: Vec<(&'a Declaration, Keys)>,
+        renamed: Option<&Path>,
+    ) -> Result<Self> {
+        let renamed =
+            relations.iter().find_map(|(_, keys)| keys.library.as_ref()).or(renamed).cloned();
+        let library = Library::new(renamed.as_ref());
+        let mut errors = Errors::default();
+        let base_names = errors.keep(names::of_relations(&relations)).unwrap_or_default();
+
+        let mut tests: Vec<Test<'a>> = Vec::new();
+        for ((declaration, keys), base_name) in relations.into_iter().zip(base_names) {
+            let instances = valid::check_keys(function, declaration, &keys).and_then(|()| {
+                let calls = choices(&keys).into_iter().map(|chosen| {
+                    let call =
+                        Call::new(function.signature, function.owner, &keys, &chosen, &library)?;
+                    valid::check_call(function, &keys, &call)?;
+                    Ok((names::of_instance(&base_name, &keys, &chosen), call))
+                });
+                calls.collect::<Result<Vec<_>>>()
+            });
+            for (name, call) in errors.keep(instances).into_iter().flatten() {
+                let name = names::unused(&name, |name| tests.iter().any(|test| test.name == *name));
+                tests.push(Test { name, declaration, keys: keys.clone(), call });
+            }
+        }
+        errors.finish().map(|()| Self { function, library, renamed, tests })
+    }
+}
+
+/// Every way to take one alternative from each entry of `types`.
+fn choices(keys: &Keys) -> Vec<Vec<&TokenStream>> {
+    keys.types.iter().fold(vec![Vec::new()], |choices, entry| {
+        let longer = choices.iter().flat_map(|chosen| {
+            entry.values.iter().map(move |value| [chosen.as_slice(), &[value]].concat())
+        });
+        longer.collect()
+    })
+}

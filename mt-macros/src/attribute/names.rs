@@ -1,0 +1,102 @@
+//! The names of the generated tests and of their module.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident};
+use syn::ext::IdentExt;
+use syn::{Expr, Ident, ItemImpl, Result, Signature, Type};
+
+use super::code::Code;
+use super::gather::Declaration;
+use super::keys::Keys;
+use crate::errors::fail;
+use crate::tokens::{bare_expr, bare_type, callee};
+
+/// `<fn>_metamorphic`, or `<Type>_<method>_metamorphic`. A plain `mod sine` beside `fn sine` would
+/// collide with the user's modules and imports.
+pub fn of_module(signature: &Signature, owner: Option<&ItemImpl>) -> Ident {
+    let prefix = owner.map(|block| format!("{}_", of_type(&block.self_ty))).unwrap_or_default();
+    let span = Span::call_site().located_at(signature.ident.span());
+    Ident::new(&format!("{prefix}{}_metamorphic", signature.ident.unraw()), span)
+}
+
+fn of_type(ty: &Type) -> String {
+    match bare_type(ty) {
+        Type::Reference(reference) => of_type(&reference.elem),
+        Type::Path(path) => {
+            path.path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default()
+        }
+        Type::Slice(_) => "slice".to_owned(),
+        Type::Array(_) => "array".to_owned(),
+        Type::Tuple(_) => "tuple".to_owned(),
+        other => words(&other.to_token_stream()),
+    }
+}
+
+/// A name for each relation. It has the span of its attribute's first key, which is where an IDE
+/// puts the button that runs the test.
+pub fn of_relations(relations: &[(&Declaration, Keys)]) -> Result<Vec<Ident>> {
+    let mut taken: Vec<Ident> = Vec::new();
+    for name in relations.iter().filter_map(|(_, keys)| keys.name.as_ref()) {
+        if taken.contains(name) {
+            return fail(
+                name,
+                format!("another relation of this function is named `{name}`; choose a new name"),
+            );
+        }
+        taken.push(name.clone());
+    }
+    let names = relations.iter().map(|(_, keys)| {
+        let mut name = keys
+            .name
+            .clone()
+            .unwrap_or_else(|| unused(&default(keys), |name| taken.contains(name)));
+        taken.push(name.clone());
+        name.set_span(keys.first_span());
+        name
+    });
+    Ok(names.collect())
+}
+
+fn default(keys: &Keys) -> Ident {
+    let head = keys.transform.as_ref().and_then(|list| match list.items.as_slice() {
+        [Code::Value(value)] => {
+            callee(root(value)).filter(|name| *name != "new" && *name != "from")
+        }
+        _ => None,
+    });
+    head.cloned().unwrap_or_else(|| format_ident!("holds"))
+}
+
+/// The start of a chain of method calls.
+fn root(expr: &Expr) -> &Expr {
+    match bare_expr(expr) {
+        Expr::MethodCall(call) => root(&call.receiver),
+        other => other,
+    }
+}
+
+/// `name`, or the first of `name_2`, `name_3`, ... that is not taken.
+pub fn unused(name: &Ident, is_taken: impl Fn(&Ident) -> bool) -> Ident {
+    let (mut candidate, mut number) = (name.clone(), 1usize);
+    while is_taken(&candidate) {
+        number += 1;
+        candidate = format_ident!("{}_{}", name, number, span = name.span());
+    }
+    candidate
+}
+
+/// The relation's name, with the chosen alternative of each parameter that has several.
+pub fn of_instance(name: &Ident, keys: &Keys, chosen: &[&TokenStream]) -> Ident {
+    let varying = keys.types.iter().zip(chosen).filter(|(entry, _)| entry.values.len() > 1);
+    varying.fold(name.clone(), |name, (_, value)| {
+        format_ident!("{}_{}", name, words(value).to_lowercase(), span = name.span())
+    })
+}
+
+/// The letters and digits in `tokens`, with one underscore for anything between them.
+fn words(tokens: &TokenStream) -> String {
+    let text = tokens.to_string();
+    let words: Vec<&str> =
+        text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "unit".to_owned() } else { words.join("_") }
+}

@@ -1,0 +1,331 @@
+//! How to call the function for one choice of `types`: what a case owns, and how it lends that.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{
+    FnArg, GenericArgument, GenericParam, Ident, ItemImpl, Pat, PathArguments, ReceiverKind,
+    Result, ReturnType, Signature, Type, TypeParamBound, parse_quote,
+};
+
+use super::keys::Keys;
+use super::substitute::{Binding, substitute};
+use crate::errors::{Errors, fail};
+use crate::library::Library;
+use crate::tokens::{bare_type, blaming, ends_with, find, mentions};
+
+/// The function, with its generic parameters filled in.
+pub struct Call {
+    pub path: TokenStream,
+    /// The type whose `impl` block holds the function.
+    pub owner: Option<TokenStream>,
+    pub parameters: Vec<Parameter>,
+    /// Items that let the attribute's code name the generic parameters.
+    pub aliases: TokenStream,
+    /// The return type, or failing that the name, for an error about the output to point at.
+    pub output: TokenStream,
+    /// Whether the function returns nothing, so that its `&mut` arguments are its output.
+    pub outputs_arguments: bool,
+}
+
+pub struct Parameter {
+    pub access: Access,
+    pub supply: Supply,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Value,
+    Shared,
+    Mutable,
+}
+
+pub enum Supply {
+    /// The fixture at this position.
+    Fixture(usize),
+    Input(Box<Argument>),
+}
+
+pub struct Argument {
+    /// The type as the user wrote it, for errors to point at.
+    pub syntax: Type,
+    /// The type that a case holds.
+    pub owned: Type,
+    /// The helper that borrows the inner items, for a type such as `&[&str]`.
+    pub lender: Option<TokenStream>,
+}
+
+/// A parameter's name and type. `self` has both, like any other.
+pub fn name_and_type(argument: &FnArg) -> (Option<Ident>, Type) {
+    match argument {
+        FnArg::Typed(typed) => match &*typed.pat {
+            Pat::Ident(pattern) => (Some(pattern.ident.clone()), (*typed.ty).clone()),
+            _ => (None, (*typed.ty).clone()),
+        },
+        FnArg::Receiver(receiver) => {
+            let this = Ident::new("Self", receiver.self_token.span);
+            let ty = match &receiver.kind {
+                ReceiverKind::Reference(and, _, mutability) => parse_quote!(#and #mutability #this),
+                ReceiverKind::Typed(_, ty) => (**ty).clone(),
+                _ => parse_quote!(#this),
+            };
+            (Some(receiver.self_token.into()), ty)
+        }
+    }
+}
+
+/// The type and const parameters of the `impl` block and of the function.
+pub fn generic_parameters<'a>(
+    signature: &'a Signature,
+    owner: Option<&'a ItemImpl>,
+) -> impl Iterator<Item = (&'a Ident, &'a GenericParam)> {
+    let outer = owner.into_iter().flat_map(|block| &block.generics.params);
+    outer.chain(&signature.generics.params).filter_map(|parameter| match parameter {
+        GenericParam::Type(ty) => Some((&ty.ident, parameter)),
+        GenericParam::Const(constant) => Some((&constant.ident, parameter)),
+        GenericParam::Lifetime(_) => None,
+    })
+}
+
+impl Call {
+    /// `chosen` has one value for each entry of the `types` key.
+    pub fn new(
+        signature: &Signature,
+        owner: Option<&ItemImpl>,
+        keys: &Keys,
+        chosen: &[&TokenStream],
+        library: &Library,
+    ) -> Result<Self> {
+        let (mut bindings, mut aliases) = (Vec::new(), TokenStream::new());
+        for (name, parameter) in generic_parameters(signature, owner) {
+            let Some(position) = keys.types.iter().position(|entry| entry.name == *name) else {
+                continue;
+            };
+            let value = chosen[position].clone();
+            let alias = Ident::new(&name.to_string(), blaming(name));
+            aliases.extend(match parameter {
+                GenericParam::Const(syn::ConstParam { ty, .. }) => {
+                    quote!(const #alias: #ty = #value;)
+                }
+                _ => quote!(type #alias = #value;),
+            });
+            bindings.push(Binding { name: name.clone(), value, owner: first_bound(parameter) });
+        }
+        let unbound: Vec<&Ident> = generic_parameters(signature, owner)
+            .map(|(name, _)| name)
+            .filter(|&name| bindings.iter().all(|binding| binding.name != *name))
+            .collect();
+        if let Some(block) = owner {
+            let implemented =
+                block.trait_.as_ref().map(|(path, _)| substitute(path, &bindings, "_"));
+            let value = substitute(&block.self_ty, &bindings, "_");
+            bindings.push(Binding {
+                name: Ident::new("Self", blaming(&block.self_ty)),
+                value,
+                owner: implemented,
+            });
+        }
+
+        let mut errors = Errors::default();
+        let declared: Vec<_> = signature.inputs.iter().map(name_and_type).collect();
+        let fixture_of = |name: &Option<Ident>| {
+            keys.fixture.iter().position(|fixture| Some(&fixture.name) == name.as_ref())
+        };
+        // A fixture's value can settle a parameter of the function, but nothing else does.
+        let is_settled = |generic: &Ident| {
+            let mut users = declared.iter().filter(|(_, ty)| mentions(ty, generic)).peekable();
+            let of_function =
+                signature.generics.type_params().any(|parameter| parameter.ident == *generic);
+            of_function
+                && users.peek().is_some()
+                && users.all(|(name, _)| fixture_of(name).is_some())
+        };
+        if let Some(generic) = unbound.into_iter().find(|generic| !is_settled(generic)) {
+            let is_const = generic_parameters(signature, owner).any(|(name, parameter)| {
+                name == generic && matches!(parameter, GenericParam::Const(_))
+            });
+            let example = if is_const { "2 | 3" } else { "i32 | String" };
+            return fail(
+                generic,
+                format!(
+                    "a test needs a value for `{generic}`; write `types({generic} = {example})`"
+                ),
+            );
+        }
+        let parameters = declared
+            .iter()
+            .filter_map(|(name, ty)| {
+                errors.keep(Parameter::new(ty, fixture_of(name), &bindings, library))
+            })
+            .collect();
+        errors.finish()?;
+
+        let returns_nothing = match &signature.output {
+            ReturnType::Default => true,
+            ReturnType::Type(_, ty) => {
+                matches!(bare_type(ty), Type::Tuple(tuple) if tuple.elems.is_empty())
+            }
+        };
+        Ok(Self {
+            path: path(signature, owner, &bindings),
+            owner: owner.map(|block| substitute(&block.self_ty, &bindings, "static")),
+            parameters,
+            aliases,
+            output: match &signature.output {
+                ReturnType::Type(_, ty) => ty.to_token_stream(),
+                ReturnType::Default => signature.ident.to_token_stream(),
+            },
+            outputs_arguments: returns_nothing,
+        })
+    }
+
+    /// The parameters that make up the input.
+    pub fn arguments(&self) -> Vec<&Argument> {
+        let inputs = self.parameters.iter().filter_map(|parameter| match &parameter.supply {
+            Supply::Input(argument) => Some(&**argument),
+            Supply::Fixture(_) => None,
+        });
+        inputs.collect()
+    }
+
+    /// Whether the output may borrow from what a case owns.
+    pub fn lends(&self) -> bool {
+        self.parameters.iter().any(|parameter| {
+            parameter.access != Access::Value
+                || matches!(&parameter.supply, Supply::Input(argument) if argument.lender.is_some())
+        })
+    }
+}
+
+fn first_bound(parameter: &GenericParam) -> Option<TokenStream> {
+    let GenericParam::Type(parameter) = parameter else { return None };
+    parameter.bounds.iter().find_map(|bound| match bound {
+        TypeParamBound::Trait(bound) if bound.maybe.is_none() => Some(bound.path.to_token_stream()),
+        _ => None,
+    })
+}
+
+fn path(signature: &Signature, owner: Option<&ItemImpl>, bindings: &[Binding]) -> TokenStream {
+    let name = &signature.ident;
+    let arguments: Vec<TokenStream> = generic_parameters(signature, None)
+        .map(|(name, _)| {
+            bindings
+                .iter()
+                .find(|binding| binding.name == *name)
+                .map_or(quote!(_), |binding| binding.value.clone())
+        })
+        .collect();
+    let turbofish = (!arguments.is_empty()).then(|| quote!(::<#(#arguments),*>));
+    let Some(block) = owner else { return quote!(#name #turbofish) };
+    let ty = substitute(&block.self_ty, bindings, "_");
+    let implemented = block.trait_.iter().map(|(path, _)| substitute(path, bindings, "_"));
+    quote!(<#ty #(as #implemented)*>::#name #turbofish)
+}
+
+impl Parameter {
+    fn new(
+        syntax: &Type,
+        fixture: Option<usize>,
+        bindings: &[Binding],
+        library: &Library,
+    ) -> Result<Self> {
+        let ty: Type = syn::parse2(substitute(syntax, bindings, "_"))?;
+        let (access, inner) = match bare_type(&ty) {
+            // Only a value that is itself `'static` can be passed as one.
+            Type::Reference(reference)
+                if fixture.is_none()
+                    && reference
+                        .lifetime
+                        .as_ref()
+                        .is_some_and(|lifetime| lifetime.ident == "static") =>
+            {
+                (Access::Value, &ty)
+            }
+            Type::Reference(reference) if reference.mutability.is_some() => {
+                (Access::Mutable, &*reference.elem)
+            }
+            Type::Reference(reference) => (Access::Shared, &*reference.elem),
+            _ => (Access::Value, &ty),
+        };
+        if let Some(index) = fixture {
+            return Ok(Self { access, supply: Supply::Fixture(index) });
+        }
+        if find(ty.to_token_stream(), "impl").is_some() {
+            return fail(
+                syntax,
+                "a test cannot make an `impl Trait`; name the type, as in `fn f<T: Trait>(x: T)` with `types(T = ..)`, or supply it with `fixture(..)`",
+            );
+        }
+        if matches!(bare_type(inner), Type::TraitObject(_)) {
+            return fail(
+                syntax,
+                "a test cannot make a `dyn Trait`; supply it with `fixture(name = value)`, or annotate a wrapper that takes a concrete type",
+            );
+        }
+        let (owned, lender) = match lent_items(inner).filter(|_| access != Access::Mutable) {
+            Some((item, container)) => {
+                let item = owner_of(item, library);
+                match container {
+                    Container::List => {
+                        (quote!(#library::__private::Vec<#item>), Some(quote!(lend_each)))
+                    }
+                    Container::Option => {
+                        (quote!(::core::option::Option<#item>), Some(quote!(lend_option)))
+                    }
+                }
+            }
+            None => (owner_of(inner, library), None),
+        };
+        let owned = syn::parse2(owned)?;
+        Ok(Self {
+            access,
+            supply: Supply::Input(Box::new(Argument { syntax: syntax.clone(), owned, lender })),
+        })
+    }
+}
+
+enum Container {
+    List,
+    Option,
+}
+
+/// `T`, for `[&T]`, `Vec<&T>` and `Option<&T>`.
+fn lent_items(ty: &Type) -> Option<(&Type, Container)> {
+    let (item, container) = match bare_type(ty) {
+        Type::Slice(slice) => (&*slice.elem, Container::List),
+        Type::Path(path) => {
+            let segment = path.path.segments.last()?;
+            let PathArguments::AngleBracketed(arguments) = &segment.arguments else { return None };
+            let GenericArgument::Type(item) = arguments.args.first()? else { return None };
+            match segment.ident.to_string().as_str() {
+                "Vec" => (item, Container::List),
+                "Option" => (item, Container::Option),
+                _ => return None,
+            }
+        }
+        _ => return None,
+    };
+    let Type::Reference(reference) = bare_type(item) else { return None };
+    let is_static = reference.lifetime.as_ref().is_some_and(|lifetime| lifetime.ident == "static");
+    (reference.mutability.is_none() && !is_static).then_some((&*reference.elem, container))
+}
+
+/// The sized type that owns a `ty`.
+fn owner_of(ty: &Type, library: &Library) -> TokenStream {
+    let span = blaming(ty);
+    let library = library.at(span);
+    match bare_type(ty) {
+        Type::Slice(syn::TypeSlice { elem, .. }) => {
+            quote_spanned!(span=> #library::__private::Vec<#elem>)
+        }
+        Type::Path(path) if path.path.is_ident("str") => {
+            quote_spanned!(span=> #library::__private::String)
+        }
+        // `Path` may as well be the user's own type, which is then its own owner.
+        Type::Path(path)
+            if ["Path", "OsStr", "CStr"].iter().any(|name| ends_with(&path.path, name)) =>
+        {
+            quote_spanned!(span=> <#ty as #library::__private::ToOwned>::Owned)
+        }
+        _ => ty.to_token_stream(),
+    }
+}

@@ -1,0 +1,45 @@
+//! Writes a type from a signature so that it means the same outside the function.
+
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+
+/// A generic parameter or `Self`, and what it stands for.
+#[derive(Clone)]
+pub struct Binding {
+    pub name: Ident,
+    pub value: TokenStream,
+    /// The trait that `name::Item` is taken to belong to.
+    pub owner: Option<TokenStream>,
+}
+
+/// Replaces the bound names, and names each lifetime but `'static` as `lifetime`.
+pub fn substitute(tokens: &impl ToTokens, bindings: &[Binding], lifetime: &str) -> TokenStream {
+    let tokens: Vec<TokenTree> = tokens.to_token_stream().into_iter().collect();
+    let punct = |index: Option<usize>, wanted| matches!(index.and_then(|index| tokens.get(index)), Some(TokenTree::Punct(punct)) if punct.as_char() == wanted);
+    let replaced = tokens.iter().enumerate().map(|(index, token)| match token {
+        TokenTree::Group(group) => {
+            let mut inner =
+                Group::new(group.delimiter(), substitute(&group.stream(), bindings, lifetime));
+            inner.set_span(group.span());
+            inner.into_token_stream()
+        }
+        TokenTree::Ident(name) if punct(index.checked_sub(1), '\'') && name != "static" => {
+            Ident::new(lifetime, name.span()).into_token_stream()
+        }
+        TokenTree::Ident(name) if !punct(index.checked_sub(1), ':') => {
+            let Some(Binding { value, owner, .. }) =
+                bindings.iter().find(|binding| binding.name == *name)
+            else {
+                return token.to_token_stream();
+            };
+            let outer = |tokens: &TokenStream| substitute(tokens, &[], lifetime);
+            match (punct(Some(index + 1), ':'), owner.as_ref().map(outer), outer(value)) {
+                (true, Some(owner), value) => quote!(<#value as #owner>),
+                (true, None, value) => quote!(<#value>),
+                (false, _, value) => Group::new(Delimiter::None, value).into_token_stream(),
+            }
+        }
+        _ => token.to_token_stream(),
+    });
+    replaced.collect()
+}

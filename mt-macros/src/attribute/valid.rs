@@ -1,0 +1,345 @@
+//! The mistakes that can be seen in an attribute and a signature, before types are known.
+
+use quote::ToTokens;
+use syn::{Error, Expr, Ident, Lit, Result, Type};
+
+use super::code::{Closure, Code, Marker, Parameter};
+use super::gather::Declaration;
+use super::keys::Keys;
+use super::model::Function;
+use super::signature::{Access, Argument, Call, Supply, generic_parameters, name_and_type};
+use crate::errors::{Errors, fail, nearest};
+use crate::tokens::{bare_expr, bare_type, callee, mentions};
+
+/// The most arguments that the library's tuples hold.
+const MAX_ARGUMENTS: usize = 12;
+
+/// Checks what does not depend on the choice of `types`.
+pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys) -> Result<()> {
+    let Some(transform) = &keys.transform else {
+        return Err(Error::new(
+            declaration.span,
+            "a relation needs a transform; write `transform = |x| ..` or a library value such as `transform = permute()`",
+        ));
+    };
+    let mut errors = Errors::default();
+    let signature = function.signature;
+
+    let parameters: Vec<Ident> =
+        signature.inputs.iter().filter_map(|input| name_and_type(input).0).collect();
+    check_names(
+        &mut errors,
+        keys.fixture.iter().map(|fixture| &fixture.name),
+        &parameters,
+        "parameter",
+    );
+    let generics: Vec<Ident> =
+        generic_parameters(signature, function.owner).map(|(name, _)| name.clone()).collect();
+    check_names(
+        &mut errors,
+        keys.types.iter().map(|entry| &entry.name),
+        &generics,
+        "generic parameter",
+    );
+    let bound: Vec<&Ident> = keys
+        .fixture
+        .iter()
+        .map(|fixture| &fixture.name)
+        .chain(keys.given.iter().map(|given| &given.name))
+        .collect();
+    let types: Vec<&Ident> = keys.types.iter().map(|entry| &entry.name).collect();
+    for names in [bound, types] {
+        for (index, name) in names.iter().enumerate() {
+            if names[..index].contains(name) {
+                errors.at(name, format!("`{name}` is given a value twice; remove or rename one"));
+            }
+        }
+    }
+
+    for code in &transform.items {
+        errors.keep(check_markers(code, "transform", &[Marker::Rng, Marker::Output]));
+    }
+    for given in &keys.given {
+        errors.keep(check_markers(&given.generator, "given", &[Marker::Output]));
+    }
+    errors.keep(
+        keys.relation
+            .iter()
+            .try_for_each(|code| check_markers(code, "relation", &[Marker::Inputs])),
+    );
+    let expectations = keys
+        .expect
+        .iter()
+        .flat_map(|list| &list.items)
+        .map(|code| (code, "expect", &[Marker::Inputs][..]));
+    let others = [(&keys.observe, "observe"), (&keys.assume, "assume")];
+    for (code, key, markers) in expectations
+        .chain(others.iter().filter_map(|(code, key)| Some((code.as_ref()?, *key, &[][..]))))
+    {
+        errors.keep(match code {
+            Code::Value(value) => fail(
+                value,
+                format!("`{key}` takes a closure or a function's path; write `{key} = |x| ..`"),
+            ),
+            _ => check_markers(code, key, markers),
+        });
+    }
+
+    errors.keep(check_outputs(keys, transform.items.len()));
+    errors.keep(check_input(keys));
+    if let Some(Expr::Lit(literal)) = keys.timeout.as_ref().map(bare_expr) {
+        errors
+            .at(literal, "`timeout` takes a `Duration`; write `timeout = Duration::from_secs(5)`");
+    }
+    let returns_future = signature.output.to_token_stream().to_string().contains("Future");
+    if let Some(key) =
+        keys.key("runtime").filter(|_| signature.asyncness.is_none() && !returns_future)
+    {
+        errors.at(key, "`runtime` is for an `async fn`, and this function is not one; remove it");
+    }
+    errors.finish()
+}
+
+fn check_names<'a>(
+    errors: &mut Errors,
+    used: impl Iterator<Item = &'a Ident>,
+    declared: &[Ident],
+    what: &str,
+) {
+    let known: Vec<String> = declared.iter().map(Ident::to_string).collect();
+    for name in used.filter(|name| !declared.contains(name)) {
+        let fix = match nearest(&name.to_string(), known.iter().map(String::as_str)) {
+            Some(known) => format!("did you mean `{known}`?"),
+            None if known.is_empty() => "remove this".to_owned(),
+            None => format!("write one of `{}`", known.join("`, `")),
+        };
+        errors.at(name, format!("the function has no {what} `{name}`; {fix}"));
+    }
+}
+
+fn check_markers(code: &Code, key: &str, allowed: &[Marker]) -> Result<()> {
+    let Code::Closure(closure) = code else { return Ok(()) };
+    let Some((marker, parameter)) =
+        closure.marked.iter().find(|(marker, _)| !allowed.contains(marker))
+    else {
+        return Ok(());
+    };
+    let home = match marker {
+        Marker::Rng => "`#[rng]` belongs in `transform`",
+        Marker::Output => "`#[output]` belongs in `transform` or `given`",
+        Marker::Inputs => "`#[inputs]` belongs in `expect` or `relation`",
+    };
+    fail(&parameter.attributes[0], format!("this marker does not work in `{key}`; {home}"))
+}
+
+/// Checks the code that takes outputs.
+fn check_outputs(keys: &Keys, follow_ups: usize) -> Result<()> {
+    if let Some(expect) =
+        keys.expect.as_ref().filter(|expect| ![1, follow_ups].contains(&expect.items.len()))
+    {
+        let expected = expect.items.len();
+        return fail(
+            &expect.syntax,
+            format!(
+                "`expect` has {expected} entries for {}; write one for each",
+                count(follow_ups, "transform")
+            ),
+        );
+    }
+    let single = keys.expect.iter().flat_map(|list| &list.items).chain(&keys.observe);
+    for code in single {
+        if let Code::Closure(closure) = code
+            && closure.plain.len() != 1
+        {
+            return fail(closure.head(), "this closure takes one output; write `|out|`");
+        }
+    }
+    let Some(Code::Closure(closure)) = &keys.relation else { return Ok(()) };
+    let (wanted, form) = match (&keys.expect, follow_ups) {
+        (Some(_), _) => (2, "expected, actual".to_owned()),
+        (None, 1) => (2, "source, follow_up".to_owned()),
+        (None, _) => (
+            follow_ups + 1,
+            (1..=follow_ups).fold("source".to_owned(), |form, n| format!("{form}, follow_up_{n}")),
+        ),
+    };
+    match closure.plain.as_slice() {
+        [tuple] if tuple.tuple_len() == Some(wanted) => Ok(()),
+        plain if plain.len() == wanted => Ok(()),
+        plain => fail(
+            closure.head(),
+            format!(
+                "the relation gets {wanted} outputs, but this takes {}; write `|{form}|`",
+                plain.len()
+            ),
+        ),
+    }
+}
+
+fn check_input(keys: &Keys) -> Result<()> {
+    let is_zero = |cases: &Expr| matches!(bare_expr(cases), Expr::Lit(literal) if matches!(&literal.lit, Lit::Int(int) if int.base10_digits() == "0"));
+    if let Some(cases) =
+        keys.cases.as_ref().filter(|cases| is_zero(cases) && keys.sources.is_none())
+    {
+        return fail(
+            cases,
+            "with no cases and no `sources`, nothing would be checked; add `sources = [..]`",
+        );
+    }
+    let Some(input) = &keys.input else { return Ok(()) };
+    match bare_expr(input) {
+        Expr::Closure(_) => fail(input, "`input` takes a generator; write `from_fn(|rng| ..)`"),
+        Expr::Array(_) => fail(
+            input,
+            "`input` takes a generator; write `one_of([..])`, or `sources = [..]` to run each",
+        ),
+        _ if keys.sources.is_none() && callee(input).is_some_and(|name| name == "none") => {
+            fail(input, "`none()` leaves only `sources`; add `sources = [..]`")
+        }
+        _ => match keys
+            .given
+            .iter()
+            .find(|given| mentions(input, &given.name) && is_free(input, &given.name))
+        {
+            Some(given) => fail(
+                input,
+                format!(
+                    "`input` is drawn before `{}`; draw both in one `from_fn`, or use `flat_map`",
+                    given.name
+                ),
+            ),
+            None => Ok(()),
+        },
+    }
+}
+
+/// Whether `name` is surely a variable from outside `expr`: nothing in there could bind it or call it.
+fn is_free(expr: &Expr, name: &Ident) -> bool {
+    let text = expr.to_token_stream().to_string().replace(' ', "");
+    !text.contains(['|', '{'])
+        && !text.contains(&format!("{name}("))
+        && !text.contains(&format!("{name}::"))
+}
+
+/// Checks the keys against the arguments that make up the input.
+pub fn check_call(function: Function<'_>, keys: &Keys, call: &Call) -> Result<()> {
+    let signature = function.signature;
+    let arguments = call.arguments();
+    if arguments.is_empty() {
+        return fail(
+            &signature.ident,
+            "this function takes no input, so there is nothing to transform; annotate one that does",
+        );
+    }
+    if arguments.len() > MAX_ARGUMENTS {
+        return fail(
+            &signature.inputs,
+            format!(
+                "a relation takes up to {MAX_ARGUMENTS} arguments; annotate a wrapper that takes a struct"
+            ),
+        );
+    }
+    let mutates = call.parameters.iter().any(|parameter| {
+        parameter.access == Access::Mutable && matches!(parameter.supply, Supply::Input(_))
+    });
+    if call.outputs_arguments && !mutates && keys.observe.is_none() {
+        return fail(
+            &signature.ident,
+            "this function has no output to compare; annotate one that returns a value or takes `&mut`",
+        );
+    }
+
+    let mut errors = Errors::default();
+    if let Some(input) = &keys.input {
+        errors.keep(check_tuple(input, &arguments, "generator", "any()"));
+    }
+    let transforms = keys.transform.iter().flat_map(|list| &list.items);
+    for code in transforms.clone() {
+        if let Code::Value(value) = code {
+            errors.keep(check_tuple(value, &arguments, "transform", "identity()"));
+        }
+    }
+    for code in
+        transforms.chain(&keys.assume).chain(keys.given.iter().map(|given| &given.generator))
+    {
+        if let Code::Closure(closure) = code {
+            errors.keep(check_closure(closure, &arguments));
+        }
+    }
+    errors.finish()
+}
+
+/// How many parts the input has: the arguments, or the fields of a lone tuple.
+pub fn parts(arguments: &[&Argument]) -> Vec<Type> {
+    match arguments {
+        [only] => match bare_type(&only.owned) {
+            Type::Tuple(tuple) if tuple.elems.len() > 1 => tuple.elems.iter().cloned().collect(),
+            _ => vec![only.owned.clone()],
+        },
+        _ => arguments.iter().map(|argument| argument.owned.clone()).collect(),
+    }
+}
+
+fn check_tuple(expr: &Expr, arguments: &[&Argument], what: &str, filler: &str) -> Result<()> {
+    let wanted = arguments.len();
+    match bare_expr(expr) {
+        Expr::Tuple(tuple) if wanted > 1 && tuple.elems.len() != wanted => fail(
+            tuple,
+            format!(
+                "the input has {wanted} arguments, but this has {}; write one for each, with `{filler}` to fill in",
+                count(tuple.elems.len(), what)
+            ),
+        ),
+        Expr::Range(range) if wanted > 1 => fail(
+            range,
+            format!("the input has {wanted} arguments; write a tuple with a {what} for each"),
+        ),
+        _ => Ok(()),
+    }
+}
+
+fn check_closure(closure: &Closure, arguments: &[&Argument]) -> Result<()> {
+    let (plain, wanted) = (closure.plain.len(), arguments.len());
+    let taken = match closure.plain.as_slice() {
+        [] if !closure.marked.is_empty() => wanted,
+        [whole] if wanted > 1 => whole.tuple_len().unwrap_or(wanted),
+        _ if plain > 1 && plain == parts(arguments).len() => wanted,
+        _ => plain,
+    };
+    if taken != wanted {
+        let names: Vec<String> = ('a'..).take(wanted).map(String::from).collect();
+        let hint = if plain > wanted {
+            ", and mark any further parameter, as in `#[rng] rng`"
+        } else {
+            ""
+        };
+        let message = format!(
+            "the input has {}, but this takes {taken}; write `|{}|`{hint}",
+            count(wanted, "argument"),
+            names.join(", ")
+        );
+        return fail(closure.head(), message);
+    }
+    let is_reference = |ty: &Type| matches!(bare_type(ty), Type::Reference(_));
+    let pairs = closure
+        .plain
+        .iter()
+        .zip(arguments)
+        .filter(|(_, argument)| plain == wanted && !is_reference(&argument.owned));
+    for (Parameter { pattern, ty, .. }, _) in pairs {
+        if let Some(ty) = ty.as_ref().filter(|ty| is_reference(ty)) {
+            return fail(
+                ty,
+                "closures take their parameters by value, `&[T]` as `Vec<T>` and `&str` as `String`; remove this type",
+            );
+        }
+        if let syn::Pat::Reference(reference) = pattern {
+            return fail(reference, "closures take their parameters by value; remove the `&`");
+        }
+    }
+    Ok(())
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,8 @@
+//! The derive macros.
+
+mod approx;
+mod generate;
+mod shape;
+
+pub use approx::approx;
+pub use generate::generate;

@@ -1,0 +1,110 @@
+//! A struct or an enum as a list of variants, which is all that the derives need.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Data, DeriveInput, Fields, Generics, Path, Result, Type, parse_quote};
+
+use crate::errors::fail;
+use crate::library::Library;
+use crate::tokens::{find, mentions};
+
+pub struct Shape<'a> {
+    pub input: &'a DeriveInput,
+    pub library: Library,
+    pub variants: Vec<Variant<'a>>,
+}
+
+pub struct Variant<'a> {
+    /// `Self`, or `Self::Name`.
+    pub path: TokenStream,
+    pub fields: &'a Fields,
+}
+
+impl<'a> Shape<'a> {
+    /// `helper` names the attribute that may hold `crate = path`.
+    pub fn new(input: &'a DeriveInput, helper: &str) -> Result<Self> {
+        let mut renamed: Option<Path> = None;
+        for attribute in input.attrs.iter().filter(|attribute| attribute.path().is_ident(helper)) {
+            attribute.parse_nested_meta(|meta| {
+                if !meta.path.is_ident("crate") {
+                    return Err(meta
+                        .error(format!("on a type, `#[{helper}(..)]` takes only `crate = path`")));
+                }
+                renamed = Some(meta.value()?.parse()?);
+                Ok(())
+            })?;
+        }
+        let variants = match &input.data {
+            Data::Struct(data) => vec![Variant { path: quote!(Self), fields: &data.fields }],
+            Data::Enum(data) if data.variants.is_empty() => {
+                return fail(&input.ident, "an enum without variants has no values; add a variant");
+            }
+            Data::Enum(data) => (data.variants.iter())
+                .map(|syn::Variant { ident, fields, .. }| Variant {
+                    path: quote!(Self::#ident),
+                    fields,
+                })
+                .collect(),
+            Data::Union(data) => {
+                return fail(
+                    data.union_token,
+                    "this cannot be derived for a union; implement it by hand",
+                );
+            }
+        };
+        Ok(Self { input, library: Library::new(renamed.as_ref()), variants })
+    }
+
+    /// Whether a field of this type holds the type that is being derived.
+    pub fn recurs_in(&self, ty: &Type) -> bool {
+        mentions(ty, &self.input.ident) || find(ty.to_token_stream(), "Self").is_some()
+    }
+
+    /// An `impl` of `bound`, which is required of those `fields` whose types are generic.
+    pub fn implement<'b>(
+        &self,
+        bound: TokenStream,
+        fields: impl Iterator<Item = &'b Type>,
+        items: TokenStream,
+    ) -> TokenStream {
+        let DeriveInput { ident, generics: declared, .. } = self.input;
+        let mut generics: Generics = declared.clone();
+        for ty in fields {
+            let parameters = declared
+                .type_params()
+                .map(|parameter| &parameter.ident)
+                .filter(|&name| mentions(ty, name));
+            // A bound on a type that nests a derived one could be a cycle, so its parameters take it.
+            let bounded: Vec<TokenStream> = if has_own_bounds(ty) && !self.recurs_in(ty) {
+                parameters.take(1).map(|_| ty.to_token_stream()).collect()
+            } else {
+                parameters.map(ToTokens::to_token_stream).collect()
+            };
+            generics.make_where_clause().predicates.extend(
+                bounded.iter().map(|ty| -> syn::WherePredicate { parse_quote!(#ty: #bound) }),
+            );
+        }
+        let (parameters, arguments, conditions) = generics.split_for_impl();
+        quote! {
+            #[automatically_derived]
+            impl #parameters #bound for #ident #arguments #conditions { #items }
+        }
+    }
+}
+
+/// Whether a type asks more or less of its parameters than the derived trait: a set needs `Ord`,
+/// and `T::Item` nothing of `T`.
+fn has_own_bounds(ty: &Type) -> bool {
+    const KNOWN: [&str; 8] = [
+        "PhantomData",
+        "HashMap",
+        "HashSet",
+        "BTreeMap",
+        "BTreeSet",
+        "BinaryHeap",
+        "Range",
+        "RangeInclusive",
+    ];
+    let is_projection = matches!(ty, Type::Path(path) if path.qself.is_some() || path.path.segments.iter().all(|segment| segment.arguments.is_none()));
+    is_projection || KNOWN.iter().any(|name| find(ty.to_token_stream(), name).is_some())
+}

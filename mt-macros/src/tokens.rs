@@ -1,0 +1,120 @@
+//! Small questions about the user's tokens.
+
+use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::{Expr, Path, Type};
+
+/// A span at which errors point to `tokens`, but lints still know the code to be generated.
+pub fn blaming(tokens: &impl ToTokens) -> Span {
+    Span::call_site().located_at(tokens.span())
+}
+
+/// Looks through parentheses, and the invisible ones around a `macro_rules!` fragment.
+pub fn bare_expr(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::Group(group) => bare_expr(&group.expr),
+        Expr::Paren(paren) => bare_expr(&paren.expr),
+        _ => expr,
+    }
+}
+
+pub fn bare_type(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => bare_type(&group.elem),
+        Type::Paren(paren) => bare_type(&paren.elem),
+        _ => ty,
+    }
+}
+
+pub fn ends_with(path: &Path, name: &str) -> bool {
+    path.segments.last().is_some_and(|segment| segment.ident == name)
+}
+
+/// The last segment of the function that `expr` calls, as `scale` in `prelude::scale(2)`.
+pub fn callee(expr: &Expr) -> Option<&Ident> {
+    let Expr::Call(call) = bare_expr(expr) else { return None };
+    let Expr::Path(function) = bare_expr(&call.func) else { return None };
+    function.path.segments.last().map(|segment| &segment.ident)
+}
+
+/// The first use of `name` other than as a field or method, also inside a format string.
+pub fn find(tokens: TokenStream, name: &str) -> Option<TokenTree> {
+    let mut dots = 0;
+    tokens.into_iter().find_map(|token| {
+        let is_member = dots == 1;
+        dots = if matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '.') {
+            dots + 1
+        } else {
+            0
+        };
+        match &token {
+            TokenTree::Group(group) => find(group.stream(), name),
+            TokenTree::Ident(ident) => (ident == name && !is_member).then_some(token),
+            TokenTree::Literal(literal) => {
+                let text = literal.to_string();
+                [format!("{{{name}}}"), format!("{{{name}:"), format!("{name}$")]
+                    .iter()
+                    .any(|form| text.contains(form))
+                    .then_some(token)
+            }
+            TokenTree::Punct(_) => None,
+        }
+    })
+}
+
+pub fn mentions(tokens: &impl ToTokens, name: &Ident) -> bool {
+    find(tokens.to_token_stream(), &name.to_string()).is_some()
+}
+
+pub fn awaits(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => awaits(group.stream()),
+        other => other.to_string() == "await",
+    })
+}
+
+/// The tokens on one line, spaced as the user spaced them.
+pub fn as_written(tokens: TokenStream) -> String {
+    let mut text = String::new();
+    let mut previous: Option<TokenTree> = None;
+    for token in tokens {
+        if previous.as_ref().is_some_and(|previous| is_spaced(previous, &token)) {
+            text.push(' ');
+        }
+        match &token {
+            TokenTree::Group(group) => {
+                let inner = as_written(group.stream());
+                let is_list =
+                    group.stream().into_iter().filter(|token| is_punct(token, ',')).count() > 1;
+                let inner = if is_list { inner.trim_end_matches(',') } else { &inner };
+                text += &match group.delimiter() {
+                    Delimiter::Parenthesis => format!("({inner})"),
+                    Delimiter::Bracket => format!("[{inner}]"),
+                    Delimiter::Brace if inner.is_empty() => "{}".to_owned(),
+                    Delimiter::Brace => format!("{{ {inner} }}"),
+                    Delimiter::None => inner.to_owned(),
+                };
+            }
+            _ => text += &token.to_string(),
+        }
+        previous = Some(token);
+    }
+    text
+}
+
+fn is_punct(token: &TokenTree, wanted: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
+}
+
+fn is_spaced(before: &TokenTree, after: &TokenTree) -> bool {
+    match (before, after) {
+        (TokenTree::Punct(punct), _) if punct.spacing() == Spacing::Joint => false,
+        (_, TokenTree::Punct(punct)) if ".,;?".contains(punct.as_char()) => false,
+        (TokenTree::Ident(_), TokenTree::Ident(_) | TokenTree::Literal(_)) => true,
+        _ => {
+            let (end, start) = (before.span().unwrap().end(), after.span().unwrap().start());
+            (end.line(), end.column()) != (start.line(), start.column())
+        }
+    }
+}
