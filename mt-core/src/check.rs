@@ -154,7 +154,7 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
         if self.follow_ups.iter().all(|follow_up| follow_up.expect.is_none()) {
             return case.relate(&self.relation, source, follow_ups);
         }
-        Judgement::of_each(follow_ups.len(), |index| {
+        let mut judge = |index: usize| {
             case.enter(Step::Expect);
             let expected = self.follow_ups[index].expect.as_ref().map(|expect| expect(source));
             if let Some(expected) = expected.as_ref().filter(|_| case.tracing) {
@@ -165,7 +165,12 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
                 expected.as_ref().unwrap_or(source),
                 &follow_ups[index..=index],
             )
-        })
+        };
+        if follow_ups.len() == 1 {
+            judge(0)
+        } else {
+            Judgement::of_all((0..follow_ups.len()).map(judge))
+        }
     }
 }
 

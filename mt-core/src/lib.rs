@@ -49,7 +49,7 @@ pub use choices::Rng;
 pub use generate::{Boxed, Generate, Generator};
 pub use outcome::Outcome;
 pub use panics::assume;
-pub use relation::{Approx, Metric, Relation};
+pub use relation::{Approx, Degree, Metric, Relation};
 pub use runner::Verdict;
 pub use settings::Settings;
 pub use transform::Transform;

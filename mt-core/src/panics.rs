@@ -54,6 +54,16 @@ pub fn assume(condition: bool) {
     }
 }
 
+/// The payload of a mistake in the test, which is an error even where a panic means a violation.
+struct Misuse(String);
+
+#[cold]
+#[track_caller]
+pub(crate) fn misuse(message: String) -> ! {
+    assert!(CATCHING.get(), "{message}");
+    panic::resume_unwind(Box::new(Misuse(message)))
+}
+
 /// What ended a closure early.
 #[derive(Debug)]
 pub(crate) enum Unwound {
@@ -65,6 +75,7 @@ pub(crate) enum Unwound {
 pub(crate) struct Panic {
     pub message: String,
     pub location: Option<String>,
+    pub is_misuse: bool,
 }
 
 impl Panic {
@@ -113,6 +124,9 @@ fn describe(payload: Box<dyn Any + Send>) -> Unwound {
     if let Some(&skip) = payload.downcast_ref() {
         return Unwound::Skip(skip);
     }
+    if let Some(Misuse(message)) = payload.downcast_ref() {
+        return Unwound::Panic(Panic { message: message.clone(), location: None, is_misuse: true });
+    }
     let text = payload
         .downcast_ref::<&str>()
         .copied()
@@ -120,5 +134,6 @@ fn describe(payload: Box<dyn Any + Send>) -> Unwound {
     Unwound::Panic(Panic {
         message: text.unwrap_or("a panic without a message").to_owned(),
         location,
+        is_misuse: false,
     })
 }

@@ -25,6 +25,6 @@ pub use crate::transform::{
 };
 #[doc(no_inline)]
 pub use crate::{
-    Approx, Check, Generate, Generator, Relation, Rng, Settings, Transform, Verdict, assume,
-    metamorphic,
+    Approx, Check, Degree, Generate, Generator, Relation, Rng, Settings, Transform, Verdict,
+    assume, metamorphic,
 };

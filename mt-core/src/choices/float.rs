@@ -31,6 +31,12 @@ impl Floats {
     pub const ALL: Self =
         Self { min: f64::NEG_INFINITY, max: f64::INFINITY, nan: true, single: false };
 
+    pub fn without_max(self) -> Self {
+        let max =
+            if self.single { (self.max as f32).next_down().into() } else { self.max.next_down() };
+        Self { max, ..self }
+    }
+
     /// The nearest member of the domain.
     #[inline]
     pub fn admit(&self, value: f64) -> f64 {

@@ -4,6 +4,7 @@
 //! it, or overrides it from an earlier record. The record nests as the draws did, so an edit to one
 //! part of it never shifts the meaning of another.
 
+mod bits;
 pub(crate) mod chars;
 mod choice;
 mod float;
@@ -14,9 +15,9 @@ mod simplicity;
 mod tape;
 pub(crate) mod text;
 
+pub(crate) use bits::{Place, Stream};
 #[cfg(feature = "proptest")]
 use choice::Foreign;
 pub(crate) use choice::{Choice, Integer, Lengths, Recipe, Role};
 pub(crate) use float::{Float, Floats};
 pub use rng::Rng;
-pub(crate) use sampler::Stream;

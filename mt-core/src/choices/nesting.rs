@@ -22,7 +22,7 @@ pub(super) struct Nesting {
 }
 
 impl Nesting {
-    #[inline]
+    /// Forgets what a case that unwound left open.
     pub fn clear(&mut self) {
         self.lists = 0;
         self.depth = 0;

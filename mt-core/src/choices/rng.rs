@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use super::bits::{Bits, Place, Stream};
 use super::chars;
 use super::choice::{Choice, Integer, Lengths, Role};
 use super::float::{Float, Floats};
 use super::nesting::Nesting;
-use super::sampler::{Mark, Sampler, Stream};
+use super::sampler::Sampler;
 use super::tape::Tape;
 
 /// The random choices of one case.
@@ -25,12 +26,12 @@ use super::tape::Tape;
 /// ```
 pub struct Rng {
     pub(crate) sampler: Sampler,
-    /// Absent during the search: a fresh case can be made again from its number, so only a failing
+    /// Absent during the search: a fresh case can be made again from its place, so only a failing
     /// one pays for being recorded.
     tape: Option<Box<Tape>>,
     nesting: Nesting,
     /// Where the sampler stood at the start of the latest outermost collection, and its length.
-    last_list: Option<(Mark, usize)>,
+    last_list: Option<(Bits, usize)>,
 }
 
 /// One collection in this many repeats the one before, whole or in part.
@@ -41,17 +42,33 @@ impl Rng {
         Self { sampler: Sampler::new(), tape: None, nesting: Nesting::default(), last_list: None }
     }
 
-    /// Starts a case of `stream`, without recording it.
-    #[inline]
-    pub(crate) fn start(&mut self, stream: Stream, number: u64) {
-        self.sampler.start(stream, number);
-        self.nesting.clear();
+    /// Starts case `number` of `stream`, which is the first or follows the one before.
+    #[inline(always)]
+    pub(crate) fn start(&mut self, stream: Stream, number: u64) -> Place {
+        let place = self.sampler.bits.advance(stream, number);
+        self.begin(place);
+        place
+    }
+
+    /// Starts an earlier case again.
+    pub(crate) fn restart(&mut self, stream: Stream, place: Place) {
+        self.sampler.bits = Bits::at(stream, place);
+        self.begin(place);
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, place: Place) {
+        self.sampler.start(place);
         self.last_list = None;
+    }
+
+    /// Makes ready for another case after one that unwound.
+    pub(crate) fn recover(&mut self) {
+        self.nesting.clear();
     }
 
     /// Records from here on. Given an earlier record, takes its values in place of fresh ones.
     pub(crate) fn record(&mut self, earlier: Option<Choice>) {
-        self.nesting.clear();
         self.tape = Some(Box::new(Tape::new(earlier)));
     }
 
@@ -99,19 +116,41 @@ impl Rng {
         self.settle(proposed, min, max, Role::Number)
     }
 
-    #[inline(always)]
-    pub(crate) fn float(&mut self, domain: &Floats) -> f64 {
-        let value = self.sampler.float(domain);
-        match &mut self.tape {
-            None => value,
-            Some(tape) => tape.float(Float { value, domain: *domain }),
+    #[inline]
+    pub(crate) fn integers<T>(
+        &mut self,
+        min: i128,
+        max: i128,
+        len: usize,
+        narrow: impl Fn(i128) -> T,
+    ) -> Vec<T> {
+        match self.tape {
+            None => self.sampler.integers(min, max, len, narrow),
+            Some(_) => (0..len).map(|_| narrow(self.integer(min, max))).collect(),
         }
+    }
+
+    /// A float from `domain`, without its `max` unless that is `inclusive`.
+    #[inline(always)]
+    pub(crate) fn float(&mut self, domain: &Floats, inclusive: bool) -> f64 {
+        let value = self.sampler.float(domain);
+        let rounded = if domain.single { value as f32 as f64 } else { value };
+        match self.tape {
+            None if rounded > domain.min && rounded < domain.max => rounded,
+            _ => self.settle_float(value, if inclusive { *domain } else { domain.without_max() }),
+        }
+    }
+
+    #[inline(never)]
+    fn settle_float(&mut self, proposed: f64, domain: Floats) -> f64 {
+        let value = domain.admit(proposed);
+        self.tape.as_mut().map_or(value, |tape| tape.float(Float { value, domain }))
     }
 
     /// One of `count` alternatives, all equally likely. The first is the simplest.
     #[inline]
     pub(crate) fn pick(&mut self, count: usize) -> usize {
-        let proposed = self.sampler.below(count as u64) as usize;
+        let proposed = self.sampler.bits.below(count as u64) as usize;
         self.pick_proposed(proposed, count)
     }
 
@@ -128,7 +167,7 @@ impl Rng {
 
     #[cfg(feature = "proptest")]
     pub(crate) fn foreign(&mut self) -> super::Foreign {
-        let proposed = super::Foreign { seed: self.sampler.word(), steps: Vec::new() };
+        let proposed = super::Foreign { seed: self.sampler.bits.word(), steps: Vec::new() };
         match &mut self.tape {
             None => proposed,
             Some(tape) => tape.foreign(proposed),
@@ -187,21 +226,21 @@ impl Rng {
         self.list(lengths, fill)
     }
 
-    fn open_list(&mut self, lengths: Lengths) -> (usize, Option<Mark>) {
+    fn open_list(&mut self, lengths: Lengths) -> (usize, Option<Bits>) {
         let mut len = self.sampler.length(lengths, self.nesting.typical_length());
         let mut resume = None;
         if self.nesting.lists == 0 {
             // Equal collections, or one that begins as another does, hardly ever arise by chance.
             match self.last_list.take() {
-                Some((start, earlier)) if self.sampler.below(ECHO_ODDS) == 0 => {
-                    if self.sampler.below(2) == 0 {
+                Some((start, earlier)) if self.sampler.bits.below(ECHO_ODDS) == 0 => {
+                    if self.sampler.bits.below(2) == 0 {
                         len = earlier.clamp(lengths.min, lengths.max);
                     }
-                    resume = Some(self.sampler.jump(start));
+                    resume = Some(std::mem::replace(&mut self.sampler.bits, start));
                 }
                 _ => {}
             }
-            self.last_list = Some((self.sampler.mark(), len));
+            self.last_list = Some((self.sampler.bits.clone(), len));
         }
         self.nesting.lists += 1;
         if let Some(tape) = &mut self.tape {
@@ -210,17 +249,18 @@ impl Rng {
         (len, resume)
     }
 
-    fn close_list(&mut self, resume: Option<Mark>) {
+    fn close_list(&mut self, resume: Option<Bits>) {
         self.nesting.lists -= 1;
+        self.sampler.end_collection();
         if let Some(mark) = resume {
-            self.sampler.jump(mark);
+            self.sampler.bits = mark;
         }
         self.close();
     }
 
     /// Generates a value of a type that may hold itself.
     pub(crate) fn nest<T>(&mut self, name: &'static str, draw: impl FnOnce(&mut Self) -> T) -> T {
-        let fresh = (!self.is_playing()).then(|| self.sampler.word());
+        let fresh = (!self.is_playing()).then(|| self.sampler.bits.word());
         self.nesting.enter(name, fresh);
         assert!(
             !self.nesting.is_endless(),
@@ -244,17 +284,20 @@ fn fisher_yates(
     must_move: bool,
     mut swap: impl FnMut(usize, usize),
 ) {
+    // A local copy stays in registers.
+    let mut bits = sampler.bits.clone();
     let mut moved = false;
     let mut last = len;
     while last > 1 {
-        let other = sampler.below(last as u64) as usize;
+        let other = bits.below(last as u64) as usize;
         last -= 1;
         moved |= other != last;
         swap(last, other);
     }
     if must_move && !moved && len > 1 {
-        swap(0, 1 + sampler.below(len as u64 - 1) as usize);
+        swap(0, 1 + bits.below(len as u64 - 1) as usize);
     }
+    sampler.bits = bits;
 }
 
 impl fmt::Debug for Rng {

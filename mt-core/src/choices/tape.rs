@@ -1,38 +1,41 @@
 //! Records the choices of a case, and plays an earlier record back.
 
-use std::vec;
-
 use super::choice::{Choice, Integer, Lengths};
 use super::float::Float;
 
 /// Playback never fails: a value outside its bounds moves to the nearest one inside, and a missing
 /// or mistyped choice becomes the simplest. Any edit of a record is thus a valid case.
+///
+/// All open lists and groups share two stacks, so that a plain draw allocates nothing.
 #[derive(Debug)]
 pub(super) struct Tape {
     playing: bool,
-    current: Frame,
-    enclosing: Vec<Frame>,
+    /// The next choice is last.
+    unplayed: Vec<Choice>,
+    recorded: Vec<Choice>,
+    open: Vec<Frame>,
 }
 
+/// Where an open list or group starts on each stack.
 #[derive(Debug)]
 struct Frame {
-    unplayed: vec::IntoIter<Choice>,
-    recorded: Vec<Choice>,
+    unplayed: usize,
+    recorded: usize,
     /// Set for a list.
     lengths: Option<Lengths>,
-}
-
-impl Frame {
-    fn new(unplayed: Vec<Choice>, lengths: Option<Lengths>) -> Self {
-        Self { unplayed: unplayed.into_iter(), recorded: Vec::new(), lengths }
-    }
 }
 
 impl Tape {
     /// A tape that plays `record` back, or without one keeps the proposed values.
     pub fn new(record: Option<Choice>) -> Self {
-        let playing = record.is_some();
-        Self { playing, current: Frame::new(parts_of(record), None), enclosing: Vec::new() }
+        let mut tape = Self {
+            playing: record.is_some(),
+            unplayed: Vec::new(),
+            recorded: Vec::new(),
+            open: Vec::new(),
+        };
+        tape.unpack(record);
+        tape
     }
 
     pub fn is_playing(&self) -> bool {
@@ -41,23 +44,23 @@ impl Tape {
 
     pub fn integer(&mut self, mut integer: Integer) -> i128 {
         if self.playing {
-            integer.value = match self.current.unplayed.next() {
+            integer.value = match self.next() {
                 Some(Choice::Integer(played)) => played.value.clamp(integer.min, integer.max),
                 _ => integer.origin(),
             };
         }
-        self.current.recorded.push(Choice::Integer(integer));
+        self.recorded.push(Choice::Integer(integer));
         integer.value
     }
 
     pub fn float(&mut self, mut float: Float) -> f64 {
         if self.playing {
-            float.value = match self.current.unplayed.next() {
+            float.value = match self.next() {
                 Some(Choice::Float(played)) => float.domain.admit(played.value),
                 _ => float.domain.origin(),
             };
         }
-        self.current.recorded.push(Choice::Float(float));
+        self.recorded.push(Choice::Float(float));
         float.value
     }
 
@@ -65,78 +68,91 @@ impl Tape {
     pub fn permutation(&mut self, mut order: Vec<usize>) -> Vec<usize> {
         if self.playing {
             let len = order.len();
-            order = match self.current.unplayed.next() {
+            order = match self.next() {
                 Some(Choice::Permutation(played)) => played,
                 _ => Vec::new(),
             };
             order.retain(|&from| from < len);
             order.extend(order.len()..len);
         }
-        self.current.recorded.push(Choice::Permutation(order.clone()));
+        self.recorded.push(Choice::Permutation(order.clone()));
         order
     }
 
     #[cfg(feature = "proptest")]
     pub fn foreign(&mut self, mut foreign: super::Foreign) -> super::Foreign {
         if self.playing {
-            foreign = match self.current.unplayed.next() {
+            foreign = match self.next() {
                 Some(Choice::Foreign(played)) => played,
                 _ => super::Foreign::default(),
             };
         }
-        self.current.recorded.push(Choice::Foreign(foreign.clone()));
+        self.recorded.push(Choice::Foreign(foreign.clone()));
         foreign
     }
 
     /// Starts a list, and returns its length.
     pub fn open_list(&mut self, proposed: usize, lengths: Lengths) -> usize {
-        let items = match self.current.unplayed.next() {
+        let items = match self.next() {
             Some(Choice::List(items, _)) => items,
             _ => Vec::new(),
         };
         let len = if self.playing { items.len().clamp(lengths.min, lengths.max) } else { proposed };
-        self.open(Frame::new(items, Some(lengths)));
+        self.start(Some(lengths));
+        self.unplayed.extend(items.into_iter().rev());
         len
     }
 
     pub fn open_group(&mut self) {
-        let parts = parts_of(self.current.unplayed.next());
-        self.open(Frame::new(parts, None));
-    }
-
-    fn open(&mut self, frame: Frame) {
-        self.enclosing.push(std::mem::replace(&mut self.current, frame));
+        let played = self.next();
+        self.start(None);
+        self.unpack(played);
     }
 
     /// Ends the innermost list or group. A group around a single value is recorded as that value.
     pub fn close(&mut self) {
-        let Some(parent) = self.enclosing.pop() else { return };
-        let Frame { mut recorded, lengths, .. } = std::mem::replace(&mut self.current, parent);
-        let choice = match (lengths, recorded.as_slice()) {
-            (Some(lengths), _) => Choice::List(recorded, lengths),
-            (None, [only]) if !matches!(only, Choice::Group(_)) => recorded.remove(0),
-            (None, _) => Choice::Group(recorded),
+        let Some(Frame { unplayed, recorded, lengths }) = self.open.pop() else { return };
+        self.unplayed.truncate(unplayed);
+        let choice = match (lengths, &self.recorded[recorded..]) {
+            (Some(lengths), _) => Choice::List(self.recorded.drain(recorded..).collect(), lengths),
+            (None, [only]) if !matches!(only, Choice::Group(_)) => return,
+            (None, _) => Choice::Group(self.recorded.drain(recorded..).collect()),
         };
-        self.current.recorded.push(choice);
+        self.recorded.push(choice);
     }
 
     /// Forgets the latest draw, which a filter turned down.
     pub fn erase_last(&mut self) {
-        self.current.recorded.pop();
+        self.recorded.pop();
     }
 
     /// The record, also of a case that a panic cut short.
     pub fn finish(mut self) -> Choice {
-        while !self.enclosing.is_empty() {
+        while !self.open.is_empty() {
             self.close();
         }
-        Choice::Group(self.current.recorded)
+        self.recorded.shrink_to_fit();
+        Choice::Group(self.recorded)
     }
-}
 
-fn parts_of(choice: Option<Choice>) -> Vec<Choice> {
-    match choice {
-        Some(Choice::Group(parts)) => parts,
-        single => single.into_iter().collect(),
+    fn start(&mut self, lengths: Option<Lengths>) {
+        self.open.push(Frame {
+            unplayed: self.unplayed.len(),
+            recorded: self.recorded.len(),
+            lengths,
+        });
+    }
+
+    /// The next choice of the innermost list or group.
+    fn next(&mut self) -> Option<Choice> {
+        let floor = self.open.last().map_or(0, |frame| frame.unplayed);
+        if self.unplayed.len() > floor { self.unplayed.pop() } else { None }
+    }
+
+    fn unpack(&mut self, group: Option<Choice>) {
+        match group {
+            Some(Choice::Group(parts)) => self.unplayed.extend(parts.into_iter().rev()),
+            single => self.unplayed.extend(single),
+        }
     }
 }

@@ -28,15 +28,7 @@ pub fn vecs<G: Generator, L: Length>(items: G, len: L) -> impl Generator<Value =
 
 #[inline]
 pub(super) fn draw_vec<G: Generator>(rng: &mut Rng, items: &G, lengths: Lengths) -> Vec<G::Value> {
-    rng.branches(lengths, |rng, len| {
-        let mut drawn = Vec::with_capacity(len);
-        let mut left = len;
-        while left > 0 {
-            drawn.push(rng.draw_by_ref(items));
-            left -= 1;
-        }
-        drawn
-    })
+    rng.branches(lengths, |rng, len| items.__draw_many(rng, len))
 }
 
 /// Strings of `len` characters from `alphabet`. They shrink towards its first character.

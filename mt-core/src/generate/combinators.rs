@@ -101,7 +101,7 @@ where
         .collect();
     assert!(total > 0, "`weighted` needs a generator with a weight above zero");
     from_fn(move |rng| {
-        let ticket = rng.sampler.below(total);
+        let ticket = rng.sampler.bits.below(total);
         let proposed = options.partition_point(|&(end, _)| end <= ticket);
         let index = rng.pick_proposed(proposed, options.len());
         options[index].1.draw(rng)

@@ -63,7 +63,7 @@ impl Generate for Duration {
 impl<T: Generate> Generate for Option<T> {
     fn generate(rng: &mut Rng) -> Self {
         let allowed = !rng.must_end() || T::__ends_within(0);
-        let proposed = usize::from(allowed && rng.sampler.below(4) > 0);
+        let proposed = usize::from(allowed && rng.sampler.bits.below(4) > 0);
         (rng.pick_proposed(proposed, 2) == 1 && allowed).then(|| rng.draw(any()))
     }
 }

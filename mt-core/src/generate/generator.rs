@@ -135,6 +135,7 @@ pub trait Generator: Clone {
         let (mut rng, stream, mut numbers) = (Rng::new(), Stream::new(seed, 0, 1), 0..);
         std::iter::from_fn(move || {
             numbers.by_ref().take(SAMPLE_TRIES).find_map(|number| {
+                rng.recover();
                 rng.start(stream, number);
                 match panics::catch(|| generator.draw(&mut rng)) {
                     Err(Unwound::Panic(panic)) => panic!("{panic}"),
@@ -142,6 +143,13 @@ pub trait Generator: Clone {
                 }
             })
         })
+    }
+
+    /// Draws the items of a collection. Integers have a quicker way.
+    #[doc(hidden)]
+    #[inline]
+    fn __draw_many(&self, rng: &mut Rng, len: usize) -> Vec<Self::Value> {
+        draw_each(self, rng, len)
     }
 
     /// True for [`none()`](super::none) alone.
@@ -176,11 +184,30 @@ pub trait Generate: Sized {
     /// Makes one value, taking all of its randomness from [`Rng::draw`].
     fn generate(rng: &mut Rng) -> Self;
 
+    /// As [`Generator::__draw_many`].
+    #[doc(hidden)]
+    #[inline]
+    fn __generate_many(rng: &mut Rng, len: usize) -> Vec<Self> {
+        draw_each(&any(), rng, len)
+    }
+
     /// Whether some value nests no more than this many derived types.
     #[doc(hidden)]
     fn __ends_within(_depth: u32) -> bool {
         true
     }
+}
+
+#[inline]
+fn draw_each<G: Generator>(items: &G, rng: &mut Rng, len: usize) -> Vec<G::Value> {
+    let mut drawn = Vec::with_capacity(len);
+    // A plain loop is the quickest in a debug build.
+    let mut left = len;
+    while left > 0 {
+        drawn.push(rng.draw_by_ref(items));
+        left -= 1;
+    }
+    drawn
 }
 
 impl Rng {
@@ -239,6 +266,11 @@ impl<T: Generate> Generator for Any<T> {
     #[inline(always)]
     fn draw(&self, rng: &mut Rng) -> T {
         T::generate(rng)
+    }
+
+    #[inline(always)]
+    fn __draw_many(&self, rng: &mut Rng, len: usize) -> Vec<T> {
+        T::__generate_many(rng, len)
     }
 }
 

@@ -30,7 +30,7 @@ where
 /// assert!(all_floats::<f64>().samples(1).take(1000).any(f64::is_nan));
 /// ```
 pub fn all_floats<T: FloatType>() -> impl Generator<Value = T> {
-    from_fn(|rng| T::narrow(rng.float(&Floats { single: T::SINGLE, ..Floats::ALL })))
+    from_fn(|rng| T::narrow(rng.float(&Floats { single: T::SINGLE, ..Floats::ALL }, true)))
 }
 
 /// A type whose ranges are generators.
@@ -104,6 +104,11 @@ macro_rules! integers {
             fn generate(rng: &mut Rng) -> Self {
                 rng.integer(<$T>::MIN as i128, <$T>::MAX as i128) as $T
             }
+
+            #[inline]
+            fn __generate_many(rng: &mut Rng, len: usize) -> Vec<Self> {
+                rng.integers(<$T>::MIN as i128, <$T>::MAX as i128, len, |value| value as $T)
+            }
         }
     )*};
 }
@@ -136,11 +141,10 @@ macro_rules! floats {
             const LEAST: Self = <$T>::MIN;
             const GREATEST: Self = <$T>::MAX;
 
-            #[inline]
+            #[inline(always)]
             fn within(rng: &mut Rng, min: Self, end: Self, inclusive: bool) -> Option<Self> {
-                let max = if inclusive { end } else { end.next_down() };
-                let domain = Floats { min: min as f64, max: max as f64, nan: false, single: $single };
-                if min <= max { Some(rng.float(&domain) as $T) } else { None }
+                let domain = Floats { min: min as f64, max: end as f64, nan: false, single: $single };
+                if min < end || (min == end && inclusive) { Some(rng.float(&domain, inclusive) as $T) } else { None }
             }
         }
 
@@ -156,7 +160,7 @@ macro_rules! floats {
             #[inline]
             fn generate(rng: &mut Rng) -> Self {
                 let (min, max) = (-DEFAULT_FLOAT_LIMIT, DEFAULT_FLOAT_LIMIT);
-                rng.float(&Floats { min, max, nan: false, single: $single }) as $T
+                rng.float(&Floats { min, max, nan: false, single: $single }, true) as $T
             }
         }
     )*};

@@ -30,7 +30,7 @@ where
             rng.nest(type_name::<B>(), |rng| {
                 let branch = branch.as_ref().filter(|_| !rng.must_end());
                 // The pick is made at every level, so that a subtree can take the place of its parent.
-                let proposed = usize::from(branch.is_some() && rng.sampler.below(3) > 0);
+                let proposed = usize::from(branch.is_some() && rng.sampler.bits.below(3) > 0);
                 match (rng.pick_proposed(proposed, 2), branch) {
                     (1, Some(branch)) => branch.draw(rng),
                     _ => leaf.draw(rng),
@@ -63,6 +63,6 @@ pub fn variant(rng: &mut Rng, count: usize, ends: fn(usize, u32) -> bool) -> usi
     };
     let must_end = rng.must_end();
     let allowed = |pick| if !must_end || is_way_out(variant_of(pick)) { pick } else { 0 };
-    let proposed = allowed(rng.sampler.below(count as u64) as usize);
+    let proposed = allowed(rng.sampler.bits.below(count as u64) as usize);
     variant_of(allowed(rng.pick_proposed(proposed, count)))
 }

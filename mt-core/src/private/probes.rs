@@ -95,7 +95,7 @@ impl<T> DebugAnswer<T> for Answer<T> {}
 #[diagnostic::on_unimplemented(
     message = "a relation cannot return `{Self}`",
     label = "expected a verdict",
-    note = "return `bool`, `Result<(), E>`, or `()` and use assertions"
+    note = "return `bool`, `Result<(), E>`, a `Degree`, or `()` and use assertions"
 )]
 pub trait DebugJudge {
     fn judgement(self) -> Judgement;

@@ -37,7 +37,7 @@ fn within<O: Approx>(metric: Metric, tolerance: f64) -> Relation<O> {
     );
     Relation::new(move |source: &O, follow_up: &O| {
         let distance = source.distance(follow_up, metric);
-        if distance <= tolerance { Judgement::Holds } else { too_far(distance, tolerance) }
+        if distance <= tolerance { Judgement::HOLDS } else { too_far(distance, tolerance) }
     })
 }
 

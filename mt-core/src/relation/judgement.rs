@@ -2,38 +2,57 @@
 
 use std::fmt::Display;
 
+use super::degree::Degree;
+
 /// The answer of a relation, whatever type the user gave it in.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// It fits two registers, which the time of a cheap case depends on.
 #[doc(hidden)]
-pub enum Judgement {
-    Holds,
-    /// With the reason, if the relation gives one.
-    Violated(Option<String>),
+#[derive(Debug)]
+pub struct Judgement {
+    /// 1 or 0, for a relation that is not graded.
+    pub(crate) degree: f64,
+    pub(crate) detail: Option<Box<Detail>>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Detail {
+    pub reason: Option<String>,
+    pub is_graded: bool,
+    /// With several follow-ups that were judged one by one, the degree of each.
+    pub parts: Vec<f64>,
 }
 
 impl Judgement {
+    pub(crate) const HOLDS: Self = Self { degree: 1.0, detail: None };
+
+    #[cold]
     pub(crate) fn because(reason: String) -> Self {
-        Self::Violated(Some(reason))
-    }
-
-    #[inline(always)]
-    pub fn of_all<const N: usize>(mut judgements: [Self; N]) -> Self {
-        Self::of_each(N, |index| std::mem::replace(&mut judgements[index], Self::Holds))
-    }
-
-    /// The judgement of several follow-ups: that of the first to fail, which it names.
-    #[inline]
-    pub fn of_each(count: usize, mut judge: impl FnMut(usize) -> Self) -> Self {
-        if count == 1 {
-            return judge(0);
+        Self {
+            degree: 0.0,
+            detail: Some(Box::new(Detail { reason: Some(reason), ..Detail::default() })),
         }
-        for index in 0..count {
-            if let Self::Violated(reason) = judge(index) {
-                let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
-                return Self::because(format!("follow-up {} fails{reason}", index + 1));
+    }
+
+    /// The judgement of several follow-ups: that of the worst, which it names.
+    pub fn of_all(judgements: impl IntoIterator<Item = Self>) -> Self {
+        let (mut all, mut count) = (Self::HOLDS, 0);
+        for Self { degree, detail } in judgements {
+            count += 1;
+            if degree < 1.0 || detail.is_some() || all.detail.is_some() {
+                let (own, merged) =
+                    (detail.unwrap_or_default(), all.detail.get_or_insert_default());
+                merged.is_graded |= own.is_graded;
+                merged.parts.resize(count - 1, 1.0);
+                merged.parts.push(degree);
+                if degree < all.degree {
+                    let reason = own.reason.map(|reason| format!(": {reason}")).unwrap_or_default();
+                    (all.degree, merged.reason) =
+                        (degree, Some(format!("follow-up {count} fails{reason}")));
+                }
             }
         }
-        Self::Holds
+        all
     }
 }
 
@@ -41,7 +60,7 @@ impl Judgement {
 #[diagnostic::on_unimplemented(
     message = "a relation cannot return `{Self}`",
     label = "expected a verdict",
-    note = "return `bool`, `Result<(), E>`, or `()` and use assertions"
+    note = "return `bool`, `Result<(), E>`, a `Degree`, or `()` and use assertions"
 )]
 pub trait Judge {
     fn judgement(self) -> Judgement;
@@ -59,7 +78,7 @@ impl Judge for Judgement {
 impl Judge for bool {
     #[inline(always)]
     fn judgement(self) -> Judgement {
-        if self { Judgement::Holds } else { Judgement::Violated(None) }
+        Judgement { degree: if self { 1.0 } else { 0.0 }, detail: None }
     }
 }
 
@@ -67,7 +86,7 @@ impl Judge for bool {
 impl Judge for () {
     #[inline(always)]
     fn judgement(self) -> Judgement {
-        Judgement::Holds
+        Judgement::HOLDS
     }
 }
 
@@ -76,8 +95,18 @@ impl<E: Display> Judge for Result<(), E> {
     #[inline]
     fn judgement(self) -> Judgement {
         match self {
-            Ok(()) => Judgement::Holds,
+            Ok(()) => Judgement::HOLDS,
             Err(reason) => Judgement::because(reason.to_string()),
+        }
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Judge for Degree {
+    fn judgement(self) -> Judgement {
+        Judgement {
+            degree: self.value(),
+            detail: Some(Box::new(Detail { is_graded: true, ..Detail::default() })),
         }
     }
 }

@@ -105,5 +105,5 @@ fn none_of<T: Debug>(offenders: &[(&[T], &str)]) -> Judgement {
             format!("{} {subject} {fault}: {}", items.len(), shown.join(", "))
         })
         .collect();
-    if reasons.is_empty() { Judgement::Holds } else { Judgement::because(reasons.join("\n")) }
+    if reasons.is_empty() { Judgement::HOLDS } else { Judgement::because(reasons.join("\n")) }
 }

@@ -61,16 +61,17 @@ impl<O> Relation<O> {
         Self { least_follow_ups, ..self }
     }
 
+    #[inline(always)]
     pub(crate) fn least_follow_ups(&self) -> usize {
         self.least_follow_ups
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn judge(&self, source: &O, follow_ups: &[O]) -> Judgement {
         match (&self.form, follow_ups) {
-            (Form::Pairwise(check), [only]) => check(source, only),
+            (Form::Pairwise(check), [only]) => (**check)(source, only),
             (Form::Pairwise(check), _) => {
-                Judgement::of_each(follow_ups.len(), |index| check(source, &follow_ups[index]))
+                Judgement::of_all(follow_ups.iter().map(|follow_up| check(source, follow_up)))
             }
             (Form::Joint(check), _) => check(source, follow_ups),
         }

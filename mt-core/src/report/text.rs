@@ -119,6 +119,7 @@ fn call_label(index: usize, trace: &Trace) -> String {
 fn explanation(Fault { step, cause }: &Fault) -> Option<(&'static str, String)> {
     Some(match (cause, step) {
         (Cause::Violation(reason), _) => ("reason", reason.clone()?),
+        (Cause::Panic(panic), _) if panic.is_misuse => ("error", panic.to_string()),
         (Cause::Panic(panic), Step::Function(_)) => ("panic", panic.to_string()),
         (Cause::Panic(panic), Step::Relation) if !panic.is_overflow() => {
             ("reason", panic.to_string())

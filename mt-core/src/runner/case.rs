@@ -8,8 +8,8 @@ use super::step::Step;
 use super::trace::{Shown, Trace, one_line};
 use crate::choices::Rng;
 use crate::generate::Generator;
-use crate::panics::Skip;
-use crate::relation::{Judgement, Relation};
+use crate::panics::{Skip, misuse};
+use crate::relation::{Detail, Judgement, Relation};
 use crate::transform::Transform;
 
 #[doc(hidden)]
@@ -25,8 +25,12 @@ pub struct Case<'a> {
     pub(super) repeats: bool,
     /// Whether a violated relation notes the outputs that it saw, in case they never come again.
     pub(super) notes_violation: bool,
-    /// `None` at the end means that `assume` turned the case down.
-    pub(super) judgement: Option<Judgement>,
+    /// Whether the relation was asked. If not, `assume` turned the case down.
+    pub(super) judged: bool,
+    pub(super) degree: f64,
+    pub(super) detail: Option<Box<Detail>>,
+    /// The least degree that passes.
+    pub(super) min_degree: f64,
     pub(super) trace: Trace,
     pub(super) step: Step,
     pub(super) steps: u64,
@@ -44,7 +48,10 @@ impl<'a> Case<'a> {
             changed: false,
             repeats: false,
             notes_violation: true,
-            judgement: None,
+            judged: false,
+            degree: 1.0,
+            detail: None,
+            min_degree: 1.0,
             trace: Trace::default(),
             step: Step::Generator,
             steps: 0,
@@ -91,7 +98,6 @@ impl<'a> Case<'a> {
     #[inline(always)]
     pub fn relate<O>(&mut self, relation: &Relation<O>, source: &O, follow_ups: &[O]) -> Judgement {
         if follow_ups.len() < relation.least_follow_ups() {
-            self.step = Step::Prepare;
             too_few(relation.least_follow_ups());
         }
         self.enter(Step::Relation);
@@ -112,9 +118,8 @@ impl<'a> Case<'a> {
     /// Ends the case. Returns whether its outputs are to be noted now.
     #[inline(always)]
     pub fn conclude(&mut self, judgement: Judgement) -> bool {
-        let violated = !matches!(judgement, Judgement::Holds);
-        self.judgement = Some(judgement);
-        violated && self.notes_violation && !self.tracing
+        (self.judged, self.degree, self.detail) = (true, judgement.degree, judgement.detail);
+        self.degree < self.min_degree && self.notes_violation && !self.tracing
     }
 
     pub fn note_input(&mut self, call: usize, arguments: &[&dyn Debug]) {
@@ -137,7 +142,7 @@ impl<'a> Case<'a> {
 
 #[cold]
 fn too_few(least: usize) -> ! {
-    std::panic::resume_unwind(Box::new(format!(
+    misuse(format!(
         "this relation needs {least} or more follow-ups; write `transform = [first, second]`"
-    )))
+    ))
 }

@@ -127,6 +127,7 @@ impl Fault {
         match (&self.cause, self.step) {
             (Cause::Violation(_), _) => Verdict::Violated,
             (Cause::Hang(_), _) => Verdict::Timeout,
+            (Cause::Panic(panic), _) if panic.is_misuse => Verdict::Error,
             (_, Step::Function(_)) => Verdict::Panicked,
             // A relation may assert, but an overflow in its own arithmetic proves nothing.
             (Cause::Panic(panic), Step::Relation) if !panic.is_overflow() => Verdict::Violated,

@@ -5,13 +5,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::findings::{Failure, Origin, Tally};
-use crate::choices::Recipe;
+use crate::choices::{Place, Recipe};
 
 /// How a case is made.
 #[derive(Clone, Debug)]
 pub(crate) enum Start {
-    /// From its number in the run's stream.
-    Fresh(u64),
+    Fresh(Place),
     Played(Recipe),
 }
 
@@ -21,8 +20,9 @@ pub(crate) enum Start {
 pub(crate) struct Progress {
     /// How many steps the current case has entered. It is 0 while no case runs.
     pub steps: AtomicU64,
-    /// The number of the latest fresh case.
-    pub fresh: AtomicU64,
+    /// The place of the latest fresh case.
+    number: AtomicU64,
+    offset: AtomicU64,
     /// How many cases were started in another way.
     pub others: AtomicU64,
     pub cases: AtomicU64,
@@ -48,6 +48,16 @@ impl Progress {
         self.detail.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    #[inline(always)]
+    pub fn set_place(&self, place: Place) {
+        self.number.store(place.number, Relaxed);
+        self.offset.store(place.offset, Relaxed);
+    }
+
+    pub fn place(&self) -> Place {
+        Place { number: self.number.load(Relaxed), offset: self.offset.load(Relaxed) }
+    }
+
     pub fn tally(&self) -> Tally {
         Tally {
             cases: self.cases.load(Relaxed),
@@ -59,6 +69,6 @@ impl Progress {
     /// Differs from case to case, and is `None` between cases.
     pub fn pulse(&self) -> Option<(u64, u64)> {
         (self.steps.load(Relaxed) > 0)
-            .then(|| (self.fresh.load(Relaxed), self.others.load(Relaxed)))
+            .then(|| (self.number.load(Relaxed), self.others.load(Relaxed)))
     }
 }

@@ -22,6 +22,9 @@ const SKIPS_PER_CASE: u64 = 100;
 /// A run that gave up is vacuous if it checked less than this part of its budget.
 const LEAST_SHARE: u64 = 20;
 
+/// With a set budget, this many cases that hold go by between two looks at the limits.
+const STRIDE: u64 = 64;
+
 /// Runs a relation on this thread.
 pub(crate) fn search(body: &dyn Fn(Driver<'_>), plan: &Plan) -> Findings {
     search_observed(body, plan, &Progress::default(), &|_| {})
@@ -120,10 +123,15 @@ impl Search<'_> {
         let mut listed = trials.listed();
         let (mut generated, mut skipped) = (0, 0);
         let most_skips = plan.cases.saturating_mul(SKIPS_PER_CASE);
-        let mut out_of_time = false;
+        let (mut unchecked, mut out_of_time) = (0, false);
 
         if listed > 0 || plan.cases > 0 {
-            let (number, ending) = trials.run_fresh(0, |ending| {
+            let (place, ending) = trials.run_fresh(|ending| {
+                if unchecked > 0 && matches!(ending, Ending::Held) {
+                    (unchecked, generated) = (unchecked - 1, generated + 1);
+                    self.counter.count_case();
+                    return true;
+                }
                 self.counter.count(ending);
                 match ending {
                     Ending::Failed(_) => return false,
@@ -135,13 +143,16 @@ impl Search<'_> {
                     && (generated >= LEAST_CASES || skipped >= LEAST_CASES * SKIPS_PER_CASE)
                     && started.elapsed() >= PATIENCE;
                 let wants_more = listed > 0 || (generated < plan.cases && skipped < most_skips);
+                let is_counting_only = wants_more && listed == 0 && !plan.may_stop_early;
+                unchecked =
+                    if is_counting_only { (plan.cases - generated - 1).min(STRIDE) } else { 0 };
                 wants_more && !out_of_time && !progress.abandoned.load(Relaxed)
             });
             if let Ending::Failed(fault) = ending {
                 let trace = trials.take_trace();
                 return Ok(Sighting {
                     origin: Origin::Search,
-                    start: Start::Fresh(number),
+                    start: Start::Fresh(place),
                     fault: *fault,
                     trace,
                 });
@@ -194,7 +205,6 @@ impl<'a> Counter<'a> {
         Self { tally: Tally::default(), overflows: 0, filtered: 0, progress }
     }
 
-    #[inline(always)]
     fn count(&mut self, ending: &Ending) {
         if let Ending::Skipped(skip) = ending {
             self.overflows += u64::from(*skip == Skip::Overflow);
@@ -206,6 +216,11 @@ impl<'a> Counter<'a> {
             self.tally.trivial += 1;
             self.progress.trivial.store(self.tally.trivial, Relaxed);
         }
+        self.count_case();
+    }
+
+    #[inline(always)]
+    fn count_case(&mut self) {
         self.tally.cases += 1;
         self.progress.cases.store(self.tally.cases, Relaxed);
     }

@@ -7,9 +7,8 @@ use super::findings::{Cause, Evidence, Fault};
 use super::progress::{Progress, Start};
 use super::step::Step;
 use super::trace::Trace;
-use crate::choices::{Recipe, Stream};
+use crate::choices::{Place, Recipe, Stream};
 use crate::panics::{self, Skip, Unwound};
-use crate::relation::Judgement;
 
 /// A relation whose generators and fixtures are built. Behind `dyn`, so that the engine is compiled
 /// once and not for every relation.
@@ -93,21 +92,17 @@ impl Trials<'_> {
         recipe.listed.map_or(self.subject.generates, |index| index < self.subject.listed)
     }
 
-    /// Runs fresh cases from `first` on, for as long as `next` says. This is the hot loop: it
+    /// Runs fresh cases for as long as `next` says. This is the hot loop: it
     /// records nothing, and sets up its net for panics once for many cases.
-    pub fn run_fresh(
-        &mut self,
-        first: u64,
-        mut next: impl FnMut(&Ending) -> bool,
-    ) -> (u64, Ending) {
+    pub fn run_fresh(&mut self, mut next: impl FnMut(&Ending) -> bool) -> (Place, Ending) {
         self.progress.detail().start = None;
         (self.case.tracing, self.case.notes_violation) = (false, true);
-        let mut number = first;
+        let mut number = 0;
         loop {
             let stopped = panics::catch(|| {
                 loop {
-                    self.progress.fresh.store(number, Relaxed);
-                    self.start_fresh(number);
+                    self.progress.set_place(self.case.rng.start(self.stream, number));
+                    self.choose_listed(number);
                     let ending = self.run_started();
                     if !next(&ending) {
                         return ending;
@@ -123,7 +118,7 @@ impl Trials<'_> {
                 Ok(ending) | Err(ending) => ending,
             };
             self.progress.steps.store(0, Relaxed);
-            return (number, ending);
+            return (self.progress.place(), ending);
         }
     }
 
@@ -162,8 +157,9 @@ impl Trials<'_> {
         (self.case.tracing, self.case.notes_violation) = (tracing, false);
         self.case.trace = Trace::default();
         match start {
-            Start::Fresh(number) => {
-                self.start_fresh(number);
+            Start::Fresh(place) => {
+                self.choose_listed(place.number);
+                self.case.rng.restart(self.stream, place);
                 self.case.rng.record(None);
             }
             Start::Played(Recipe { listed, choices }) => {
@@ -178,31 +174,34 @@ impl Trials<'_> {
     }
 
     #[inline(always)]
-    fn start_fresh(&mut self, number: u64) {
+    fn choose_listed(&mut self, number: u64) {
         let listed = self.subject.listed as u64;
         let is_listed = number < listed || !self.subject.generates;
         self.case.listed = if is_listed { Some((number % listed) as usize) } else { None };
-        self.case.rng.start(self.stream, number);
     }
 
     #[inline(always)]
     fn run_started(&mut self) -> Ending {
         let case = &mut self.case;
-        (case.steps, case.changed, case.repeats) = (0, false, false);
+        (case.steps, case.changed, case.repeats, case.judged) = (0, false, false, false);
         (self.subject.case)(case);
-        match case.judgement.take() {
-            None => Ending::Skipped(Skip::Assumption),
-            Some(Judgement::Holds) if case.changed => Ending::Held,
-            Some(Judgement::Holds) => Ending::Trivial,
-            Some(Judgement::Violated(reason)) => Ending::Failed(Box::new(Fault {
+        if !case.judged {
+            Ending::Skipped(Skip::Assumption)
+        } else if case.degree < case.min_degree {
+            let reason = case.detail.as_mut().and_then(|detail| detail.reason.take());
+            Ending::Failed(Box::new(Fault {
                 step: Step::Relation,
                 cause: Cause::Violation(reason),
-            })),
+            }))
+        } else if case.changed {
+            Ending::Held
+        } else {
+            Ending::Trivial
         }
     }
 
     fn blame(&mut self, unwound: Unwound) -> Ending {
-        self.case.judgement = None;
+        self.case.rng.recover();
         match (unwound, self.case.step) {
             (Unwound::Skip(skip), _) => Ending::Skipped(skip),
             (Unwound::Panic(panic), Step::Transform) if panic.is_overflow() => {

@@ -1,6 +1,6 @@
 //! Runs a search on a thread of its own, and speaks for it if it hangs or aborts.
 //!
-//! A stuck thread cannot be asked for its input. But every case can be made again from its number
+//! A stuck thread cannot be asked for its input. But every case can be made again from its place
 //! or its choices, so a sound thread runs it up to the fatal step and notes the values.
 
 use std::sync::Arc;
@@ -109,7 +109,7 @@ impl Inquest<'_> {
         let failure = match (shrinking, &cause) {
             (Some(failure), Cause::Hang(_)) => self.best_so_far(failure),
             _ => {
-                let start = start.unwrap_or(Start::Fresh(progress.fresh.load(Relaxed)));
+                let start = start.unwrap_or(Start::Fresh(progress.place()));
                 let trace = move |trials: &mut Trials<'_>| trials.trace_until(start.clone(), steps);
                 // No thread can start during a stack overflow, whose handler holds a lock that they
                 // need. Should this one get stuck, the dying thread stops waiting for it.

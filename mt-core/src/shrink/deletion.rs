@@ -11,7 +11,7 @@ const COUNTERS: usize = 4;
 /// The most choices that one turn of a hand-written loop is taken to draw.
 const MAX_STRIDE: usize = 3;
 
-/// Adjusting other items costs calls for every pair, so it is tried on short lists only.
+/// In a list this short, every pair of items is tried.
 const SHORT: usize = 12;
 
 /// Children of one node that can be removed `stride` at a time.
@@ -29,15 +29,45 @@ pub(super) fn delete_runs(shrinker: &mut Shrinker<'_>) {
         |node| !node.children().is_empty(),
         |shrinker, path| {
             for items in removable(&shrinker.best, path) {
-                let len = |case: &Choice| items.len(case);
-                shrinker.by_halves(len, |shrinker, run| {
-                    if !items.repeats_next(&shrinker.best, &run) {
-                        shrinker.attempt(|case| items.delete(case, run));
-                    }
-                });
+                shrinker.by_halves(
+                    |case| items.len(case),
+                    |shrinker, run| {
+                        if !items.repeats_next(&shrinker.best, &run) {
+                            items.try_delete(shrinker, &[run]);
+                        }
+                    },
+                );
             }
         },
     );
+}
+
+/// Removes the same run from several lists, such as rows and their labels, or two equal strings.
+pub(super) fn delete_in_step(shrinker: &mut Shrinker<'_>) {
+    shrinker.for_each(has_spare, |shrinker, path| {
+        let len = |case: &Choice| case.at(path).map_or(0, |list| list.children().len());
+        for from_end in [false, true] {
+            let Some(list) = shrinker.best.at(path) else { return };
+            let mut peers = shrinker.best.paths(|other| {
+                has_spare(other)
+                    && (other.resembles(list) || other.children().len() == list.children().len())
+            });
+            peers.retain(|peer| peer.len() == path.len());
+            if peers.len() < 2 || peers[0] != path {
+                return;
+            }
+            shrinker.by_halves(len, |shrinker, run| {
+                shrinker.attempt(|case| {
+                    for peer in &peers {
+                        let items = case.at_mut(peer)?.children_mut()?;
+                        let Some(rest) = items.len().checked_sub(run.end) else { continue };
+                        items.drain(if from_end { rest..rest + run.len() } else { run.clone() });
+                    }
+                    Some(())
+                });
+            });
+        }
+    });
 }
 
 /// Removes what can go only together with another change.
@@ -49,7 +79,7 @@ pub(super) fn delete_and_adjust(shrinker: &mut Shrinker<'_>) {
             let len = node.children().len();
             let items = Items { parent: path.to_vec(), first: 0, stride: 1, counter: None };
             let _ = match node {
-                Choice::List(_, lengths) if len > lengths.min && len <= SHORT => {
+                Choice::List(..) if has_spare(node) => {
                     (0..len).any(|index| delete_item(shrinker, &items, index, len))
                 }
                 // A loop that draws whether to go on has no counter, and loses a turn at a time.
@@ -66,7 +96,14 @@ pub(super) fn delete_and_adjust(shrinker: &mut Shrinker<'_>) {
     );
 }
 
+pub(super) fn has_spare(node: &Choice) -> bool {
+    matches!(node, Choice::List(items, lengths) if items.len() > lengths.min)
+}
+
 fn delete_item(shrinker: &mut Shrinker<'_>, items: &Items, index: usize, len: usize) -> bool {
+    if items.repeats_next(&shrinker.best, &(index..index + 1)) {
+        return false;
+    }
     // Numbers that count or index the items, though their bounds do not show it.
     let renumbered = shrinker.keeps(|case| {
         items.delete(case, index..index + 1)?;
@@ -80,24 +117,10 @@ fn delete_item(shrinker: &mut Shrinker<'_>, items: &Items, index: usize, len: us
         Some(())
     });
     // Items that fail or pass as a pair, such as brackets, or an action and its undoing.
+    let mut partners = (index + 1..len)
+        .filter(|&other| len <= SHORT || other == index + 1 || other == len - 1 - index);
     renumbered
-        || (index + 1..len).any(|other| {
-            shrinker.keeps(|case| {
-                items.delete(case, other..other + 1)?;
-                items.delete(case, index..index + 1)
-            })
-        })
-        // The same position of another list that is as long, such as a row and its label.
-        || shrinker.keeps(|case| {
-            edit_nodes(case, &mut |node| {
-                if let Choice::List(others, _) = node
-                    && others.len() == len
-                {
-                    others.remove(index);
-                }
-            });
-            Some(())
-        })
+        || partners.any(|other| items.try_delete(shrinker, &[other..other + 1, index..index + 1]))
 }
 
 /// The ways in which the node at `path` holds removable items.
@@ -181,6 +204,22 @@ impl Items {
         children.len() > SHORT && children.get(start..end) == children.get(end..2 * end - start)
     }
 
+    /// Removes the runs in turn: first along with what seems to refer to them, and then alone.
+    fn try_delete(&self, shrinker: &mut Shrinker<'_>, runs: &[Range<usize>]) -> bool {
+        [true, false].into_iter().any(|with_references| {
+            shrinker.keeps(|case| {
+                for run in runs {
+                    let len = self.len(case);
+                    self.delete(case, run.clone())?;
+                    if with_references {
+                        edit_nodes(case, &mut |node| forget(node, len, run));
+                    }
+                }
+                Some(())
+            })
+        })
+    }
+
     fn delete(&self, case: &mut Choice, run: Range<usize>) -> Option<()> {
         let len = self.len(case);
         match (&self.counter, case.at(&self.parent)?) {
@@ -200,7 +239,6 @@ impl Items {
         let removed = self.first + run.start * self.stride..self.first + run.end * self.stride;
         children.get(removed.clone())?;
         children.drain(removed);
-        edit_nodes(case, &mut |node| forget(node, len, &run));
         Some(())
     }
 }

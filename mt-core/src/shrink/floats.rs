@@ -19,8 +19,8 @@ pub(super) fn round(shrinker: &mut Shrinker<'_>) {
             .any(|places| change(shrinker, &all, |value| to_places(value, places, f64::round)));
     }
     for_equal_floats(shrinker, |shrinker, paths, float| {
-        let special = [0.0, 1.0, -1.0, f64::MAX, f64::MIN, f64::INFINITY, f64::NEG_INFINITY];
-        let special = &special[..if float.value.is_finite() { 2 } else { special.len() }];
+        let special = [0.0, -0.0, 1.0, -1.0, f64::MAX, f64::MIN, f64::INFINITY, f64::NEG_INFINITY];
+        let special = &special[..if float.value.is_finite() { 3 } else { special.len() }];
         let _ = special.iter().any(|&value| change(shrinker, paths, |_| value))
             || (0..float.places().min(PLACES)).any(|places| {
                 [f64::trunc, away_from_zero]
@@ -34,6 +34,12 @@ pub(super) fn round(shrinker: &mut Shrinker<'_>) {
 /// Lowers the floats that have to keep a fraction, or are too large to count in.
 pub(super) fn refine(shrinker: &mut Shrinker<'_>) {
     let all = shrinker.best.paths(|node| matches!(node, Choice::Float(_)));
+    shrinker.for_each(
+        |node| matches!(node, Choice::Float(float) if float.value < 0.0),
+        |shrinker, path| {
+            change(shrinker, &[path.to_vec()], |_| -0.0);
+        },
+    );
     if let Some(first) = all
         .iter()
         .filter_map(|path| float_at(&shrinker.best, path))

@@ -37,11 +37,13 @@ const BROAD: &[Pass] = &[
 /// These free a case on which the broad passes are stuck. They cost more calls, so each runs only
 /// while nothing before it makes progress.
 const NARROW: &[Pass] = &[
+    deletion::delete_in_step,
     pairs::redistribute,
     ordering::gather,
     integers::slide,
     pairs::lower_together,
     permutations::reorder_source,
+    permutations::merge_source,
     ordering::swap,
     deletion::delete_and_adjust,
     subtrees::switch_variants,

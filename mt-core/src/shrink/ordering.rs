@@ -1,5 +1,6 @@
 //! Passes that move values to other places in the case.
 
+use super::deletion::has_spare;
 use super::shrinker::Shrinker;
 use crate::choices::Choice;
 
@@ -31,11 +32,12 @@ pub(super) fn swap(shrinker: &mut Shrinker<'_>) {
     );
 }
 
-/// The nearby pairs of like children of a node that are out of order.
+/// The pairs of like children of a node that are out of order: near each other, or with the last.
 pub(super) fn inversions(case: &Choice, path: &[usize]) -> Vec<(usize, usize)> {
     let children = case.at(path).map_or(&[][..], Choice::children);
-    let pairs =
-        (0..children.len()).flat_map(|a| (a + 1..children.len()).take(REACH).map(move |b| (a, b)));
+    let last = children.len().saturating_sub(1);
+    let pairs = (0..last)
+        .flat_map(|a| [last].into_iter().chain((a + 1..last).take(REACH)).map(move |b| (a, b)));
     pairs
         .filter(|&(a, b)| {
             children[a].resembles(&children[b]) && children[a].cmp_ranks(&children[b]).is_gt()
@@ -53,8 +55,6 @@ pub(super) fn swap_children(case: &mut Choice, path: &[usize], a: usize, b: usiz
 /// Moves items from a list to a later one like it: all of them, or else the last.
 pub(super) fn gather(shrinker: &mut Shrinker<'_>) {
     let is_list = |node: &Choice| matches!(node, Choice::List(..));
-    let has_spare =
-        |node: &Choice| matches!(node, Choice::List(items, lengths) if items.len() > lengths.min);
     shrinker.for_each(has_spare, |shrinker, from| {
         let mut later = shrinker.best.paths(is_list);
         later.retain(|to| to.len() == from.len() && **to > *from);

@@ -1,11 +1,14 @@
 //! Passes that bring a permutation down to one swap.
 
 use super::ordering::{inversions, swap_children};
-use super::shrinker::Shrinker;
+use super::shrinker::{Path, Shrinker};
 use crate::choices::Choice;
 
 /// Every swap among the moved items is tried once there are no more of them than this.
 const FEW: usize = 6;
+
+/// A source of this many items is tried with every swap after a change.
+const SHORT: usize = 4;
 
 /// Sends moved items back to their places, and then tries to make do with a single, late swap.
 pub(super) fn untangle(shrinker: &mut Shrinker<'_>) {
@@ -20,39 +23,42 @@ pub(super) fn untangle(shrinker: &mut Shrinker<'_>) {
             });
         });
 
-        let len = order_at(&shrinker.best, path).len();
-        let swaps = match *moved(order_at(&shrinker.best, path)) {
-            [a, b] => vec![
-                (len - 2, len - 1),
-                (b - 1, b),
-                (a, a + 1),
-                (a + 1, b + 1),
-                (a + 1, b),
-                (a, b - 1),
-            ],
-            ref moved if moved.len() <= FEW => {
-                moved.iter().rev().flat_map(|&a| moved.iter().map(move |&b| (a, b))).collect()
-            }
-            _ => Vec::new(),
-        };
-        let _ = swaps.into_iter().filter(|&(a, b)| a < b && b < len).any(|(a, b)| {
-            shrinker.keeps(|case| {
-                let order = order_mut(case, path)?;
-                order.sort_unstable();
-                order.swap(a, b);
-                Some(())
-            })
-        });
+        let tangled = moved(order_at(&shrinker.best, path));
+        if (3..=FEW).contains(&tangled.len()) {
+            let mut swaps =
+                tangled.iter().rev().flat_map(|&a| tangled.iter().map(move |&b| (a, b)));
+            let _ = swaps.any(|(a, b)| a < b && shrinker.keeps(|case| set_swap(case, path, a, b)));
+        }
+        move_swap(shrinker, path);
     });
+}
+
+/// Moves a lone swap towards the end, and its two positions towards each other.
+fn move_swap(shrinker: &mut Shrinker<'_>, path: &[usize]) {
+    // Each way gives the distance that is left, and the swap at a lesser distance.
+    type Way = (fn([usize; 3]) -> usize, fn([usize; 3], usize) -> (usize, usize));
+    let ways: [Way; 4] = [
+        (|[a, _, last]| last - 1 - a, |[_, _, last], left| (last - 1 - left, last - left)),
+        (|[_, b, last]| last - b, |[a, b, last], left| (a + (last - b - left), last - left)),
+        (|[a, b, _]| b - 1 - a, |[_, b, _], left| (b - 1 - left, b)),
+        (|[a, b, _]| b - 1 - a, |[a, _, _], left| (a, a + 1 + left)),
+    ];
+    for (distance, swap) in ways {
+        let order = order_at(&shrinker.best, path);
+        let [a, b] = moved(order)[..] else { return };
+        let now = [a, b, order.len() - 1];
+        shrinker.least(distance(now) as u128, |case, left| {
+            let (a, b) = swap(now, left as usize);
+            set_swap(case, path, a, b)
+        });
+    }
 }
 
 /// Reorders the items that a permutation seems to shuffle, and changes the permutation to match.
 pub(super) fn reorder_source(shrinker: &mut Shrinker<'_>) {
     shrinker.for_each(is_shuffled, |shrinker, path| {
         let order = order_at(&shrinker.best, path).to_vec();
-        let mut sources = shrinker.best.paths(|node| node.children().len() == order.len());
-        sources.retain(|source| !path.starts_with(source));
-        let _ = sources.iter().any(|source| {
+        let _ = sources(&shrinker.best, path).iter().any(|source| {
             // The source and the follow-up change places.
             let traded = shrinker.keeps(|case| {
                 let items = case.at_mut(source)?.children_mut()?;
@@ -80,6 +86,44 @@ pub(super) fn reorder_source(shrinker: &mut Shrinker<'_>) {
                 })
         });
     });
+}
+
+/// Makes an item of a short source equal to the one before it, with each swap in turn.
+pub(super) fn merge_source(shrinker: &mut Shrinker<'_>) {
+    let is_short = |node: &Choice| {
+        is_shuffled(node) && matches!(node, Choice::Permutation(order) if order.len() <= SHORT)
+    };
+    shrinker.for_each(is_short, |shrinker, path| {
+        let len = order_at(&shrinker.best, path).len();
+        let swaps = || (0..len).rev().flat_map(|a| (a + 1..len).map(move |b| (a, b)));
+        let _ = sources(&shrinker.best, path).iter().any(|source| {
+            (1..len).flat_map(|item| swaps().map(move |swap| (item, swap))).any(|(item, (a, b))| {
+                shrinker.keeps(|case| {
+                    let items = case
+                        .at_mut(source)?
+                        .children_mut()
+                        .filter(|items| items[item] != items[item - 1])?;
+                    items[item] = items[item - 1].clone();
+                    set_swap(case, path, a, b)
+                })
+            })
+        });
+    });
+}
+
+/// The nodes that the permutation at `path` may be shuffling.
+fn sources(case: &Choice, path: &[usize]) -> Vec<Path> {
+    let len = order_at(case, path).len();
+    let mut sources = case.paths(|node| node.children().len() == len);
+    sources.retain(|source| !path.starts_with(source));
+    sources
+}
+
+fn set_swap(case: &mut Choice, path: &[usize], a: usize, b: usize) -> Option<()> {
+    let order = order_mut(case, path).filter(|order| a.max(b) < order.len())?;
+    order.sort_unstable();
+    order.swap(a, b);
+    Some(())
 }
 
 fn is_shuffled(node: &Choice) -> bool {

@@ -4,6 +4,8 @@ mod case_file;
 mod files;
 mod saved;
 mod target;
+#[cfg(test)]
+mod tests;
 pub(crate) mod token;
 
 pub(crate) use files::{file_name, write_beside_binary, write_whole};

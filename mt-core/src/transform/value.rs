@@ -57,11 +57,11 @@ impl<I> Transform<I> {
     /// let shuffled = from_fn(|rng| permute().apply([1, 2], rng));
     /// assert_eq!(shuffled.samples(1).next(), Some([2, 1]));
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, input: I, rng: &mut Rng) -> I {
         let Some(apply) = &self.apply else { return input };
         rng.open_group();
-        let follow_up = apply(input, rng);
+        let follow_up = (**apply)(input, rng);
         rng.close();
         follow_up
     }

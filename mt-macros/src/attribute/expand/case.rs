@@ -223,7 +223,7 @@ impl Writer<'_> {
         };
 
         let count = outputs.len();
-        let mut judgements = TokenStream::new();
+        let mut judgements = Vec::new();
         for (index, actual) in outputs.iter().enumerate() {
             let expect = &expect.items[index.min(expect.items.len() - 1)];
             let from = if index + 1 == count {
@@ -243,18 +243,22 @@ impl Writer<'_> {
                 None => self.ask_user(quote!((__mt_expected, #actual)), inputs, Some(index)),
             };
             let (call, debug) = (index + 1, self.debug(&quote!(__mt_expected)));
-            judgements.extend(quote! {
+            judgements.push(quote! {
                 {
                     __mt_case.enter(#private::Step::Expect);
                     let __mt_expected = #expected;
                     if __mt_case.tracing { __mt_case.note_expected(#call, #debug); }
                     #judgement
-                },
+                }
             });
         }
+        let judgement = match judgements.as_slice() {
+            [only] => only.clone(),
+            _ => quote!(#private::Judgement::of_all([#(#judgements),*])),
+        };
         quote! {
             #preparation
-            let __mt_judgement = #private::Judgement::of_all([#judgements]);
+            let __mt_judgement = #judgement;
             __mt_case.conclude(__mt_judgement);
         }
     }

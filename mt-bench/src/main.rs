@@ -1,0 +1,46 @@
+//! Prints the tables of `docs/benchmarks.md`. Name sections as arguments to run only those.
+
+mod build_cost;
+mod finding;
+#[path = "../../mt-core/tests/quality/problems.rs"]
+mod problems;
+#[path = "../../mt-core/tests/quality/search_tree.rs"]
+mod search_tree;
+mod shrinking;
+
+use std::process::{Command, ExitCode};
+
+const SECTIONS: &[(&str, fn())] = &[
+    ("finding", finding::run),
+    ("shrinking", shrinking::run),
+    ("speed", speed),
+    ("scale", || through_the_attribute("release", "scale")),
+    ("build", build_cost::run),
+];
+
+fn main() -> ExitCode {
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    let names: Vec<&str> = SECTIONS.iter().map(|(name, _)| *name).collect();
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        eprintln!("unknown section `{unknown}`; the sections are {}", names.join(", "));
+        return ExitCode::FAILURE;
+    }
+    for (name, run) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            run();
+        }
+    }
+    ExitCode::SUCCESS
+}
+
+fn speed() {
+    through_the_attribute("release", "speed");
+    through_the_attribute("dev", "speed");
+}
+
+fn through_the_attribute(profile: &str, section: &str) {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
+    let status = cargo.args(["test", "--quiet", "--test", "speed", "--profile", profile, "--", section]).status();
+    assert!(status.expect("cargo starts").success());
+}

@@ -1,0 +1,89 @@
+//! The random bits of a run, and how to come back to any case in them.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{SeedableRng, TryRng};
+
+/// The generator is seeded anew after this many cases. Seeding it for each would cost as much as a
+/// cheap case does, and never doing so would make the way back to a late case long.
+const BLOCK: u64 = 64;
+
+/// The endless series of cases that one seed and one shard stand for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stream {
+    first: u64,
+    stride: u64,
+}
+
+impl Stream {
+    /// Shard `index` of `count` takes every `count`th block of the seed, so shards never meet.
+    pub fn new(seed: u64, index: u64, count: u64) -> Self {
+        Self { first: Bits::seeded(seed).word().wrapping_add(index), stride: count }
+    }
+}
+
+/// Where a case starts in its stream. With this alone it can be made again.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Place {
+    pub number: u64,
+    /// How many words the earlier cases of its block took.
+    pub offset: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Bits {
+    generator: Xoshiro256PlusPlus,
+    key: u64,
+    taken: u64,
+}
+
+impl Bits {
+    pub fn seeded(key: u64) -> Self {
+        Self { generator: Xoshiro256PlusPlus::seed_from_u64(key), key, taken: 0 }
+    }
+
+    fn of_block(stream: Stream, number: u64) -> Self {
+        Self::seeded(stream.first.wrapping_add((number / BLOCK).wrapping_mul(stream.stride)))
+    }
+
+    pub fn at(stream: Stream, place: Place) -> Self {
+        let mut bits = Self::of_block(stream, place.number);
+        while bits.taken < place.offset {
+            bits.word();
+        }
+        bits
+    }
+
+    /// Goes on to case `number`, which is the first or follows the one before.
+    #[inline(always)]
+    pub fn advance(&mut self, stream: Stream, number: u64) -> Place {
+        if number & (BLOCK - 1) == 0 {
+            *self = Self::of_block(stream, number);
+        }
+        Place { number, offset: self.taken }
+    }
+
+    /// A number that is random for the block, and costs no word.
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+
+    #[inline(always)]
+    pub fn word(&mut self) -> u64 {
+        self.taken += 1;
+        let Ok(word) = self.generator.try_next_u64();
+        word
+    }
+
+    /// Uniform in `0..bound`.
+    #[inline(always)]
+    pub fn below(&mut self, bound: u64) -> u64 {
+        scale(self.word(), bound)
+    }
+}
+
+/// Maps random bits to `0..bound`, reading mostly the high ones.
+#[inline(always)]
+pub(super) fn scale(word: u64, bound: u64) -> u64 {
+    ((word as u128 * bound as u128) >> 64) as u64
+}

@@ -1,0 +1,96 @@
+//! Fresh lengths and characters.
+
+use super::Sampler;
+use crate::choices::bits::scale;
+use crate::choices::chars;
+use crate::choices::choice::Lengths;
+
+/// Characters that text handling often gets wrong.
+const AWKWARD: [char; 32] = [
+    ' ',
+    '\n',
+    '\t',
+    '\r',
+    '\0',
+    '"',
+    '\'',
+    '\\',
+    'é',
+    'É',
+    'ß',
+    'İ',
+    'ı',
+    'Σ',
+    'ς',
+    'ǅ',
+    'ﬁ',
+    'я',
+    'א',
+    '٣',
+    '中',
+    '한',
+    '😀',
+    '\u{7f}',
+    '\u{a0}',
+    '\u{301}',
+    '\u{200d}',
+    '\u{2028}',
+    '\u{3000}',
+    '\u{feff}',
+    '\u{fffd}',
+    char::MAX,
+];
+
+impl Sampler {
+    /// A length. `typical` caps it where the bounds do not.
+    #[inline]
+    pub fn length(&mut self, lengths: Lengths, typical: usize) -> usize {
+        let word = self.bits.word();
+        let span =
+            if lengths.max == usize::MAX { typical } else { lengths.max - lengths.min } as u64;
+        let shares: [u64; 8] = if lengths.max == usize::MAX {
+            [3, 4, 8, 8, 8, 16, span / 3, span]
+        } else {
+            [2, 4, 8, 16, span, span, span, span]
+        };
+        let share = shares[(word & 7) as usize];
+        let reach = if share < span { share } else { span };
+        let longest = word & 0b111_100 == 0b111_100;
+        lengths.min + if longest { reach } else { scale(word, reach + 1) } as usize
+    }
+
+    /// A position in an alphabet of `size` letters. Half of all cases use only a few of them.
+    #[inline]
+    pub fn letter(&mut self, size: usize) -> usize {
+        let size = size as u64;
+        let few = 2 + (self.mood >> 8 & 3);
+        if self.mood >> 10 & 1 == 0 || few >= size {
+            return self.bits.below(size) as usize;
+        }
+        // Each of the few letters reads its own byte of the mood.
+        let byte = 8 * self.bits.below(few);
+        scale(self.mood << byte, size) as usize
+    }
+
+    /// A position in the order of [`chars`].
+    pub fn char(&mut self) -> u32 {
+        let word = self.bits.word();
+        let rare = word & 7 == 0;
+        let among = |count: u32| scale(word, count.into()) as u32;
+        let awkward =
+            |word: u64| chars::position(AWKWARD[scale(word, AWKWARD.len() as u64) as usize]);
+        match self.mood >> 11 & 7 {
+            0..=2 => among(2 + (self.mood >> 8 & 3) as u32),
+            3 if rare || word & 31 == 1 => const { chars::position(' ') },
+            3 => among(chars::LETTERS),
+            4 => self.letter(chars::PRINTABLE as usize) as u32,
+            5 if rare => awkward(word),
+            5 => among(chars::PRINTABLE),
+            6 if word & 1 == 0 => awkward(self.mood << (8 * among(3))),
+            6 => among(2),
+            _ if rare => among(chars::LAST + 1),
+            _ if word & 1 == 0 => among(0x600),
+            _ => awkward(word),
+        }
+    }
+}
