@@ -39,7 +39,7 @@ impl Run {
         let settings = hegel::Settings::new()
             .seed(Some(self.seed))
             .database(hegel::Database::Disabled)
-            .verbosity(Verbosity::Quiet)
+            .print_blob(false).verbosity(Verbosity::Quiet)
             .suppress_health_check(HealthCheck::all());
         let settings = self.cases.into_iter().fold(settings, hegel::Settings::test_cases);
         let test = |case: TestCase| assert!(holds(&case));

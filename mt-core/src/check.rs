@@ -7,7 +7,7 @@ use crate::generate::Generator;
 use crate::outcome::Outcome;
 use crate::relation::{Judgement, Relation};
 use crate::report::Heading;
-use crate::runner::{Case, Driver, Step, Subject, search};
+use crate::runner::{Case, Criteria, Driver, Step, Subject, search};
 use crate::settings::Settings;
 use crate::transform::Transform;
 
@@ -40,6 +40,7 @@ pub struct Check<'a, I, O> {
     follow_ups: Vec<FollowUp<'a, I, O>>,
     function: Box<dyn Fn(I) -> O + 'a>,
     relation: Relation<O>,
+    criteria: Criteria,
 }
 
 struct FollowUp<'a, I, O> {
@@ -64,6 +65,7 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
             follow_ups: vec![FollowUp { transform, expect: None }],
             function: Box::new(function),
             relation,
+            criteria: Criteria::STRICT,
         }
     }
 
@@ -94,6 +96,19 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
         self
     }
 
+    /// Sets the pass mark of a relation that returns a [`Degree`](crate::Degree). The default is 1.
+    pub fn min_degree(mut self, min_degree: f64) -> Self {
+        self.criteria.min_degree = min_degree;
+        self
+    }
+
+    /// Calls the relation violated only if more than this share of all cases violate it, by a
+    /// one-sided exact binomial test at the level 0.001.
+    pub fn tolerate(mut self, share: f64) -> Self {
+        self.criteria.tolerate = Some(share);
+        self
+    }
+
     /// Runs with the default [`Settings`].
     pub fn run(&self) -> Outcome {
         self.run_with(Settings::new())
@@ -105,6 +120,7 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
             drive(Subject {
                 listed: self.sources.len(),
                 generates: self.generates,
+                criteria: self.criteria,
                 case: &mut |case| self.run_case(case),
             });
         };
@@ -129,7 +145,7 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
         let mut inputs = vec![source];
         for FollowUp { transform, .. } in &self.follow_ups {
             let follow_up = case.transform(transform, inputs[0].clone());
-            case.changed |= follow_up != inputs[0];
+            case.follow(follow_up != inputs[0]);
             if case.tracing {
                 case.note_input(inputs.len(), &[&follow_up]);
             }

@@ -38,9 +38,7 @@ pub fn run_test(path: &str, line: u32) {
         Err(message) => Findings::error(message),
     };
     let (passed, page) = test.finish(findings);
-    if !passed || registration.__descriptor.should_fail {
-        console::print(&page);
-    }
+    console::print(&page);
     if !passed {
         // A panic would add a second message, and a backtrace of nothing but this crate.
         resume_unwind(Box::new(format!("metamorphic test {} failed", registration.test())));
@@ -147,7 +145,10 @@ impl Test {
         for note in &findings.notes {
             console::warn(self.registration.test(), &note_text(note, findings.tally));
         }
-        let saved = findings.failure().and_then(|failure| self.save_shrunk(failure));
+        let saved = findings
+            .failure()
+            .filter(|_| !findings.is_statistical())
+            .and_then(|failure| self.save_shrunk(failure));
         let outcome = Outcome::new(&self.id(), self.registration.heading(), self.seed, findings);
         let mut passed = outcome.verdict()
             == if descriptor.should_fail { Verdict::Violated } else { Verdict::Held };
@@ -171,12 +172,40 @@ impl Test {
                 ),
             );
         }
+        let files = self.write_attachments(&mut page, &outcome);
         self.advise(&mut page, &outcome, passed);
-        if let Err(error) = self.write_result(&outcome, passed, &page) {
+        if let Err(error) = self.write_result(&outcome, passed, &page, &files) {
             page.row("error", &format!("cannot write to the folder that MT_REPORT names: {error}"));
             passed = false;
         }
         (passed, page)
+    }
+
+    /// Writes the files that the failing case's values attached, and names them on the page.
+    fn write_attachments(&self, page: &mut Page, outcome: &Outcome) -> Vec<(String, PathBuf)> {
+        let attached = outcome
+            .findings
+            .failure()
+            .map(|failure| failure.evidence.trace.files())
+            .unwrap_or_default();
+        let mut files = Vec::new();
+        for (index, (of, attachment)) in attached.into_iter().enumerate() {
+            let name = format!(
+                "{}.{}-{}.{}",
+                store::file_name(&self.id()),
+                index + 1,
+                of.replace(' ', "-"),
+                attachment.extension
+            );
+            match store::write_beside_binary(&name, &attachment.content) {
+                Ok(path) => {
+                    page.row("file", &format!("{of}: {}", path.display()));
+                    files.push((of, path));
+                }
+                Err(error) => page.row("file", &format!("{of}: not written: {error}")),
+            }
+        }
+        files
     }
 
     /// Adds the rows that say what to do next.
@@ -230,9 +259,8 @@ impl Test {
     /// The variables that reproduce a failure: its token, or else the settings of the whole run.
     fn variables(&self, outcome: &Outcome) -> Vec<(&'static str, String)> {
         let set = &self.environment.settings;
-        let token = outcome
-            .replay()
-            .filter(|token| token.len() <= LONGEST_TOKEN && outcome.verdict() != Verdict::Flaky);
+        let is_one_case = outcome.verdict() != Verdict::Flaky && !outcome.findings.is_statistical();
+        let token = outcome.replay().filter(|token| is_one_case && token.len() <= LONGEST_TOKEN);
         let mut variables = match token {
             Some(token) => vec![("MT_REPLAY", Some(token.to_owned()))],
             None => vec![
@@ -249,7 +277,13 @@ impl Test {
         self.settings.shard.map(|shard| format!("{}/{}", shard.index + 1, shard.count))
     }
 
-    fn write_result(&self, outcome: &Outcome, passed: bool, page: &Page) -> io::Result<()> {
+    fn write_result(
+        &self,
+        outcome: &Outcome,
+        passed: bool,
+        page: &Page,
+        files: &[(String, PathBuf)],
+    ) -> io::Result<()> {
         let Some(folder) = &self.environment.report else { return Ok(()) };
         let descriptor = &self.registration.__descriptor;
         let result = ResultFile {
@@ -263,6 +297,7 @@ impl Test {
             replay: outcome.replay(),
             should_fail: descriptor.should_fail,
             passed,
+            files,
             time: self.started.elapsed(),
             report: page.render(false),
         };

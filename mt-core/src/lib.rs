@@ -23,6 +23,7 @@
 #[macro_use]
 mod tuples;
 
+mod attachment;
 mod check;
 mod choices;
 mod digest;
@@ -35,6 +36,7 @@ mod report;
 mod runner;
 mod settings;
 mod shrink;
+mod statistics;
 mod store;
 mod transform;
 
@@ -44,6 +46,7 @@ pub mod __private;
 pub mod prelude;
 pub mod registry;
 
+pub use attachment::attach;
 pub use check::Check;
 pub use choices::Rng;
 pub use generate::{Boxed, Generate, Generator};

@@ -89,7 +89,17 @@ impl Outcome {
 
     /// How many of the checked cases violated the relation.
     pub fn violations(&self) -> u64 {
-        self.findings.violations()
+        self.findings.tally.violations
+    }
+
+    /// The least degree of any case, if the relation is graded.
+    pub fn least_degree(&self) -> Option<f64> {
+        self.findings.tally.degrees.map(|degrees| degrees.least)
+    }
+
+    /// The mean degree of the cases, if the relation is graded.
+    pub fn mean_degree(&self) -> Option<f64> {
+        self.findings.tally.degrees.map(|degrees| degrees.mean())
     }
 
     /// The number of the first failing case, counted from 1.
@@ -102,7 +112,7 @@ impl Outcome {
         self.findings.failure().map_or(0, |failure| failure.shrink_calls)
     }
 
-    /// The shrunk source as one line of `Debug` text: a tuple, for several arguments.
+    /// The shrunk source as one line of `Debug` text: a tuple, for several arguments or sources.
     pub fn source(&self) -> Option<&str> {
         self.source.as_deref()
     }

@@ -5,8 +5,14 @@
 //! | Kind | Names |
 //! |---|---|
 //! | Generators | [`any`], ranges, tuples, [`just`], [`one_of`], [`weighted`], [`vecs`], [`strings`], [`permutations`], [`all_floats`], [`recursive`], [`from_fn`], [`none`] |
-//! | Transforms | [`permute`], [`reverse`], [`duplicate`], [`negate`], [`scale`], [`shift`], [`swap_args`], [`identity`] |
-//! | Relations | [`equal`], [`approx`], [`at_least`], [`at_most`], [`converges`], [`same_elements`], [`subset`], [`superset`], [`disjoint`], [`partition`] |
+//! | Transforms of numbers | [`shift`], [`shift_by`], [`scale`], [`scale_by`], [`negate`], [`invert`] |
+//! | of sequences | [`permute`], [`reverse`], [`rotate`], [`duplicate`], [`append`], [`include()`], [`include_run`], [`exclude`], [`rename_items`] |
+//! | of text | [`upper_case`], [`lower_case`], [`random_case`], [`respace`], [`prefix`], [`suffix`], [`permute_words`], [`rename_words`] |
+//! | of action lists | [`include()`], [`include_run`], [`do_and_undo`], [`swap_commuting`], [`split_action`] |
+//! | of arguments | [`identity`], [`swap_args`], [`redraw`], tuples, [`then`](Transform::then) |
+//! | Relations of values | [`equal`], [`not_equal`], [`at_least`], [`at_most`], [`greater`], [`less`] |
+//! | of numbers | [`approx`], [`approx_abs`], [`approx_rel`], [`approx_ulps`], [`converges`], [`same_distribution`] |
+//! | of collections | [`same_elements`], [`subset`], [`superset`], [`subsequence`], [`disjoint`], [`complete`], [`partition`], [`difference`] |
 
 #[cfg(feature = "arbitrary")]
 pub use crate::generate::from_arbitrary;
@@ -17,11 +23,15 @@ pub use crate::generate::{
     weighted,
 };
 pub use crate::relation::{
-    approx, at_least, at_most, converges, disjoint, equal, partition, same_elements, subset,
-    superset,
+    approx, approx_abs, approx_rel, approx_ulps, at_least, at_most, complete, converges,
+    difference, disjoint, equal, greater, less, not_equal, partition, same_distribution,
+    same_elements, subsequence, subset, superset,
 };
 pub use crate::transform::{
-    duplicate, identity, negate, permute, reverse, scale, shift, swap_args,
+    append, do_and_undo, duplicate, exclude, identity, include, include_run, invert, lower_case,
+    negate, permute, permute_words, prefix, random_case, redraw, rename_items, rename_words,
+    respace, reverse, rotate, scale, scale_by, shift, shift_by, split_action, suffix, swap_args,
+    swap_commuting, upper_case,
 };
 #[doc(no_inline)]
 pub use crate::{

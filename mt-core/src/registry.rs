@@ -68,14 +68,17 @@ impl Registration {
         self.__descriptor.line
     }
 
-    /// The transform, as it was written.
+    /// The transform, or the key that stands in its place, as it was written.
     pub fn transform(&self) -> &'static str {
-        self.key("transform")
+        ["transform", "transforms", "combine", "chain"]
+            .into_iter()
+            .find_map(|key| self.key(key))
+            .unwrap_or("identity()")
     }
 
     /// The relation, as it was written.
     pub fn relation(&self) -> &'static str {
-        self.key("relation")
+        self.key("relation").unwrap_or("that of each step")
     }
 
     /// Runs the relation with its attribute's settings. Unlike its test, this reads no variables
@@ -98,8 +101,8 @@ impl Registration {
         path.split_once("::").unwrap_or(("", path))
     }
 
-    fn key(&self, name: &str) -> &'static str {
-        self.__descriptor.keys.iter().find(|(key, _)| *key == name).map_or("", |(_, text)| text)
+    fn key(&self, name: &str) -> Option<&'static str> {
+        self.__descriptor.keys.iter().find(|(key, _)| *key == name).map(|(_, text)| *text)
     }
 
     pub(crate) fn target(&self) -> Target {

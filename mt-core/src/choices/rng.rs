@@ -226,7 +226,7 @@ impl Rng {
         self.list(lengths, fill)
     }
 
-    fn open_list(&mut self, lengths: Lengths) -> (usize, Option<Bits>) {
+    pub(crate) fn open_list(&mut self, lengths: Lengths) -> (usize, Option<Bits>) {
         let mut len = self.sampler.length(lengths, self.nesting.typical_length());
         let mut resume = None;
         if self.nesting.lists == 0 {
@@ -249,7 +249,7 @@ impl Rng {
         (len, resume)
     }
 
-    fn close_list(&mut self, resume: Option<Bits>) {
+    pub(crate) fn close_list(&mut self, resume: Option<Bits>) {
         self.nesting.lists -= 1;
         self.sampler.end_collection();
         if let Some(mark) = resume {

@@ -127,6 +127,10 @@ pub fn generates<G: Generator>(input: &G) -> bool {
     !input.__is_none()
 }
 
+pub fn follow_ups<I>(derived: impl IntoIterator<Item = I>) -> Vec<I> {
+    derived.into_iter().collect()
+}
+
 pub fn listed<S: IntoIterator, I>(sources: S, adapt: impl FnMut(S::Item) -> I) -> Vec<I> {
     sources.into_iter().map(adapt).collect()
 }

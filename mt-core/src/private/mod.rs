@@ -2,6 +2,7 @@
 
 mod arguments;
 mod executor;
+mod fallible;
 mod inputs;
 mod placement;
 mod probes;
@@ -12,16 +13,17 @@ pub use std::vec::Vec;
 
 pub use arguments::{Callable, call, copy, lend_each, lend_option};
 pub use executor::Executor;
-pub use inputs::{Input, Sources, generates, listed};
+pub use fallible::Fallible;
+pub use inputs::{Input, Sources, follow_ups, generates, listed};
 pub use inventory;
 pub use placement::{nested, require_module};
-pub use probes::{Answer, Probe, default_relation};
+pub use probes::{Answer, Probe, default_relation, judge_each};
 
 pub use crate::generate::{derived, variant};
 pub use crate::harness::run_test;
 pub use crate::registry::Descriptor;
 pub use crate::relation::{Judgement, farthest};
-pub use crate::runner::{Case, Driver, Step, Subject};
+pub use crate::runner::{Case, Criteria, Driver, Step, Subject};
 pub use crate::store::Build;
 
 /// The traits whose methods apply when a probe's own do not.

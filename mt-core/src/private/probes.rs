@@ -125,6 +125,10 @@ impl<T: PartialEq> Comparable for T {
     }
 }
 
+pub fn judge_each<O>(outputs: Vec<O>, mut judge: impl FnMut(usize, O) -> Judgement) -> Judgement {
+    Judgement::of_all(outputs.into_iter().enumerate().map(|(index, output)| judge(index, output)))
+}
+
 pub fn default_relation<O: Comparable>() -> Relation<O> {
     Relation::new(|source: &O, follow_up: &O| follow_up.equals(source))
 }

@@ -29,6 +29,40 @@ pub fn approx<O: Approx>(tolerance: f64) -> Relation<O> {
     within(Metric::Mixed, tolerance)
 }
 
+/// Like [`approx`], with |a - b| ≤ tolerance.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// assert_eq!(Check::new(any(), shift(0.1), f64::sin, approx_abs(0.1)).run().verdict(), Verdict::Held);
+/// ```
+#[track_caller]
+pub fn approx_abs<O: Approx>(tolerance: f64) -> Relation<O> {
+    within(Metric::Absolute, tolerance)
+}
+
+/// Like [`approx`], with |a - b| ≤ tolerance · max(|a|, |b|), however small the numbers are.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let check = Check::new(-600.0..0.0, shift(1.0), f64::exp, approx_rel(1e-12));
+/// assert_eq!(check.expect(|y| y * 1f64.exp()).run().verdict(), Verdict::Held);
+/// ```
+#[track_caller]
+pub fn approx_rel<O: Approx>(tolerance: f64) -> Relation<O> {
+    within(Metric::Relative, tolerance)
+}
+
+/// Like [`approx`], with at most `ulps` representable values from one number to the other.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let product = |[a, b, c]: [f64; 3]| a * b * c;
+/// assert_eq!(Check::new(any(), permute(), product, approx_ulps(4)).run().verdict(), Verdict::Held);
+/// ```
+pub fn approx_ulps<O: Approx>(ulps: u32) -> Relation<O> {
+    within(Metric::Ulps, ulps.into())
+}
+
 #[track_caller]
 fn within<O: Approx>(metric: Metric, tolerance: f64) -> Relation<O> {
     assert!(

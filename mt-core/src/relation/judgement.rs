@@ -36,6 +36,10 @@ impl Judgement {
 
     /// The judgement of several follow-ups: that of the worst, which it names.
     pub fn of_all(judgements: impl IntoIterator<Item = Self>) -> Self {
+        Self::worst("follow-up", judgements)
+    }
+
+    pub(crate) fn worst(noun: &str, judgements: impl IntoIterator<Item = Self>) -> Self {
         let (mut all, mut count) = (Self::HOLDS, 0);
         for Self { degree, detail } in judgements {
             count += 1;
@@ -48,7 +52,7 @@ impl Judgement {
                 if degree < all.degree {
                     let reason = own.reason.map(|reason| format!(": {reason}")).unwrap_or_default();
                     (all.degree, merged.reason) =
-                        (degree, Some(format!("follow-up {count} fails{reason}")));
+                        (degree, Some(format!("{noun} {count} fails{reason}")));
                 }
             }
         }

@@ -3,17 +3,21 @@
 mod approx;
 mod degree;
 mod distance;
+mod distribution;
 mod elements;
 mod judgement;
 mod order;
 mod sets;
 mod value;
 
-pub use approx::{approx, converges};
+pub use approx::{approx, approx_abs, approx_rel, approx_ulps, converges};
 pub use degree::Degree;
 pub use distance::{Approx, Metric, farthest};
+pub use distribution::same_distribution;
 pub(crate) use judgement::Detail;
 pub use judgement::{Judge, Judgement};
-pub use order::{at_least, at_most, equal};
-pub use sets::{disjoint, partition, same_elements, subset, superset};
+pub use order::{at_least, at_most, equal, greater, less, not_equal};
+pub use sets::{
+    complete, difference, disjoint, partition, same_elements, subsequence, subset, superset,
+};
 pub use value::Relation;

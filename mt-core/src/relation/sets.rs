@@ -1,4 +1,4 @@
-//! Relations between collections. They ignore order and count duplicates.
+//! Relations between collections. They count duplicates.
 
 use std::fmt::Debug;
 
@@ -89,6 +89,66 @@ pub fn partition<O: Elements>() -> Relation<O> {
             (&repeated, "in the parts more often than in the whole"),
             (&foreign, "in a part but not in the whole"),
         ])
+    })
+}
+
+/// Each element of the source's output is in some follow-up's. Unlike in a [`partition`], the parts
+/// may overlap, and hold more.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let window = |n: i32| Vec::from_iter(n..n + 10);
+/// let outcome = Check::new(0..99, shift(-3), window, complete()).also(shift(3)).run();
+/// assert_eq!(outcome.verdict(), Verdict::Held);
+/// ```
+pub fn complete<O: Elements>() -> Relation<O> {
+    Relation::joint(|source: &O, parts: &[O]| {
+        let overlap = Overlap::new(source.elements(), parts.iter().flat_map(O::elements).collect());
+        none_of(&[(&overlap.only_left, "in no part")])
+    })
+}
+
+/// The two outputs differ in exactly the `expected` elements, each of which is in one and not the other.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let odd = |xs: Vec<u8>| xs.into_iter().filter(|x| x % 2 == 1).collect::<Vec<_>>();
+/// let outcome = Check::new(any(), include_run(just([6, 7])), odd, difference(vec![7])).run();
+/// assert_eq!(outcome.verdict(), Verdict::Held);
+/// ```
+pub fn difference<O: Elements + 'static>(expected: O) -> Relation<O> {
+    Relation::new(move |source: &O, follow_up: &O| {
+        let Overlap { mut only_left, only_right, .. } =
+            Overlap::new(source.elements(), follow_up.elements());
+        only_left.extend(only_right);
+        let overlap = Overlap::new(expected.elements(), only_left);
+        none_of(&[
+            (&overlap.only_left, "expected to differ but the same"),
+            (&overlap.only_right, "in only one output, unexpectedly"),
+        ])
+    })
+}
+
+/// The follow-up's output is the source's with some elements left out, and the rest in their order.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let ranked = |mut scores: Vec<u8>| { scores.sort(); scores };
+/// assert_eq!(Check::new(any(), exclude(), ranked, subsequence()).run().verdict(), Verdict::Held);
+/// ```
+pub fn subsequence<O: Elements>() -> Relation<O> {
+    Relation::new(|source: &O, follow_up: &O| {
+        let mut rest = source.elements().into_iter();
+        let stray = follow_up
+            .elements()
+            .into_iter()
+            .enumerate()
+            .find(|(_, element)| !rest.any(|other| other == *element));
+        stray.map_or(Ok(()), |(at, element)| {
+            Err(format!(
+                "{element:?}, at position {at} of the follow-up's output, is new or out of order"
+            ))
+        })
     })
 }
 

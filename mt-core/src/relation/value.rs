@@ -9,8 +9,8 @@ type Joint<O> = Box<dyn Fn(&O, &[O]) -> Judgement>;
 
 /// Says how outputs of type `O` must relate.
 ///
-/// Its closure returns `bool`, a `Result<(), E>` whose error says why it fails, or `()` after
-/// assertions.
+/// Its closure returns `bool`, a `Result<(), E>` whose error says why it fails, a
+/// [`Degree`](super::Degree), or `()` after assertions.
 ///
 /// ```
 /// use mt_core::prelude::*;
@@ -41,7 +41,7 @@ impl<O> Relation<O> {
     /// hold for each.
     pub fn new<J: Judge>(check: impl Fn(&O, &O) -> J + 'static) -> Self {
         let check = move |source: &O, follow_up: &O| check(source, follow_up).judgement();
-        Self { form: Form::Pairwise(Box::new(check)), least_follow_ups: 1 }
+        Self { form: Form::Pairwise(Box::new(check)), least_follow_ups: 0 }
     }
 
     /// A relation that sees the source's output and those of all the follow-ups at once.
@@ -54,7 +54,7 @@ impl<O> Relation<O> {
     /// ```
     pub fn joint<J: Judge>(check: impl Fn(&O, &[O]) -> J + 'static) -> Self {
         let check = move |source: &O, follow_ups: &[O]| check(source, follow_ups).judgement();
-        Self { form: Form::Joint(Box::new(check)), least_follow_ups: 1 }
+        Self { form: Form::Joint(Box::new(check)), least_follow_ups: 0 }
     }
 
     pub(super) fn needing(self, least_follow_ups: usize) -> Self {
@@ -74,6 +74,17 @@ impl<O> Relation<O> {
                 Judgement::of_all(follow_ups.iter().map(|follow_up| check(source, follow_up)))
             }
             (Form::Joint(check), _) => check(source, follow_ups),
+        }
+    }
+
+    /// Judges a follow-up that was made of several sources. A joint relation takes it for the whole,
+    /// and the sources for the parts.
+    pub(crate) fn judge_combined(&self, sources: &[O], follow_up: &O) -> Judgement {
+        match &self.form {
+            Form::Pairwise(check) => {
+                Judgement::worst("source", sources.iter().map(|source| check(source, follow_up)))
+            }
+            Form::Joint(check) => check(follow_up, sources),
         }
     }
 }

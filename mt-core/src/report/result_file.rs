@@ -1,9 +1,11 @@
 //! The result file that `MT_REPORT` asks for. Fields may be added within a format, never changed.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::json::Json;
-use crate::runner::Findings;
+use crate::runner::{Degrees, Findings};
+use crate::statistics::binomial_interval;
 use crate::store::Target;
 
 const FORMAT: u64 = 1;
@@ -20,6 +22,8 @@ pub(crate) struct ResultFile<'a> {
     pub should_fail: bool,
     pub passed: bool,
     pub time: Duration,
+    /// The attachments that were written, each with the name of its value.
+    pub files: &'a [(String, PathBuf)],
     /// The report as it was printed, without colour.
     pub report: String,
 }
@@ -36,6 +40,28 @@ impl ResultFile<'_> {
                 .map(|call| call.output.as_ref().map(|output| output.line.as_str()))
                 .collect::<Vec<_>>()
         });
+        let file = |(of, path): &(String, PathBuf)| {
+            Json::Object(vec![
+                ("of", of.as_str().into()),
+                ("path", path.display().to_string().into()),
+            ])
+        };
+        let rate = |tolerated: f64| {
+            let (low, high) = binomial_interval(tally.violations, tally.cases);
+            Json::Object(vec![
+                ("tolerated", tolerated.into()),
+                ("interval", vec![low, high].into()),
+                ("follow_ups", tally.follow_ups.into()),
+                ("violated_follow_ups", tally.violated_follow_ups.into()),
+            ])
+        };
+        let degree = |degrees: Degrees| {
+            Json::Object(vec![
+                ("least", degrees.least.into()),
+                ("mean", degrees.mean().into()),
+                ("histogram", degrees.histogram.to_vec().into()),
+            ])
+        };
         let fields = vec![
             ("format", FORMAT.into()),
             ("test", self.test.into()),
@@ -52,12 +78,15 @@ impl ResultFile<'_> {
             ("cases", tally.cases.into()),
             ("skipped", tally.skipped.into()),
             ("trivial", tally.trivial.into()),
-            ("violations", self.findings.violations().into()),
+            ("violations", tally.violations.into()),
             ("first_failure", self.findings.first_failure().into()),
             ("shrink_calls", failure.map_or(0, |failure| failure.shrink_calls).into()),
             ("source", trace.and_then(|trace| trace.source()).into()),
             ("follow_ups", trace.map(|trace| trace.follow_ups()).into()),
             ("outputs", outputs.into()),
+            ("files", Json::List(self.files.iter().map(file).collect())),
+            ("rate", self.findings.tolerated.map_or(Json::Null, rate)),
+            ("degree", tally.degrees.map_or(Json::Null, degree)),
             ("seconds", self.time.as_secs_f64().into()),
             ("report", self.report.as_str().into()),
         ];

@@ -3,8 +3,10 @@
 use super::diff::diff;
 use super::page::{Page, Tone};
 use crate::runner::{
-    Call, Cause, Conclusion, Failure, Fault, Findings, Note, Origin, Step, Tally, Trace, Verdict,
+    Call, Cause, Conclusion, Failure, Fault, Findings, Given, LEVEL, Note, Origin, Step, Tally,
+    Trace, Verdict,
 };
+use crate::statistics::{binomial_interval, binomial_tail};
 
 /// What a report says of the relation itself.
 #[derive(Clone, Debug)]
@@ -20,7 +22,8 @@ pub(crate) struct Heading {
 pub(crate) fn describe(page: &mut Page, heading: &Heading, findings: &Findings) {
     let verdict = findings.verdict();
     let title = heading.title.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
-    page.line(Tone::Heading, &format!("metamorphic relation {verdict}{title}"));
+    let tone = if verdict == Verdict::Held { Tone::Label } else { Tone::Heading };
+    page.line(tone, &format!("metamorphic relation {verdict}{title}"));
     page.gap();
     for (key, text) in heading.keys {
         let text = page.fit(text);
@@ -35,12 +38,42 @@ pub(crate) fn describe(page: &mut Page, heading: &Heading, findings: &Findings) 
             page.row("hint", hint);
         }
         Conclusion::Error(message) => page.row("error", message),
-        Conclusion::Failed(failure) => describe_failure(page, heading.function, failure),
+        Conclusion::Failed(failure) => describe_failure(page, heading, failure),
     }
+    page.gap();
+    describe_statistics(page, findings);
     page.gap();
 }
 
-fn counts(Tally { cases, skipped, trivial }: Tally) -> String {
+fn describe_statistics(page: &mut Page, Findings { tally, tolerated, .. }: &Findings) {
+    if let Some(share) = tolerated.filter(|_| tally.cases > 0) {
+        let (low, high) = binomial_interval(tally.violations, tally.cases);
+        let percent = |share: f64| format!("{:.1}%", 100.0 * share);
+        let rate = percent(tally.violations as f64 / tally.cases as f64);
+        let per_hundred = 100.0 * tally.violated_follow_ups as f64 / tally.follow_ups.max(1) as f64;
+        let chance = binomial_tail(tally.violations, tally.cases, share);
+        page.row(
+            "violations",
+            &format!(
+                "{} of {}: {rate} (95% interval {} to {})",
+                tally.violations,
+                plural(tally.cases, "case"),
+                percent(low),
+                percent(high)
+            ),
+        );
+        page.row("", &format!("{per_hundred:.1} per 100 follow-ups"));
+        page.row(
+            "tolerate",
+            &format!("{share}, which gives as many with p = {chance:.1e}; the level is {LEVEL}"),
+        );
+    }
+    if let Some(degrees) = tally.degrees {
+        page.row("degree", &format!("least {:.3}, mean {:.3}", degrees.least, degrees.mean()));
+    }
+}
+
+fn counts(Tally { cases, skipped, trivial, .. }: Tally) -> String {
     format!("{}, of which {trivial} trivial; {skipped} more skipped", plural(cases, "case"))
 }
 
@@ -48,10 +81,10 @@ fn plural(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-fn describe_failure(page: &mut Page, function: &str, failure: &Failure) {
+fn describe_failure(page: &mut Page, heading: &Heading, failure: &Failure) {
     let trace = &failure.evidence.trace;
     let Some((other_fault, other_trace)) = &failure.other_run else {
-        describe_run(page, function, trace, Some(&failure.fault));
+        describe_run(page, heading, trace, Some(&failure.fault));
         return compare_outputs(page, trace, &failure.fault);
     };
     for (label, trace, fault) in [
@@ -59,7 +92,7 @@ fn describe_failure(page: &mut Page, function: &str, failure: &Failure) {
         ("second run", other_trace, other_fault.as_ref()),
     ] {
         page.row(label, &fault.map_or(Verdict::Held, Fault::verdict).to_string());
-        describe_run(page, function, trace, fault);
+        describe_run(page, heading, trace, fault);
         page.gap();
     }
     page.row(
@@ -68,12 +101,14 @@ fn describe_failure(page: &mut Page, function: &str, failure: &Failure) {
     );
 }
 
-fn describe_run(page: &mut Page, function: &str, trace: &Trace, fault: Option<&Fault>) {
-    let texts: Vec<String> = trace
-        .calls
-        .iter()
-        .map(|call| format!("{function}({})", page.fit(&call.arguments.join(", "))))
-        .collect();
+fn describe_run(page: &mut Page, heading: &Heading, trace: &Trace, fault: Option<&Fault>) {
+    let other =
+        heading.keys.iter().find(|(key, _)| *key == "follow_up").map(|(_, function)| *function);
+    let mut text = |(index, call): (usize, &Call)| {
+        let function = other.filter(|_| index >= trace.sources()).unwrap_or(heading.function);
+        format!("{function}({})", page.fit(&call.arguments.join(", ")))
+    };
+    let texts: Vec<String> = trace.calls.iter().enumerate().map(&mut text).collect();
     // The outputs line up, unless that would push them far to the right.
     let widths = texts.iter().map(|text| text.chars().count());
     let width = widths.max().filter(|&width| width <= 60).unwrap_or(0);
@@ -81,7 +116,9 @@ fn describe_run(page: &mut Page, function: &str, trace: &Trace, fault: Option<&F
     for (index, (call, text)) in trace.calls.iter().zip(&texts).enumerate() {
         let ending = match (&call.output, fault) {
             (Some(output), _) => format!("  =  {}", page.fit(&output.line)),
-            (None, Some(Fault { step: Step::Function(failed), cause })) if *failed == index => {
+            (None, Some(Fault { step: Step::Function(failed), cause }))
+                if trace.base + failed == index =>
+            {
                 match cause {
                     Cause::Hang(_) => "  did not return".into(),
                     Cause::Abort => "  aborted".into(),
@@ -90,29 +127,22 @@ fn describe_run(page: &mut Page, function: &str, trace: &Trace, fault: Option<&F
             }
             _ => String::new(),
         };
-        page.row(&call_label(index, trace), format!("{text:<width$}{ending}").trim_end());
-        if index == 0 {
-            for (name, value) in &trace.givens {
-                let value = page.fit(value);
-                page.row("given", &format!("{name} = {value}"));
-            }
-        }
+        let link = call.link.map(|link| format!("  (by {link})")).unwrap_or_default();
+        page.row(&trace.label(index), format!("{text:<width$}{ending}{link}").trim_end());
         if let Some(expected) = &call.expected {
             let expected = page.fit(&expected.line);
             page.row("expected", &expected);
+        }
+        for Given { name, value, .. } in
+            trace.givens.iter().filter(|given| given.call + trace.sources() == index + 1)
+        {
+            let value = page.fit(value);
+            page.row("given", &format!("{name} = {value}"));
         }
     }
     if let Some((label, text)) = fault.and_then(explanation) {
         let text = page.fit(&text);
         page.row(label, &text);
-    }
-}
-
-fn call_label(index: usize, trace: &Trace) -> String {
-    match index {
-        0 => "source".into(),
-        _ if trace.calls.len() == 2 => "follow-up".into(),
-        _ => format!("follow-up {index}"),
     }
 }
 
@@ -139,17 +169,18 @@ fn explanation(Fault { step, cause }: &Fault) -> Option<(&'static str, String)> 
 
 /// Adds a diff for the first follow-up whose output is too long to compare by eye.
 fn compare_outputs(page: &mut Page, trace: &Trace, fault: &Fault) {
-    let Some((source, follow_ups)) =
-        trace.calls.split_first().filter(|_| fault.verdict() == Verdict::Violated)
+    let Some(source) = trace.calls.get(trace.base).filter(|_| fault.verdict() == Verdict::Violated)
     else {
         return;
     };
     let compare = |(index, call): (usize, &Call)| {
         let lines = diff(call.expected.as_ref().or(source.output.as_ref())?, call.output.as_ref()?);
-        let old = if call.expected.is_some() { "expected" } else { "source" };
-        (!lines.is_empty()).then(|| (format!("- {old}, + {}", call_label(index + 1, trace)), lines))
+        let old = if call.expected.is_some() { "expected".into() } else { trace.label(trace.base) };
+        (!lines.is_empty()).then(|| (format!("- {old}, + {}", trace.label(index)), lines))
     };
-    if let Some((legend, lines)) = follow_ups.iter().enumerate().find_map(compare) {
+    if let Some((legend, lines)) =
+        trace.calls.iter().enumerate().skip(trace.base + trace.sources()).find_map(compare)
+    {
         page.gap();
         page.row("diff", &legend);
         page.toned_row("", lines.iter().map(|(tone, line)| (*tone, line.as_str())));

@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::progress::Progress;
 use super::step::Step;
-use super::trace::{Shown, Trace, one_line};
+use super::trace::{Given, Shown, Trace, one_line};
+use crate::attachment::collect;
 use crate::choices::Rng;
 use crate::generate::Generator;
 use crate::panics::{Skip, misuse};
@@ -20,7 +21,10 @@ pub struct Case<'a> {
     /// Whether values are to be noted. Only a case that is run again for its report pays for that.
     pub tracing: bool,
     /// Whether a follow-up differs from the source.
-    pub changed: bool,
+    pub(super) changed: bool,
+    pub(super) follow_ups: u64,
+    /// In a chain, the relation of the current step.
+    pub(super) link: Option<&'static str>,
     /// Whether a follow-up repeats the source on purpose.
     pub(super) repeats: bool,
     /// Whether a violated relation notes the outputs that it saw, in case they never come again.
@@ -40,18 +44,20 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub(super) fn new(progress: &'a Progress) -> Self {
+    pub(super) fn new(progress: &'a Progress, min_degree: f64) -> Self {
         Self {
             rng: Rng::new(),
             listed: None,
             tracing: false,
             changed: false,
+            follow_ups: 0,
+            link: None,
             repeats: false,
             notes_violation: true,
             judged: false,
             degree: 1.0,
             detail: None,
-            min_degree: 1.0,
+            min_degree,
             trace: Trace::default(),
             step: Step::Generator,
             steps: 0,
@@ -62,10 +68,10 @@ impl<'a> Case<'a> {
 
     #[inline(always)]
     pub fn enter(&mut self, step: Step) {
-        self.step = step;
-        self.steps += 1;
-        self.progress.steps.store(self.steps, Relaxed);
-        if self.steps == self.stop_at {
+        let steps = self.steps + 1;
+        (self.step, self.steps) = (step, steps);
+        self.progress.steps.store(steps, Relaxed);
+        if steps == self.stop_at {
             Skip::Assumption.raise()
         }
     }
@@ -83,6 +89,13 @@ impl<'a> Case<'a> {
             (self.changed, self.repeats) = (true, true);
         }
         transform.apply(source, &mut self.rng)
+    }
+
+    /// Counts a follow-up.
+    #[inline(always)]
+    pub fn follow(&mut self, differs_from_source: bool) {
+        self.changed |= differs_from_source;
+        self.follow_ups += 1;
     }
 
     /// Calls a transform that the user wrote as a closure.
@@ -115,6 +128,26 @@ impl<'a> Case<'a> {
         self.relate(relation, expected, std::slice::from_ref(actual))
     }
 
+    pub fn relate_combined<O>(
+        &mut self,
+        relation: &Relation<O>,
+        sources: &[O],
+        follow_up: &O,
+    ) -> Judgement {
+        self.enter(Step::Relation);
+        relation.judge_combined(sources, follow_up)
+    }
+
+    /// Ends the case, because the function gave an error for a follow-up but not for the source.
+    pub fn fail_with(&mut self, call: usize, error: &dyn Debug) {
+        if self
+            .conclude(Judgement::because("the source succeeded, but the follow-up did not".into()))
+            || self.tracing
+        {
+            self.note_output(call, error);
+        }
+    }
+
     /// Ends the case. Returns whether its outputs are to be noted now.
     #[inline(always)]
     pub fn conclude(&mut self, judgement: Judgement) -> bool {
@@ -122,13 +155,36 @@ impl<'a> Case<'a> {
         self.degree < self.min_degree && self.notes_violation && !self.tracing
     }
 
-    pub fn note_input(&mut self, call: usize, arguments: &[&dyn Debug]) {
-        self.trace.call(call).arguments =
-            arguments.iter().map(|&argument| one_line(argument)).collect();
+    #[cold]
+    pub(super) fn reason(&self) -> Option<String> {
+        let detail = self.detail.as_ref()?;
+        let degree = detail.is_graded.then(|| {
+            format!("the degree is {}, and `min_degree` is {}", self.degree, self.min_degree)
+        });
+        [detail.reason.clone(), degree]
+            .into_iter()
+            .flatten()
+            .reduce(|reason, degree| format!("{reason}: {degree}"))
     }
 
-    pub fn note_output(&mut self, call: usize, output: &dyn Debug) {
-        self.trace.call(call).output = Some(Shown::new(output));
+    pub fn note_input(&mut self, index: usize, arguments: &[&dyn Debug]) {
+        let call = self.trace.call(index);
+        (call.arguments, call.input_files) =
+            collect(|| arguments.iter().map(|&argument| one_line(argument)).collect());
+        if index > 0 {
+            call.link = self.link;
+        }
+    }
+
+    /// Marks the second call as one on a source.
+    pub fn note_combination(&mut self) {
+        self.trace.combines = true;
+    }
+
+    pub fn note_output(&mut self, index: usize, output: &dyn Debug) {
+        let call = self.trace.call(index);
+        call.output_files = collect(|| one_line(output)).1;
+        call.output = Some(Shown::new(output));
     }
 
     pub fn note_expected(&mut self, call: usize, expected: &dyn Debug) {
@@ -136,7 +192,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn note_given(&mut self, name: &'static str, value: &dyn Debug) {
-        self.trace.givens.push((name, one_line(value)));
+        self.trace.givens.push(Given { call: self.trace.base, name, value: one_line(value) });
     }
 }
 

@@ -3,18 +3,24 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::findings::{Evidence, Failure, Fault, Origin};
+use super::findings::{Evidence, Failure, Fault, Origin, Verdict};
 use super::progress::Start;
 use super::trace::Trace;
 use super::trial::{Ending, Trials};
 use crate::choices::Recipe;
-use crate::shrink::{Budget, Reply, shrink};
+use crate::shrink::{Budget, Reply, Shrunk, shrink};
 
 const SHRINK_BUDGET: Budget = Budget { calls: 50_000, time: Duration::from_secs(10) };
+
+/// Where chance plays a part, a case has this many runs to fail again, and a simpler one must fail
+/// [`STREAK`] times in a row, or shrinking would end on a case that hardly ever fails.
+const SECOND_CHANCES: usize = 30;
+const STREAK: usize = 3;
 
 /// The first run of a failing case.
 pub(super) struct Sighting {
     pub origin: Origin,
+    pub number: u64,
     pub start: Start,
     pub fault: Fault,
     /// Whatever that run noted.
@@ -26,43 +32,37 @@ pub(super) fn diagnose(
     sighting: Sighting,
     on_found: &dyn Fn(&Failure),
 ) -> Failure {
-    let found = run_again(trials, sighting);
+    let criteria = trials.criteria();
+    let is_statistical =
+        criteria.tolerate.is_some() && sighting.fault.verdict() == Verdict::Violated;
+    let mut found = run_again(trials, sighting);
     let (Some(recipe), None) = (found.evidence.recipe.clone(), &found.other_run) else {
+        // The rate is the evidence, and this case only an example.
+        found.other_run.take_if(|_| is_statistical);
         return found;
     };
-    on_found(&found);
-    trials.progress.detail().shrinking = Some(found.clone());
+    if !is_statistical {
+        on_found(&found);
+    }
 
     let listed = recipe.listed;
-    let mut fault = found.fault.clone();
-    let shrunk = shrink(recipe.choices, SHRINK_BUDGET, &mut |choices| {
-        if trials.progress.abandoned.load(Relaxed) {
-            return Reply::Passes;
-        }
-        let (ending, recipe) = trials.record(Start::Played(Recipe { listed, choices }));
-        let mut detail = trials.progress.detail();
-        let so_far = detail.shrinking.get_or_insert_with(|| found.clone());
-        so_far.shrink_calls += 1;
-        match ending {
-            Ending::Failed(new) if new.is_like(&fault) => {
-                let best = so_far.evidence.recipe.get_or_insert_with(|| recipe.clone());
-                if recipe.choices.cmp_simplicity(&best.choices).is_lt() {
-                    (*best, fault) = (recipe.clone(), *new);
-                }
-                Reply::Fails(recipe.choices)
-            }
-            Ending::Skipped(skip) => Reply::Skipped(skip),
-            _ => Reply::Passes,
-        }
-    });
-
+    let (shrunk, fault) = shrink_failure(trials, &found, recipe);
     let start = Start::Played(Recipe { listed, choices: shrunk.choices });
-    let sighting =
-        Sighting { origin: found.origin, start: start.clone(), fault, trace: Trace::default() };
+    let sighting = Sighting {
+        origin: found.origin.clone(),
+        number: found.number,
+        start: start.clone(),
+        fault,
+        trace: Trace::default(),
+    };
     let mut failure = run_again(trials, sighting);
-    // A case may fail every time and yet with other outputs, when the function keeps state. With
-    // `identity()` that is the very violation which the user asked about.
-    if failure.other_run.is_none() && !trials.repeats_source() {
+    if criteria.allows_chance() {
+        if failure.other_run.is_some() {
+            failure = found;
+        }
+    } else if failure.other_run.is_none() && !trials.case.repeats {
+        // A case may fail every time and yet with other outputs, when the function keeps state.
+        // With `identity()` that is the very violation which the user asked about.
         let (ending, evidence) = trials.trace(start);
         if !ending.fails_like(&failure.fault)
             || !evidence.trace.has_the_outputs_of(&failure.evidence.trace)
@@ -75,15 +75,56 @@ pub(super) fn diagnose(
     failure
 }
 
+/// Returns the simplest choices that fail like `found`, and how they fail.
+fn shrink_failure(
+    trials: &mut Trials<'_>,
+    found: &Failure,
+    Recipe { listed, choices }: Recipe,
+) -> (Shrunk, Fault) {
+    let streak = if trials.criteria().allows_chance() { STREAK } else { 1 };
+    let mut fault = found.fault.clone();
+    trials.progress.detail().shrinking = Some(found.clone());
+    let shrunk = shrink(choices, SHRINK_BUDGET, &mut |choices| {
+        if trials.progress.abandoned.load(Relaxed) {
+            return Reply::Passes;
+        }
+        let (ending, recipe) = trials.record(Start::Played(Recipe { listed, choices }));
+        let fails = ending.fails_like(&fault)
+            && (1..streak)
+                .all(|_| trials.record(Start::Played(recipe.clone())).0.fails_like(&fault));
+
+        let mut detail = trials.progress.detail();
+        let so_far = detail.shrinking.get_or_insert_with(|| found.clone());
+        so_far.shrink_calls += 1;
+        match ending {
+            Ending::Failed(new) if fails => {
+                let best = so_far.evidence.recipe.get_or_insert_with(|| recipe.clone());
+                if recipe.choices.cmp_simplicity(&best.choices).is_lt() {
+                    (*best, fault) = (recipe.clone(), *new);
+                }
+                Reply::Fails(recipe.choices)
+            }
+            Ending::Skipped(skip) => Reply::Skipped(skip),
+            _ => Reply::Passes,
+        }
+    });
+    (shrunk, fault)
+}
+
 /// Traces the case. If it does not fail as it did, the failure is flaky.
 fn run_again(
     trials: &mut Trials<'_>,
-    Sighting { origin, start, fault, trace }: Sighting,
+    Sighting { origin, number, start, fault, trace }: Sighting,
 ) -> Failure {
-    let (ending, again) = trials.trace(start);
+    let (mut ending, mut again) = trials.trace(start.clone());
+    for _ in 1..if trials.criteria().allows_chance() { SECOND_CHANCES } else { 1 } {
+        if !ending.fails_like(&fault) {
+            (ending, again) = trials.trace(start.clone());
+        }
+    }
     match ending {
         Ending::Failed(repeated) if repeated.is_like(&fault) => {
-            Failure::new(origin, *repeated, again)
+            Failure::new(origin, number, *repeated, again)
         }
         _ => {
             // The first run noted its outputs at most, but its inputs were those of the second.
@@ -93,8 +134,12 @@ fn run_again(
                 call.output = noted.and_then(|noted| noted.output.clone());
                 call.expected = noted.and_then(|noted| noted.expected.clone());
             }
-            let failure =
-                Failure::new(origin, fault, Evidence { recipe: again.recipe, trace: first });
+            let failure = Failure::new(
+                origin,
+                number,
+                fault,
+                Evidence { recipe: again.recipe, trace: first },
+            );
             Failure { other_run: Some((ending.fault().cloned(), again.trace)), ..failure }
         }
     }

@@ -46,6 +46,8 @@ impl fmt::Display for Verdict {
 #[derive(Clone, Debug)]
 pub(crate) struct Findings {
     pub tally: Tally,
+    /// The share of violations that was tolerated.
+    pub tolerated: Option<f64>,
     pub conclusion: Conclusion,
     pub notes: Vec<Note>,
 }
@@ -56,6 +58,36 @@ pub(crate) struct Tally {
     pub cases: u64,
     pub skipped: u64,
     pub trivial: u64,
+    pub violations: u64,
+    pub follow_ups: u64,
+    /// A relation that judges all follow-ups at once counts one for each violation.
+    pub violated_follow_ups: u64,
+    /// For a graded relation.
+    pub degrees: Option<Degrees>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Degrees {
+    pub least: f64,
+    sum: f64,
+    /// How many fell in each tenth of the range.
+    pub histogram: [u64; 10],
+}
+
+impl Degrees {
+    pub fn new() -> Self {
+        Self { least: 1.0, sum: 0.0, histogram: [0; 10] }
+    }
+
+    pub fn add(&mut self, degree: f64) {
+        self.least = self.least.min(degree);
+        self.sum += degree;
+        self.histogram[((degree * 10.0) as usize).min(9)] += 1;
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.sum / self.histogram.iter().sum::<u64>() as f64
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -81,6 +113,8 @@ pub(crate) enum Note {
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub origin: Origin,
+    /// The number of the case that was found, from 1.
+    pub number: u64,
     pub fault: Fault,
     pub evidence: Evidence,
     /// For a flaky failure, how another run of the same case went.
@@ -147,8 +181,8 @@ impl Fault {
 }
 
 impl Failure {
-    pub fn new(origin: Origin, fault: Fault, evidence: Evidence) -> Self {
-        Self { origin, fault, evidence, other_run: None, shrink_calls: 0, cut_short: None }
+    pub fn new(origin: Origin, number: u64, fault: Fault, evidence: Evidence) -> Self {
+        Self { origin, number, fault, evidence, other_run: None, shrink_calls: 0, cut_short: None }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -158,7 +192,12 @@ impl Failure {
 
 impl Findings {
     pub fn error(message: String) -> Self {
-        Self { tally: Tally::default(), conclusion: Conclusion::Error(message), notes: Vec::new() }
+        Self {
+            tally: Tally::default(),
+            tolerated: None,
+            conclusion: Conclusion::Error(message),
+            notes: Vec::new(),
+        }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -177,12 +216,13 @@ impl Findings {
         }
     }
 
-    /// The number of the first failing case, counted from 1. A run ends at that case.
+    /// The number of the first failing case, counted from 1.
     pub fn first_failure(&self) -> Option<u64> {
-        self.failure().map(|_| self.tally.cases)
+        self.failure().map(|failure| failure.number)
     }
 
-    pub fn violations(&self) -> u64 {
-        self.failure().is_some_and(|failure| failure.fault.verdict() == Verdict::Violated).into()
+    /// Whether it took the whole run to fail, so that no one case can show it again.
+    pub fn is_statistical(&self) -> bool {
+        self.tolerated.is_some() && self.verdict() == Verdict::Violated
     }
 }

@@ -1,7 +1,11 @@
 //! Runs the cases of one relation, and says what it found.
 
 mod abort;
+mod budget;
 mod case;
+mod chain;
+mod counter;
+mod criteria;
 mod diagnosis;
 mod findings;
 mod plan;
@@ -13,11 +17,15 @@ mod trial;
 mod watchdog;
 
 pub use case::Case;
+pub use criteria::Criteria;
+pub(crate) use criteria::LEVEL;
 pub use findings::Verdict;
-pub(crate) use findings::{Cause, Conclusion, Failure, Fault, Findings, Note, Origin, Tally};
+pub(crate) use findings::{
+    Cause, Conclusion, Degrees, Failure, Fault, Findings, Note, Origin, Tally,
+};
 pub(crate) use plan::{Plan, Saved};
 pub(crate) use search::search;
 pub use step::Step;
-pub(crate) use trace::{Call, Shown, Trace};
+pub(crate) use trace::{Call, Given, Shown, Trace};
 pub use trial::{Body, Driver, Subject};
 pub(crate) use watchdog::{Observer, watched};

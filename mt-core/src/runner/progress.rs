@@ -63,6 +63,7 @@ impl Progress {
             cases: self.cases.load(Relaxed),
             skipped: self.skipped.load(Relaxed),
             trivial: self.trivial.load(Relaxed),
+            ..Tally::default()
         }
     }
 

@@ -3,11 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::case::Case;
+use super::criteria::Criteria;
 use super::findings::{Cause, Evidence, Fault};
 use super::progress::{Progress, Start};
 use super::step::Step;
 use super::trace::Trace;
-use crate::choices::{Place, Recipe, Stream};
+use crate::choices::{Recipe, Stream};
 use crate::panics::{self, Skip, Unwound};
 
 /// A relation whose generators and fixtures are built. Behind `dyn`, so that the engine is compiled
@@ -18,6 +19,7 @@ pub struct Subject<'a> {
     pub listed: usize,
     /// False for `input = none()`.
     pub generates: bool,
+    pub criteria: Criteria,
     pub case: &'a mut dyn FnMut(&mut Case<'_>),
 }
 
@@ -51,7 +53,8 @@ impl Ending {
 
 pub(super) struct Trials<'a> {
     subject: Subject<'a>,
-    case: Case<'a>,
+    /// What is left of the latest case.
+    pub case: Case<'a>,
     stream: Stream,
     pub progress: &'a Progress,
 }
@@ -65,22 +68,29 @@ pub(super) fn with_trials<T>(
 ) -> Result<T, String> {
     let mut result = None;
     let built = panics::catch(|| {
-        body(&mut |Subject { listed, generates, case }| {
-            let subject = Subject { listed, generates, case };
-            result =
-                Some(run(&mut Trials { subject, case: Case::new(progress), stream, progress }));
+        body(&mut |Subject { listed, generates, criteria, case }| {
+            let subject = Subject { listed, generates, criteria, case };
+            let case = Case::new(progress, criteria.min_degree);
+            result = Some(
+                criteria.validate().map(|()| run(&mut Trials { subject, case, stream, progress })),
+            );
         });
     });
     match built {
         Err(Unwound::Panic(panic)) => Err(format!("the set-up panicked: {panic}")),
-        _ => result
-            .ok_or_else(|| "`assume` failed in the set-up, where there is no case to skip".into()),
+        _ => result.unwrap_or_else(|| {
+            Err("`assume` failed in the set-up, where there is no case to skip".into())
+        }),
     }
 }
 
 impl Trials<'_> {
     pub fn listed(&self) -> u64 {
         self.subject.listed as u64
+    }
+
+    pub fn criteria(&self) -> Criteria {
+        self.subject.criteria
     }
 
     pub fn has_sources(&self) -> bool {
@@ -94,7 +104,7 @@ impl Trials<'_> {
 
     /// Runs fresh cases for as long as `next` says. This is the hot loop: it
     /// records nothing, and sets up its net for panics once for many cases.
-    pub fn run_fresh(&mut self, mut next: impl FnMut(&Ending) -> bool) -> (Place, Ending) {
+    pub fn run_fresh(&mut self, mut next: impl FnMut(Ending, &mut Case<'_>) -> bool) {
         self.progress.detail().start = None;
         (self.case.tracing, self.case.notes_violation) = (false, true);
         let mut number = 0;
@@ -103,33 +113,17 @@ impl Trials<'_> {
                 loop {
                     self.progress.set_place(self.case.rng.start(self.stream, number));
                     self.choose_listed(number);
-                    let ending = self.run_started();
-                    if !next(&ending) {
-                        return ending;
+                    if !next(self.run_started(), &mut self.case) {
+                        break;
                     }
                     number += 1;
                 }
             });
-            let ending = match stopped.map_err(|unwound| self.blame(unwound)) {
-                Err(ending) if next(&ending) => {
-                    number += 1;
-                    continue;
-                }
-                Ok(ending) | Err(ending) => ending,
-            };
-            self.progress.steps.store(0, Relaxed);
-            return (self.progress.place(), ending);
+            if !stopped.is_err_and(|unwound| next(self.blame(unwound), &mut self.case)) {
+                return self.progress.steps.store(0, Relaxed);
+            }
+            number += 1;
         }
-    }
-
-    /// What the latest case noted.
-    pub fn take_trace(&mut self) -> Trace {
-        std::mem::take(&mut self.case.trace)
-    }
-
-    /// Whether the latest case ran the function on its source a second time, on purpose.
-    pub fn repeats_source(&self) -> bool {
-        self.case.repeats
     }
 
     /// Runs a case and records its choices.
@@ -140,7 +134,7 @@ impl Trials<'_> {
     /// Runs a case, and records its choices and its values.
     pub fn trace(&mut self, start: Start) -> (Ending, Evidence) {
         let (ending, recipe) = self.run_recorded(start, true);
-        (ending, Evidence { recipe: Some(recipe), trace: self.take_trace() })
+        (ending, Evidence { recipe: Some(recipe), trace: std::mem::take(&mut self.case.trace) })
     }
 
     /// Traces a case up to the step that is its `steps`th, which it does not enter.
@@ -183,15 +177,15 @@ impl Trials<'_> {
     #[inline(always)]
     fn run_started(&mut self) -> Ending {
         let case = &mut self.case;
-        (case.steps, case.changed, case.repeats, case.judged) = (0, false, false, false);
+        (case.steps, case.follow_ups) = (0, 0);
+        (case.changed, case.repeats, case.judged) = (false, false, false);
         (self.subject.case)(case);
         if !case.judged {
             Ending::Skipped(Skip::Assumption)
         } else if case.degree < case.min_degree {
-            let reason = case.detail.as_mut().and_then(|detail| detail.reason.take());
             Ending::Failed(Box::new(Fault {
                 step: Step::Relation,
-                cause: Cause::Violation(reason),
+                cause: Cause::Violation(case.reason()),
             }))
         } else if case.changed {
             Ending::Held

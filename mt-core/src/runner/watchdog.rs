@@ -10,7 +10,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::abort::Alarm;
-use super::findings::{Cause, Conclusion, Evidence, Failure, Fault, Findings};
+use super::findings::{Cause, Conclusion, Evidence, Failure, Fault, Findings, Verdict};
 use super::plan::Plan;
 use super::progress::{Detail, Progress, Start};
 use super::search::search_observed;
@@ -120,10 +120,16 @@ impl Inquest<'_> {
                     _ => self.on_new_thread(trace),
                 };
                 let (step, evidence) = traced.unwrap_or((Step::Function(0), Evidence::default()));
-                Failure::new(origin, Fault { step, cause }, evidence)
+                Failure::new(origin, tally.cases, Fault { step, cause }, evidence)
             }
         };
-        Findings { tally, conclusion: Conclusion::Failed(Box::new(failure)), notes: Vec::new() }
+        tally.violations = u64::from(failure.verdict() == Verdict::Violated);
+        Findings {
+            tally,
+            tolerated: None,
+            conclusion: Conclusion::Failed(Box::new(failure)),
+            notes: Vec::new(),
+        }
     }
 
     /// Shrinking ran into a hang, but the failure that it started with is the one to report.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::shrinker::{Path, Shrinker};
+use super::whole::Whole;
 use crate::choices::{Choice, Integer, Role};
 
 /// How many earlier numbers are considered as the count of a run.
@@ -13,6 +14,9 @@ const MAX_STRIDE: usize = 3;
 
 /// In a list this short, every pair of items is tried.
 const SHORT: usize = 12;
+
+/// Every kind of an item is tried if there are fewer than this.
+const FEW_KINDS: i128 = 6;
 
 /// Children of one node that can be removed `stride` at a time.
 struct Items {
@@ -92,6 +96,39 @@ pub(super) fn delete_and_adjust(shrinker: &mut Shrinker<'_>) {
                 }
                 _ => false,
             };
+        },
+    );
+}
+
+/// Removes an item while a number elsewhere goes to its limit, or another item changes its kind, to
+/// make up for it. Fewer steps from further away are simpler than many from zero.
+pub(super) fn delete_and_compensate(shrinker: &mut Shrinker<'_>) {
+    shrinker.for_each(
+        |node| has_spare(node) && (2..=SHORT).contains(&node.children().len()),
+        |shrinker, path| {
+            let len = shrinker.best.at(path).map_or(0, |list| list.children().len());
+            let mut others = Whole::all(&shrinker.best);
+            others.retain(|other| match other.role {
+                Role::Number => !other.path.starts_with(path),
+                Role::Pick => other.path.starts_with(path) && other.max < FEW_KINDS,
+                Role::Char => false,
+            });
+            let _ = others.iter().take(2 * COUNTERS).any(|other| {
+                let values = if other.role == Role::Pick {
+                    Vec::from_iter(0..=other.max)
+                } else {
+                    vec![other.max, other.min]
+                };
+                values.into_iter().filter(|&value| value != other.value).any(|value| {
+                    [0, len - 1].into_iter().any(|index| {
+                        shrinker.keeps(|case| {
+                            other.set(case, value)?;
+                            case.at_mut(path)?.children_mut()?.remove(index);
+                            Some(())
+                        })
+                    })
+                })
+            });
         },
     );
 }

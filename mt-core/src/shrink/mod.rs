@@ -46,6 +46,7 @@ const NARROW: &[Pass] = &[
     permutations::merge_source,
     ordering::swap,
     deletion::delete_and_adjust,
+    deletion::delete_and_compensate,
     subtrees::switch_variants,
     integers::jump,
     floats::refine,

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::choices::Recipe;
-use crate::runner::Trace;
+use crate::runner::{Given, Trace};
 
 const FORMAT: &str = "1";
 
@@ -19,7 +19,7 @@ pub(super) fn write(test: &str, recipe: &Recipe, trace: &Trace) -> String {
     field("format", &FORMAT);
     field("test", &test);
     field("source", &trace.source().unwrap_or_default());
-    for (name, value) in &trace.givens {
+    for Given { name, value, .. } in &trace.givens {
         field("given", &format_args!("{name} = {value}"));
     }
     for follow_up in trace.follow_ups() {

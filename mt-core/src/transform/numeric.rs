@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::value::Transform;
+use crate::generate::Generator;
 use crate::panics::Skip;
 
 /// Negates a number, or every number in a sequence. A case that overflows is skipped.
@@ -38,16 +39,62 @@ pub fn shift<N: Numbers>(k: N::Number) -> Transform<N> {
     on_every_number(move |x: N::Number| x.plus(k))
 }
 
+/// Like [`scale`], by a drawn factor. To use the factor in `expect`, draw it with `given`.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// assert_eq!(Check::new(-99..99, scale_by(2..9), i32::signum, equal()).run().verdict(), Verdict::Held);
+/// ```
+pub fn scale_by<N: Numbers>(k: impl Generator<Value = N::Number> + 'static) -> Transform<N> {
+    by_drawn(k, Number::times)
+}
+
+/// Like [`shift`], by a drawn amount. To use the amount in `expect`, draw it with `given`.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let gap = |(a, b): (i32, i32)| a - b;
+/// let outcome = Check::new((0..99, 0..99), shift_by(1..99), gap, equal()).run();
+/// assert_eq!(outcome.verdict(), Verdict::Held);
+/// ```
+pub fn shift_by<N: Numbers>(k: impl Generator<Value = N::Number> + 'static) -> Transform<N> {
+    by_drawn(k, Number::plus)
+}
+
+/// Replaces a float, or every float in a sequence, with its reciprocal. A case with a zero is skipped.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let outcome = Check::new(0.0..9.0, invert(), f64::ln, approx(1e-9)).expect(|ln| -ln).run();
+/// assert_eq!(outcome.verdict(), Verdict::Held);
+/// ```
+pub fn invert<N: Numbers<Number: Fractional>>() -> Transform<N> {
+    on_every_number(Fractional::inverted)
+}
+
 fn on_every_number<N: Numbers>(
     change: impl Fn(N::Number) -> Option<N::Number> + 'static,
 ) -> Transform<N> {
-    Transform::new(move |mut numbers: N, _| {
-        numbers.update(&mut |x| match change(x) {
-            Some(changed) => changed,
-            None => Skip::Overflow.raise(),
-        });
-        numbers
+    Transform::new(move |numbers, _| changed(numbers, &change))
+}
+
+fn by_drawn<N: Numbers>(
+    k: impl Generator<Value = N::Number> + 'static,
+    operation: fn(N::Number, N::Number) -> Option<N::Number>,
+) -> Transform<N> {
+    Transform::new(move |numbers, rng| {
+        let k = rng.draw(&k);
+        changed(numbers, &|x| operation(x, k))
     })
+}
+
+#[inline(always)]
+fn changed<N: Numbers>(mut numbers: N, change: &impl Fn(N::Number) -> Option<N::Number>) -> N {
+    numbers.update(&mut |x| match change(x) {
+        Some(changed) => changed,
+        None => Skip::Overflow.raise(),
+    });
+    numbers
 }
 
 /// A primitive number. Each operation returns `None` on overflow.
@@ -63,6 +110,15 @@ pub trait Number: Copy + 'static {
 )]
 pub trait Signed: Number {
     fn negated(self) -> Option<Self>;
+}
+
+/// A number that has a reciprocal.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no reciprocal",
+    note = "`invert()` works on floats; for integers, `negate()` or `reverse()` may serve"
+)]
+pub trait Fractional: Number {
+    fn inverted(self) -> Option<Self>;
 }
 
 /// A number, or any nesting of sequences of numbers of one type.
@@ -127,6 +183,17 @@ macro_rules! signed {
     )*};
 }
 signed!(i8: -1, i16: -1, i32: -1, i64: -1, i128: -1, isize: -1, f32: -1.0, f64: -1.0);
+
+macro_rules! fractional {
+    ($($T:ty)*) => {$(
+        impl Fractional for $T {
+            fn inverted(self) -> Option<Self> {
+                Some(self.recip()).filter(|inverse| !inverse.is_infinite())
+            }
+        }
+    )*};
+}
+fractional!(f32 f64);
 
 macro_rules! containers {
     ($([$($parameters:tt)*] $Container:ty;)*) => {$(

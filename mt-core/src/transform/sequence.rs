@@ -30,6 +30,23 @@ pub fn reverse<S: Sequence>() -> Transform<S> {
     Transform::new(|sequence: S, _| sequence.reversed())
 }
 
+/// Moves a drawn number of items from the front of a sequence to its end.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let descents = |xs: Vec<u8>| (0..xs.len()).filter(|&i| xs[i] > xs[(i + 1) % xs.len()]).count();
+/// assert_eq!(Check::new(any(), rotate(), descents, equal()).run().verdict(), Verdict::Held);
+/// ```
+pub fn rotate<S: Sequence>() -> Transform<S> {
+    Transform::new(|sequence: S, rng| {
+        sequence.rearrange(|items| {
+            if items.len() > 1 {
+                items.rotate_left(rng.draw(1..items.len()));
+            }
+        })
+    })
+}
+
 /// Appends a copy of a vector, deque or string to itself.
 ///
 /// ```

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::choices::Rng;
+use crate::generate::Generator;
 
 type Apply<I> = Box<dyn Fn(I, &mut Rng) -> I>;
 
@@ -103,6 +104,19 @@ for_each_tuple!(tuple);
 /// ```
 pub fn identity<I>() -> Transform<I> {
     Transform { apply: None }
+}
+
+/// Replaces the input with a drawn value. In a tuple, it runs the other arguments under another
+/// configuration.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let sum = |(xs, chunk): (Vec<u32>, usize)| xs.chunks(chunk).map(|c| c.iter().sum::<u32>()).sum::<u32>();
+/// let check = Check::new((vecs(0..99, ..), 1..9), (identity(), redraw(1..9)).into(), sum, equal());
+/// assert_eq!(check.run().verdict(), Verdict::Held);
+/// ```
+pub fn redraw<I>(value: impl Generator<Value = I> + 'static) -> Transform<I> {
+    Transform::new(move |_, rng| rng.draw(&value))
 }
 
 /// Exchanges a function's two arguments.

@@ -2,6 +2,7 @@
 //! the engine made of it.
 
 mod derives;
+mod forms;
 mod keys;
 mod methods;
 mod scopes;

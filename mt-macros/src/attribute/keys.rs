@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Error, Expr, Ident, Lit, Path, Result, Token, Type, parenthesized, token};
+use syn::{Error, Expr, Ident, Lit, Path, Result, Token, Type, parenthesized, parse_quote, token};
 
 use super::code::Code;
 use super::gather::Declaration;
@@ -14,6 +14,10 @@ use crate::tokens::{as_written, bare_expr};
 /// Each key, as it is written.
 const FORMS: &[(&str, &str)] = &[
     ("transform", "transform = |x| .."),
+    ("transforms", "transforms = |x| vec![..]"),
+    ("combine", "combine = |a, b| .."),
+    ("chain", "chain = [first_name, second_name]"),
+    ("follow_up", "follow_up = other_function"),
     ("relation", "relation = |a, b| .."),
     ("expect", "expect = |out| .."),
     ("observe", "observe = |out| .."),
@@ -25,6 +29,10 @@ const FORMS: &[(&str, &str)] = &[
     ("fixture", "fixture(index = Index::load())"),
     ("types", "types(T = i32 | String)"),
     ("runtime", "runtime = Runtime::new().unwrap()"),
+    ("skip_errors", "skip_errors"),
+    ("repeat", "repeat = 30"),
+    ("min_degree", "min_degree = 0.9"),
+    ("tolerate", "tolerate = 0.05"),
     ("cases", "cases = 100"),
     ("seed", "seed = 42"),
     ("timeout", "timeout = Duration::from_secs(5)"),
@@ -34,13 +42,27 @@ const FORMS: &[(&str, &str)] = &[
 ];
 
 /// The keys whose text a failure report repeats, in its order.
-const SHOWN: [&str; 4] = ["transform", "observe", "expect", "relation"];
+const SHOWN: [&str; 9] = [
+    "transform",
+    "transforms",
+    "combine",
+    "chain",
+    "follow_up",
+    "repeat",
+    "observe",
+    "expect",
+    "relation",
+];
 
 #[derive(Clone, Default)]
 pub struct Keys {
     /// The keys that were given, each with the text of its value.
     pub written: Vec<(Ident, String)>,
     pub transform: Option<List>,
+    pub transforms: Option<Code>,
+    pub combine: Option<Code>,
+    pub chain: Vec<Ident>,
+    pub follow_up: Option<Expr>,
     pub relation: Option<Code>,
     pub expect: Option<List>,
     pub observe: Option<Code>,
@@ -52,6 +74,9 @@ pub struct Keys {
     pub fixture: Vec<Fixture>,
     pub types: Vec<Alternatives>,
     pub runtime: Option<Expr>,
+    pub repeat: Option<Expr>,
+    pub min_degree: Option<Expr>,
+    pub tolerate: Option<Expr>,
     pub cases: Option<Expr>,
     pub seed: Option<Expr>,
     pub timeout: Option<Expr>,
@@ -60,6 +85,17 @@ pub struct Keys {
     pub ignore: Option<Option<syn::LitStr>>,
     pub library: Option<Path>,
 }
+
+/// How a relation comes by its follow-ups.
+pub enum Form<'a> {
+    Fixed(&'a [Code]),
+    Varying(&'a Code),
+    Combine(&'a Code),
+    Chain,
+}
+
+/// The keys that each choose a [`Form`].
+pub const FORM_KEYS: [&str; 4] = ["transform", "transforms", "combine", "chain"];
 
 /// One piece of code, or several in square brackets.
 #[derive(Clone)]
@@ -99,6 +135,11 @@ impl Keys {
                     input.parse::<TokenStream>()?;
                 }
             }
+            // Alone, `follow_up` compares two functions on the same input.
+            if keys.follow_up.is_some() && FORM_KEYS.iter().all(|key| keys.key(key).is_none()) {
+                let same: Expr = parse_quote!(|__mt_same| __mt_same);
+                keys.transform = Some(List { items: vec![Code::new(&same)?], syntax: same });
+            }
             errors.finish().map(|()| keys)
         };
         parser.parse2(declaration.arguments.clone())
@@ -109,6 +150,33 @@ impl Keys {
         self.written.iter().map(|(key, _)| key).find(|key| *key == name)
     }
 
+    pub fn form(&self) -> Form<'_> {
+        match self {
+            Self { transforms: Some(code), .. } => Form::Varying(code),
+            Self { combine: Some(code), .. } => Form::Combine(code),
+            Self { transform: Some(list), .. } => Form::Fixed(&list.items),
+            _ => Form::Chain,
+        }
+    }
+
+    /// The code that makes follow-ups.
+    pub fn derivations(&self) -> impl Iterator<Item = &Code> + Clone {
+        self.transform
+            .iter()
+            .flat_map(|list| &list.items)
+            .chain(&self.transforms)
+            .chain(&self.combine)
+    }
+
+    pub fn expectations(&self) -> impl Iterator<Item = &Code> {
+        self.expect.iter().flat_map(|list| &list.items)
+    }
+
+    /// The code that looks at outputs together.
+    pub fn judges(&self) -> impl Iterator<Item = &Code> {
+        self.expectations().chain(&self.relation)
+    }
+
     pub fn first_span(&self) -> Span {
         self.written.first().map_or_else(Span::call_site, |(key, _)| key.span())
     }
@@ -116,7 +184,8 @@ impl Keys {
     pub fn shown(&self) -> Vec<(&'static str, String)> {
         let text =
             |name| self.written.iter().find(|(key, _)| key == name).map(|(_, text)| text.clone());
-        let default = |name| (name == "relation").then(|| "equal()".to_owned());
+        let default =
+            |name| (name == "relation" && self.chain.is_empty()).then(|| "equal()".to_owned());
         SHOWN
             .into_iter()
             .filter_map(|name| Some((name, text(name).or_else(|| default(name))?)))
@@ -133,10 +202,7 @@ impl Keys {
                 let hint = if input.peek(token::Paren) {
                     format!("to use a library value, write `transform = {name}(..)`")
                 } else {
-                    format!(
-                        "the keys are {}",
-                        FORMS.iter().map(|(known, _)| *known).collect::<Vec<_>>().join(", ")
-                    )
+                    "the documentation of `metamorphic` lists the keys".to_owned()
                 };
                 return fail(&key, format!("unknown key `{name}`; {hint}"));
             };
@@ -176,6 +242,10 @@ impl Keys {
         let value = Value { name, key, input };
         match name {
             "transform" => self.transform = Some(value.list()?),
+            "transforms" => self.transforms = Some(value.code()?),
+            "combine" => self.combine = Some(value.code()?),
+            "chain" => self.chain = value.names()?,
+            "follow_up" => self.follow_up = Some(value.function()?),
             "relation" => self.relation = Some(value.code()?),
             "expect" => self.expect = Some(value.list()?),
             "observe" => self.observe = Some(value.code()?),
@@ -187,6 +257,10 @@ impl Keys {
             "fixture" => self.fixture = value.bindings()?,
             "types" => self.types = value.bindings()?,
             "runtime" => self.runtime = Some(value.assigned()?),
+            "skip_errors" => _ = value.flag()?,
+            "repeat" => self.repeat = Some(value.assigned()?),
+            "min_degree" => self.min_degree = Some(value.fraction()?),
+            "tolerate" => self.tolerate = Some(value.fraction()?),
             "cases" => self.cases = Some(value.assigned()?),
             "seed" => self.seed = Some(value.assigned()?),
             "timeout" => self.timeout = Some(value.assigned()?),
@@ -271,6 +345,39 @@ impl Value<'_> {
     fn ident(&self) -> Result<Ident> {
         let path = self.path()?;
         path.get_ident().cloned().map_or_else(|| self.misused(&path, "takes one identifier"), Ok)
+    }
+
+    fn function(&self) -> Result<Expr> {
+        let expr = self.unquoted()?;
+        if matches!(bare_expr(&expr), Expr::Path(_)) {
+            Ok(expr)
+        } else {
+            self.misused(expr, "takes a function's path")
+        }
+    }
+
+    fn names(&self) -> Result<Vec<Ident>> {
+        let List { syntax, items } = self.list()?;
+        let name = |item: &Code| syn::parse2(item.to_token_stream()).ok();
+        items
+            .iter()
+            .map(name)
+            .collect::<Option<_>>()
+            .map_or_else(|| self.misused(syntax, "takes the names of other relations"), Ok)
+    }
+
+    /// A number from 0 to 1. A literal is checked here, and anything else when the test runs.
+    fn fraction(&self) -> Result<Expr> {
+        let expr = self.unquoted()?;
+        let Ok(value) = expr.to_token_stream().to_string().replace([' ', '_'], "").parse::<f64>()
+        else {
+            return Ok(expr);
+        };
+        let excluded = if self.name == "tolerate" { 1.0 } else { 0.0 };
+        if !(0.0..=1.0).contains(&value) || value == excluded {
+            return self.misused(expr, "takes a fraction between 0 and 1");
+        }
+        Ok(parse_quote!(#value))
     }
 
     fn flag(&self) -> Result<bool> {

@@ -1,6 +1,7 @@
 //! `#[metamorphic]`: gather the attributes, parse their keys, validate them against the function's
 //! signature, and expand.
 
+mod chain;
 mod code;
 mod expand;
 mod gather;

@@ -7,7 +7,7 @@ use syn::{Attribute, Ident, ItemImpl, Path, Result, Safety, Signature};
 use super::gather::Declaration;
 use super::keys::Keys;
 use super::signature::Call;
-use super::{names, valid};
+use super::{chain, names, valid};
 use crate::errors::{Errors, fail};
 use crate::library::Library;
 use crate::tokens::find;
@@ -32,6 +32,8 @@ pub struct Test<'a> {
     pub name: Ident,
     pub declaration: &'a Declaration,
     pub keys: Keys,
+    /// For a chain, the relations that it names.
+    pub links: Vec<(Ident, Keys)>,
     pub call: Call,
 }
 
@@ -73,7 +75,13 @@ impl<'a> Annotated<'a> {
         let base_names = errors.keep(names::of_relations(&relations)).unwrap_or_default();
 
         let mut tests: Vec<Test<'a>> = Vec::new();
-        for ((declaration, keys), base_name) in relations.into_iter().zip(base_names) {
+        let siblings: Vec<(Ident, Keys)> = base_names
+            .iter()
+            .cloned()
+            .zip(relations.iter().map(|(_, keys)| keys.clone()))
+            .collect();
+        for ((declaration, mut keys), base_name) in relations.into_iter().zip(base_names) {
+            let Some(links) = errors.keep(chain::link(&mut keys, &siblings)) else { continue };
             let instances = valid::check_keys(function, declaration, &keys).and_then(|()| {
                 let calls = choices(&keys).into_iter().map(|chosen| {
                     let call =
@@ -85,7 +93,13 @@ impl<'a> Annotated<'a> {
             });
             for (name, call) in errors.keep(instances).into_iter().flatten() {
                 let name = names::unused(&name, |name| tests.iter().any(|test| test.name == *name));
-                tests.push(Test { name, declaration, keys: keys.clone(), call });
+                tests.push(Test {
+                    name,
+                    declaration,
+                    keys: keys.clone(),
+                    links: links.clone(),
+                    call,
+                });
             }
         }
         errors.finish().map(|()| Self { function, library, renamed, tests })

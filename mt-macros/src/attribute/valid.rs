@@ -5,7 +5,7 @@ use syn::{Error, Expr, Ident, Lit, Result, Type};
 
 use super::code::{Closure, Code, Marker, Parameter};
 use super::gather::Declaration;
-use super::keys::Keys;
+use super::keys::{FORM_KEYS, Form, Keys};
 use super::model::Function;
 use super::signature::{Access, Argument, Call, Supply, generic_parameters, name_and_type};
 use crate::errors::{Errors, fail, nearest};
@@ -16,12 +16,7 @@ const MAX_ARGUMENTS: usize = 12;
 
 /// Checks what does not depend on the choice of `types`.
 pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys) -> Result<()> {
-    let Some(transform) = &keys.transform else {
-        return Err(Error::new(
-            declaration.span,
-            "a relation needs a transform; write `transform = |x| ..` or a library value such as `transform = permute()`",
-        ));
-    };
+    check_form(declaration, keys)?;
     let mut errors = Errors::default();
     let signature = function.signature;
 
@@ -56,7 +51,7 @@ pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys
         }
     }
 
-    for code in &transform.items {
+    for code in keys.derivations() {
         errors.keep(check_markers(code, "transform", &[Marker::Rng, Marker::Output]));
     }
     for given in &keys.given {
@@ -67,11 +62,7 @@ pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys
             .iter()
             .try_for_each(|code| check_markers(code, "relation", &[Marker::Inputs])),
     );
-    let expectations = keys
-        .expect
-        .iter()
-        .flat_map(|list| &list.items)
-        .map(|code| (code, "expect", &[Marker::Inputs][..]));
+    let expectations = keys.expectations().map(|code| (code, "expect", &[Marker::Inputs][..]));
     let others = [(&keys.observe, "observe"), (&keys.assume, "assume")];
     for (code, key, markers) in expectations
         .chain(others.iter().filter_map(|(code, key)| Some((code.as_ref()?, *key, &[][..]))))
@@ -85,7 +76,7 @@ pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys
         });
     }
 
-    errors.keep(check_outputs(keys, transform.items.len()));
+    errors.keep(check_outputs(keys));
     errors.keep(check_input(keys));
     if let Some(Expr::Lit(literal)) = keys.timeout.as_ref().map(bare_expr) {
         errors
@@ -98,6 +89,41 @@ pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys
         errors.at(key, "`runtime` is for an `async fn`, and this function is not one; remove it");
     }
     errors.finish()
+}
+
+fn check_form(declaration: &Declaration, keys: &Keys) -> Result<()> {
+    let mut forms = keys
+        .written
+        .iter()
+        .map(|(key, _)| key)
+        .filter(|key| FORM_KEYS.iter().any(|form| key == form));
+    match (forms.next(), forms.next()) {
+        (Some(first), Some(second)) => {
+            return fail(
+                second,
+                format!("`{second}` stands in place of `{first}`; keep one of them"),
+            );
+        }
+        (None, _) if keys.transform.is_none() => {
+            let message = "a relation needs a transform; write `transform = |x| ..` or a library value such as `transform = permute()`";
+            return Err(Error::new(declaration.span, message));
+        }
+        _ => {}
+    }
+    match keys.form() {
+        Form::Varying(Code::Value(value)) => fail(
+            value,
+            "`transforms` takes a closure that returns any number of inputs; for a fixed list write `transform = [a, b]`",
+        ),
+        Form::Combine(Code::Value(value)) => {
+            fail(value, "`combine` takes a closure over two sources; write `combine = |a, b| ..`")
+        }
+        Form::Combine(Code::Closure(closure)) if closure.plain.len() != 2 => fail(
+            closure.head(),
+            "`combine` gets two sources, each a tuple if there are several arguments; write `|a, b|`",
+        ),
+        _ => Ok(()),
+    }
 }
 
 fn check_names<'a>(
@@ -133,7 +159,12 @@ fn check_markers(code: &Code, key: &str, allowed: &[Marker]) -> Result<()> {
 }
 
 /// Checks the code that takes outputs.
-fn check_outputs(keys: &Keys, follow_ups: usize) -> Result<()> {
+fn check_outputs(keys: &Keys) -> Result<()> {
+    let (sources, follow_ups) = match keys.form() {
+        Form::Fixed(transforms) => (1, transforms.len()),
+        Form::Combine(_) => (2, 1),
+        Form::Varying(_) | Form::Chain => (1, 1),
+    };
     if let Some(expect) =
         keys.expect.as_ref().filter(|expect| ![1, follow_ups].contains(&expect.items.len()))
     {
@@ -146,19 +177,29 @@ fn check_outputs(keys: &Keys, follow_ups: usize) -> Result<()> {
             ),
         );
     }
-    let single = keys.expect.iter().flat_map(|list| &list.items).chain(&keys.observe);
-    for code in single {
+    for (code, wanted) in keys
+        .expectations()
+        .map(|code| (code, sources))
+        .chain(keys.observe.iter().map(|code| (code, 1)))
+    {
         if let Code::Closure(closure) = code
-            && closure.plain.len() != 1
+            && closure.plain.len() != wanted
         {
-            return fail(closure.head(), "this closure takes one output; write `|out|`");
+            let message = if wanted == 1 {
+                "this closure takes one output; write `|out|`"
+            } else {
+                "this closure takes the outputs of both sources; write `|a, b|`"
+            };
+            return fail(closure.head(), message);
         }
     }
     let Some(Code::Closure(closure)) = &keys.relation else { return Ok(()) };
-    let (wanted, form) = match (&keys.expect, follow_ups) {
-        (Some(_), _) => (2, "expected, actual".to_owned()),
-        (None, 1) => (2, "source, follow_up".to_owned()),
-        (None, _) => (
+    let (wanted, form) = match keys.form() {
+        _ if keys.expect.is_some() => (2, "expected, actual".to_owned()),
+        Form::Combine(_) => (3, "first, second, combined".to_owned()),
+        Form::Varying(_) => (2, "source, follow_ups".to_owned()),
+        _ if follow_ups == 1 => (2, "source, follow_up".to_owned()),
+        _ => (
             follow_ups + 1,
             (1..=follow_ups).fold("source".to_owned(), |form, n| format!("{form}, follow_up_{n}")),
         ),
@@ -253,7 +294,7 @@ pub fn check_call(function: Function<'_>, keys: &Keys, call: &Call) -> Result<()
     if let Some(input) = &keys.input {
         errors.keep(check_tuple(input, &arguments, "generator", "any()"));
     }
-    let transforms = keys.transform.iter().flat_map(|list| &list.items);
+    let transforms = keys.derivations().filter(|_| keys.combine.is_none());
     for code in transforms.clone() {
         if let Code::Value(value) = code {
             errors.keep(check_tuple(value, &arguments, "transform", "identity()"));

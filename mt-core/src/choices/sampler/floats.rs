@@ -37,7 +37,12 @@ impl Sampler {
             }
             Style::Mixed => self.mixed_float(word, domain, uniform),
         };
-        let value = if proposal < min || proposal > max { uniform } else { proposal };
+        // The cold call keeps this a branch, so that the value need not wait for the comparison.
+        let value = if proposal > min && proposal < max {
+            proposal
+        } else {
+            at_edge(proposal, domain, uniform)
+        };
         self.floats.push(value);
         value
     }
@@ -73,6 +78,12 @@ impl Sampler {
             _ => uniform,
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn at_edge(proposal: f64, domain: &Floats, uniform: f64) -> f64 {
+    if proposal < domain.min || proposal > domain.max { uniform } else { proposal }
 }
 
 /// Weighting the two ends cannot overflow, as their difference could.

@@ -1,23 +1,87 @@
 //! One call of the function under test, and the notes that a report is made from.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::Ident;
 
 use super::setup::fixture_variable;
 use super::writer::{Plain, Writer, tuple_or_only};
 use crate::attribute::signature::{Access, Supply};
+use crate::tokens::blaming;
+
+/// One call, and what becomes of its output.
+pub struct Invocation {
+    /// Its position among the calls of the case.
+    pub index: TokenStream,
+    pub callee: Callee,
+    pub input: TokenStream,
+    pub output: Ident,
+    /// If not, arguments are moved out of the input.
+    pub needed_later: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Callee {
+    Source,
+    FollowUp,
+}
 
 impl Writer<'_> {
-    /// Statements that call the function on `input` and bind `output`. Unless the input is
-    /// `needed_later`, arguments are moved out of it.
+    /// Statements that call the function and bind its output, as the other closures are to see it.
     pub fn invoke(
         &mut self,
-        index: usize,
-        input: &Ident,
-        output: &Ident,
-        needed_later: bool,
+        Invocation { index, callee, input, output, needed_later }: Invocation,
     ) -> TokenStream {
+        let private = self.private();
+        let (lending, mut call) =
+            self.call_on(&input, callee, needed_later || self.keys.repeat.is_some());
+
+        if let Some(key) = self.keys.key("skip_errors") {
+            let (at_key, error) = (self.private_at(key), self.debug(&quote!(__mt_error)));
+            let on_error =
+                (callee == Callee::FollowUp).then(|| quote!(__mt_case.fail_with(#index, #error);));
+            let opened = quote_spanned!(blaming(key)=> #at_key::Fallible::open(#call));
+            call = quote! {
+                match #opened {
+                    ::core::result::Result::Ok(__mt_value) => __mt_value,
+                    ::core::result::Result::Err(__mt_error) => { #on_error return; }
+                }
+            };
+        }
+        if self.keys.repeat.is_some() {
+            call = quote!({
+                let mut __mt_runs = #private::Vec::with_capacity(__mt_repeat);
+                for _ in 0..__mt_repeat { __mt_runs.push(#call); }
+                __mt_runs
+            });
+        }
+        let observation = self.keys.observe.as_ref().map(|observe| {
+            let observed = self.in_user_scope(
+                observe,
+                self.apply(observe, Plain::One(quote!(#output)), &|_, _| quote!()),
+            );
+            quote! {
+                __mt_case.enter(#private::Step::Observe);
+                let #output = #observed;
+            }
+        });
+        let note = self.note_output(&index, &output);
+        quote! {
+            #lending
+            __mt_case.enter(#private::Step::Function(#index));
+            let #output = #call;
+            #observation
+            if __mt_case.tracing { #note }
+        }
+    }
+
+    /// The statements that prepare the arguments, and the call itself.
+    fn call_on(
+        &mut self,
+        input: &TokenStream,
+        callee: Callee,
+        needed_later: bool,
+    ) -> (TokenStream, TokenStream) {
         let private = self.private();
         let mut fields = self.fields(input).into_iter();
         let (mut statements, mut arguments, mut mutated) =
@@ -55,7 +119,8 @@ impl Writer<'_> {
             });
         }
 
-        let path = &self.call.path;
+        let other = self.keys.follow_up.as_ref().filter(|_| callee == Callee::FollowUp);
+        let path = other.map_or_else(|| self.call.path.clone(), ToTokens::to_token_stream);
         let mut call = quote!(#path(#(#arguments),*));
         if self.is_async {
             call = quote!(__mt_runtime.block_on(async { #call.await }));
@@ -64,24 +129,11 @@ impl Writer<'_> {
             let mutated = tuple_or_only(&mutated);
             call = quote!({ #call; #mutated });
         }
-        let observation = self.keys.observe.as_ref().map(|observe| {
-            let observed = self.in_user_scope(
-                observe,
-                self.apply(observe, Plain::One(quote!(#output)), &|_, _| quote!()),
-            );
-            quote! {
-                __mt_case.enter(#private::Step::Observe);
-                let #output = #observed;
-            }
-        });
-        let note = self.note_output(index, output);
-        quote! {
-            #statements
-            __mt_case.enter(#private::Step::Function(#index));
-            let #output = #call;
-            #observation
-            if __mt_case.tracing { #note }
+        // Each repetition needs fresh copies to mutate.
+        if self.keys.repeat.is_some() && !mutated.is_empty() {
+            return (TokenStream::new(), quote!({ #statements #call }));
         }
+        (statements, call)
     }
 
     /// `value` as a `&dyn Debug`, even if it has no `Debug`.
@@ -90,12 +142,12 @@ impl Writer<'_> {
         quote!(#private::Probe(&#value).debug())
     }
 
-    pub fn note_input(&self, index: usize, input: &Ident) -> TokenStream {
+    pub fn note_input(&self, index: &impl ToTokens, input: &impl ToTokens) -> TokenStream {
         let arguments = self.fields(input).into_iter().map(|field| self.debug(&field));
         quote!(if __mt_case.tracing { __mt_case.note_input(#index, &[#(#arguments),*]); })
     }
 
-    pub fn note_output(&self, index: usize, output: &impl ToTokens) -> TokenStream {
+    pub fn note_output(&self, index: &impl ToTokens, output: &impl ToTokens) -> TokenStream {
         let output = self.debug(output);
         quote!(__mt_case.note_output(#index, #output);)
     }

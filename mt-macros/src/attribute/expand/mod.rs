@@ -5,8 +5,10 @@
 
 mod case;
 mod features;
+mod follow_ups;
 mod invoke;
 mod setup;
+mod verdict;
 mod writer;
 
 use proc_macro2::{Span, TokenStream};
@@ -15,6 +17,7 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Ident, Meta};
 
 use super::code::Code;
+use super::keys::Keys;
 use super::model::{Annotated, Test};
 use super::names;
 use crate::tokens::blaming;
@@ -132,7 +135,14 @@ fn registration(annotated: &Annotated<'_>, module: &Ident, test: &Test<'_>) -> T
     }
 
     let is_own = |code: &Code| !matches!(code, Code::Value(_));
-    let overflow_probe = if keys.transform.iter().flat_map(|list| &list.items).any(is_own) {
+    let overflow_probe = if test
+        .links
+        .iter()
+        .map(|(_, link)| link)
+        .chain([keys])
+        .flat_map(Keys::derivations)
+        .any(is_own)
+    {
         quote!(::core::option::Option::Some(|__mt_byte| __mt_byte + 1))
     } else {
         quote!(::core::option::Option::None)

@@ -5,6 +5,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Expr, Ident, Type};
 
 use super::writer::{Writer, respan, tuple_or_only};
+use crate::attribute::keys::Keys;
 use crate::attribute::signature::{Access, Supply};
 use crate::attribute::valid::parts;
 use crate::library::generator;
@@ -23,25 +24,35 @@ impl Writer<'_> {
         let input = self.input();
         let input = self.hoist("input", input);
 
+        let generated = quote!(__mt_case.draw(&#input));
         let (listed, source) = match &self.keys.sources {
             Some(sources) => {
                 let sources = self.sources(sources);
                 let sources = self.hoist("sources", sources);
                 let copy = self.copy_input(&quote!(#sources[__mt_index]));
+                self.another_source = quote! {
+                    if #private::generates(&#input) { #generated } else {
+                        let __mt_index = __mt_case.draw(&(0..#sources.len()));
+                        #copy
+                    }
+                };
                 let source = quote! {
                     match __mt_case.listed {
                         ::core::option::Option::Some(__mt_index) => {
                             __mt_case.enter(#private::Step::Generator);
                             #copy
                         }
-                        ::core::option::Option::None => __mt_case.draw(&#input),
+                        ::core::option::Option::None => #generated,
                     }
                 };
                 (quote!(#sources.len()), source)
             }
-            None => (quote!(0), quote!(__mt_case.draw(&#input))),
+            None => {
+                self.another_source = generated.clone();
+                (quote!(0), generated)
+            }
         };
-        let (ty, case) = (self.input_type(), self.case());
+        let (ty, criteria, case) = (self.input_type(), self.criteria(), self.case());
         let setup = &self.setup;
         quote! {
             use #private::fallbacks::*;
@@ -49,11 +60,31 @@ impl Writer<'_> {
             __mt_drive(#private::Subject {
                 listed: #listed,
                 generates: #private::generates(&#input),
+                criteria: #criteria,
                 case: &mut |__mt_case| {
                     let __mt_source: #ty = #source;
                     #case
                 },
             });
+        }
+    }
+
+    fn criteria(&mut self) -> TokenStream {
+        let (private, Keys { min_degree, tolerate, repeat, .. }) = (self.private(), self.keys);
+        self.setup.extend(
+            repeat
+                .iter()
+                .map(|repeat| quote!(let __mt_repeat: ::core::primitive::usize = #repeat;)),
+        );
+        let (min_degree, tolerate) = (min_degree.iter(), tolerate.iter());
+        let repeat = repeat.iter().map(|_| quote!(__mt_repeat));
+        quote! {
+            #private::Criteria {
+                #(min_degree: #min_degree,)*
+                #(tolerate: ::core::option::Option::Some(#tolerate),)*
+                #(repeat: ::core::option::Option::Some(#repeat),)*
+                ..#private::Criteria::STRICT
+            }
         }
     }
 

@@ -16,7 +16,10 @@ use crate::tokens::{blaming, mentions};
 pub struct Writer<'a> {
     pub library: &'a Library,
     pub keys: &'a Keys,
+    pub links: &'a [(Ident, Keys)],
     pub call: &'a Call,
+    /// The expression that draws one more source.
+    pub another_source: TokenStream,
     pub is_async: bool,
     /// The statements that run once, before any case.
     pub setup: TokenStream,
@@ -37,7 +40,9 @@ impl<'a> Writer<'a> {
         Self {
             library: &annotated.library,
             keys: &test.keys,
+            links: &test.links,
             call: &test.call,
+            another_source: TokenStream::new(),
             is_async: annotated.function.signature.asyncness.is_some()
                 || test.keys.runtime.is_some(),
             setup: TokenStream::new(),
@@ -99,6 +104,15 @@ impl<'a> Writer<'a> {
 
     pub fn reveal(&mut self, name: &Ident, value: TokenStream, is_drawn: bool) {
         self.visible.push(Visible { name: name.clone(), value, is_drawn });
+    }
+
+    pub fn visible_count(&self) -> usize {
+        self.visible.len()
+    }
+
+    /// Hides the names that were revealed after there were `count`.
+    pub fn hide_from(&mut self, count: usize) {
+        self.visible.truncate(count);
     }
 
     pub fn depends_on_draws(&self, code: &impl ToTokens) -> bool {

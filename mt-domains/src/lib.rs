@@ -1,0 +1,1 @@
+//! Ready metamorphic relations for classifiers, images and graphs, a feature each.

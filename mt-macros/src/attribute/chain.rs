@@ -1,0 +1,92 @@
+//! Joins a `chain` to the sibling relations that it names.
+
+use syn::{Ident, Result};
+
+use super::keys::{Form, Keys};
+use crate::errors::{Errors, fail, nearest};
+
+/// The keys that belong to each step, and so not to the chain.
+const OF_A_STEP: [&str; 9] = [
+    "relation",
+    "expect",
+    "observe",
+    "given",
+    "follow_up",
+    "skip_errors",
+    "repeat",
+    "min_degree",
+    "tolerate",
+];
+
+/// The keys that a step cannot have, because they speak of a whole run or of another function.
+const NOT_IN_A_STEP: [&str; 4] = ["follow_up", "repeat", "min_degree", "tolerate"];
+
+/// Returns the steps of `keys`, which takes from the first whatever it does not say of its input.
+pub fn link(keys: &mut Keys, siblings: &[(Ident, Keys)]) -> Result<Vec<(Ident, Keys)>> {
+    if keys.chain.is_empty() {
+        return Ok(Vec::new());
+    }
+    if let Some(key) = OF_A_STEP.iter().find_map(|name| keys.key(name)) {
+        return fail(
+            key,
+            format!("each step of a chain is checked by its own relation; move `{key}` there"),
+        );
+    }
+    let mut errors = Errors::default();
+    let mut links: Vec<(Ident, Keys)> =
+        keys.chain.iter().filter_map(|name| errors.keep(find(name, siblings))).collect();
+    errors.finish()?;
+
+    let first = links[0].1.clone();
+    if keys.input.is_none() {
+        keys.input = first.input;
+        keys.sources = keys.sources.take().or(first.sources);
+    }
+    keys.runtime = keys.runtime.take().or(first.runtime);
+    if keys.fixture.is_empty() {
+        keys.fixture = first.fixture;
+    }
+    if keys.types.is_empty() {
+        keys.types = first.types;
+    }
+    for (name, link) in &mut links {
+        let supplies = |name| keys.fixture.iter().any(|fixture| fixture.name == name);
+        if link.fixture.len() != keys.fixture.len()
+            || !link.fixture.iter().all(|fixture| supplies(fixture.name.to_string()))
+        {
+            return fail(
+                &name,
+                format!(
+                    "`{name}` has other fixtures than the chain, and so another input; leave it out"
+                ),
+            );
+        }
+        link.fixture = keys.fixture.clone();
+    }
+    Ok(links)
+}
+
+fn find(name: &Ident, siblings: &[(Ident, Keys)]) -> Result<(Ident, Keys)> {
+    let Some((_, keys)) = siblings.iter().find(|(sibling, _)| sibling == name) else {
+        let known: Vec<String> = siblings
+            .iter()
+            .filter(|(_, keys)| keys.chain.is_empty())
+            .map(|(name, _)| name.to_string())
+            .collect();
+        let fix = match nearest(&name.to_string(), known.iter().map(String::as_str)) {
+            Some(known) => format!("did you mean `{known}`?"),
+            None => format!("give one `name = {name}`"),
+        };
+        return fail(name, format!("this function has no relation `{name}`; {fix}"));
+    };
+    if !matches!(keys.form(), Form::Fixed([_])) {
+        return fail(
+            name,
+            format!("a step needs exactly one follow-up, from `transform`; leave `{name}` out"),
+        );
+    }
+    match NOT_IN_A_STEP.iter().find_map(|key| keys.key(key)) {
+        Some(key) => fail(name, format!("a step cannot have `{key}`; leave `{name}` out")),
+        None => Ok((name.clone(), keys.clone())),
+    }
+}

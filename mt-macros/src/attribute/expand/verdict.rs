@@ -1,0 +1,228 @@
+//! Judges the outputs of a case, in each form of relation.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::Ident;
+
+use super::case::{source, source_output};
+use super::writer::{Plain, Writer, respan};
+use crate::attribute::code::{Code, Parameter};
+use crate::tokens::blaming;
+
+/// Makes the value of `#[inputs]` for the parameter that asks for it.
+type Inputs<'a> = &'a dyn Fn(&Parameter) -> TokenStream;
+
+/// A library relation, and the statements that build it if that happens in each case.
+struct Built {
+    preparation: TokenStream,
+    relation: Option<Ident>,
+}
+
+impl Writer<'_> {
+    pub fn judge_fixed(&mut self, inputs: &[Ident], outputs: &[Ident]) -> TokenStream {
+        let (built, output) = (self.library_relation(), source_output());
+        let Some(expect) = &self.keys.expect else {
+            let all = quote!((#output, #(#outputs),*));
+            return self
+                .judge_together(&built, quote!([#(#outputs),*]), all, &|_| self.inputs(inputs));
+        };
+        let judgements = outputs.iter().enumerate().map(|(index, actual)| {
+            let expect = &expect.items[index.min(expect.items.len() - 1)];
+            let from = if index + 1 == outputs.len() {
+                output.to_token_stream()
+            } else {
+                self.copy(&output, expect)
+            };
+            // A closure about one follow-up gets that one, unless its pattern asks for all.
+            let own = |parameter: &Parameter| {
+                self.inputs(if parameter.tuple_len() == Some(inputs.len() + 1) {
+                    inputs
+                } else {
+                    &inputs[index..=index]
+                })
+            };
+            self.judge_expected(&built, expect, Plain::One(from), &(index + 1), actual, &own)
+        });
+        let (private, preparation) = (self.private(), &built.preparation);
+        let judgement = match judgements.collect::<Vec<_>>().as_slice() {
+            [only] => only.clone(),
+            several => quote!(#private::Judgement::of_all([#(#several),*])),
+        };
+        conclusion(preparation, judgement)
+    }
+
+    /// For the vectors `__mt_follow_ups` and `__mt_outputs`.
+    pub fn judge_varying(&mut self) -> TokenStream {
+        let (built, private, output) = (self.library_relation(), self.private(), source_output());
+        let source = self.copy_input(&source());
+        let Some(expect) = self.keys.expect.as_ref().map(|list| &list.items[0]) else {
+            let inputs = |parameter: &Parameter| {
+                let follow_ups = self.copy(&quote!(__mt_follow_ups), &parameter.pattern);
+                quote!((#source, #follow_ups))
+            };
+            return self.judge_together(
+                &built,
+                quote!(__mt_outputs),
+                quote!((#output, __mt_outputs)),
+                &inputs,
+            );
+        };
+        let follow_up = self.copy_input(&quote!(__mt_follow_ups[__mt_index]));
+        let from = Plain::One(self.copy(&output, expect));
+        let judgement = self.judge_expected(
+            &built,
+            expect,
+            from,
+            &quote!(__mt_index + 1),
+            &quote!(__mt_actual),
+            &|_| quote!((#source, #follow_up)),
+        );
+        conclusion(
+            &built.preparation,
+            quote!(#private::judge_each(__mt_outputs, |__mt_index, __mt_actual| #judgement)),
+        )
+    }
+
+    /// `inputs` are the second source and the follow-up.
+    pub fn judge_combined(
+        &mut self,
+        inputs: &[Ident],
+        [first, second, combined]: [&Ident; 3],
+    ) -> TokenStream {
+        let built = self.library_relation();
+        let inputs = |_: &Parameter| self.inputs(inputs);
+        let judgement = match (&self.keys.expect, &built.relation) {
+            (Some(expect), _) => self.judge_expected(
+                &built,
+                &expect.items[0],
+                Plain::Tuple(quote!((#first, #second))),
+                &2usize,
+                combined,
+                &inputs,
+            ),
+            (None, Some(relation)) => {
+                quote!(__mt_case.relate_combined(&#relation, &[#first, #second], &#combined))
+            }
+            (None, None) => self.ask_user(quote!((#first, #second, #combined)), &inputs),
+        };
+        conclusion(&built.preparation, judgement)
+    }
+
+    /// Without `expect`. A library relation gets the slice `follow_ups`, and a closure `all`.
+    fn judge_together(
+        &self,
+        built: &Built,
+        follow_ups: TokenStream,
+        all: TokenStream,
+        inputs: Inputs<'_>,
+    ) -> TokenStream {
+        let Built { preparation, relation: Some(relation) } = built else {
+            return conclusion(&built.preparation, self.ask_user(all, inputs));
+        };
+        let output = source_output();
+        let (first, other) = (
+            self.note_output(&0usize, &output),
+            self.note_output(&quote!(__mt_index + 1), &quote!(__mt_outputs[__mt_index])),
+        );
+        quote! {
+            let __mt_outputs = #follow_ups;
+            #preparation
+            let __mt_judgement = __mt_case.relate(&#relation, &#output, &__mt_outputs);
+            if __mt_case.conclude(__mt_judgement) {
+                #first
+                for __mt_index in 0..__mt_outputs.len() { #other }
+            }
+        }
+    }
+
+    /// The judgement of one `actual` output against what `expect` makes of `from`.
+    fn judge_expected(
+        &self,
+        built: &Built,
+        expect: &Code,
+        from: Plain,
+        call: &impl ToTokens,
+        actual: &impl ToTokens,
+        inputs: Inputs<'_>,
+    ) -> TokenStream {
+        let expected =
+            self.in_user_scope(expect, self.apply(expect, from, &|_, parameter| inputs(parameter)));
+        let judgement = match &built.relation {
+            Some(relation) => {
+                let expected = respan(&quote!(&__mt_expected), blaming(expect));
+                quote!(__mt_case.relate_expected(&#relation, &#actual, #expected))
+            }
+            None => self.ask_user(quote!((__mt_expected, #actual)), inputs),
+        };
+        let (private, debug) = (self.private(), self.debug(&quote!(__mt_expected)));
+        quote!({
+            __mt_case.enter(#private::Step::Expect);
+            let __mt_expected = #expected;
+            if __mt_case.tracing { __mt_case.note_expected(#call, #debug); }
+            #judgement
+        })
+    }
+
+    fn library_relation(&mut self) -> Built {
+        let (library, private) = (self.library, self.private());
+        let (built, is_drawn) = match &self.keys.relation {
+            Some(Code::Value(value)) => {
+                let library = library.at(blaming(value));
+                let typed = quote_spanned!(blaming(value)=> let __mt_relation: #library::Relation<_> = #value; __mt_relation);
+                (self.in_library_scope(value, typed), self.depends_on_draws(value))
+            }
+            Some(_) => return Built { preparation: TokenStream::new(), relation: None },
+            None => {
+                let guilty = self
+                    .keys
+                    .observe
+                    .as_ref()
+                    .map_or_else(|| self.call.output.clone(), Code::to_token_stream);
+                let private = self.private_at(&guilty);
+                (quote_spanned!(blaming(&guilty)=> #private::default_relation()), false)
+            }
+        };
+        // The type of an output that borrows from the case cannot be named outside it.
+        if !is_drawn && !self.call.lends() {
+            return Built {
+                preparation: TokenStream::new(),
+                relation: Some(self.hoist("relation", built)),
+            };
+        }
+        let variable = self.variable("relation");
+        Built {
+            preparation: quote!(__mt_case.enter(#private::Step::Prepare); let #variable = #built;),
+            relation: Some(variable),
+        }
+    }
+
+    /// The judgement of the user's own relation on a tuple of outputs.
+    fn ask_user(&self, outputs: TokenStream, inputs: Inputs<'_>) -> TokenStream {
+        let Some(relation) = &self.keys.relation else { return TokenStream::new() };
+        let (private, at_relation) = (self.private(), self.private_at(relation));
+        let answer = self.apply(relation, Plain::Tuple(outputs), &|_, parameter| inputs(parameter));
+        self.in_user_scope(
+            relation,
+            quote_spanned! {blaming(relation)=>
+                __mt_case.enter(#private::Step::Relation);
+                let __mt_answer = #answer;
+                #at_relation::Answer::of(&__mt_answer).judge(__mt_answer)
+            },
+        )
+    }
+
+    /// A tuple of the source and the `others`.
+    fn inputs(&self, others: &[Ident]) -> TokenStream {
+        let (source, copies) =
+            (self.copy_input(&source()), others.iter().map(|input| self.copy_input(input)));
+        quote!((#source, #(#copies),*))
+    }
+}
+
+fn conclusion(preparation: &TokenStream, judgement: TokenStream) -> TokenStream {
+    quote! {
+        #preparation
+        let __mt_judgement = #judgement;
+        __mt_case.conclude(__mt_judgement);
+    }
+}
