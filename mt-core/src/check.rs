@@ -1,6 +1,7 @@
 //! A relation built and run without the attribute.
 
 use std::fmt::{self, Debug};
+use std::hash::Hash;
 
 use crate::choices::Rng;
 use crate::generate::Generator;
@@ -8,10 +9,12 @@ use crate::outcome::Outcome;
 use crate::relation::{Judgement, Relation};
 use crate::report::Heading;
 use crate::runner::{Case, Criteria, Driver, Step, Subject, search};
+use crate::select::{Selection, Strategy};
 use crate::settings::Settings;
 use crate::transform::Transform;
 
 type Condition<'a, I> = Box<dyn Fn(&I) -> bool + 'a>;
+type Category<'a, I> = Box<dyn Fn(&mut Case<'_>, &I) + 'a>;
 type Expectation<'a, O> = Box<dyn Fn(&O) -> O + 'a>;
 
 /// A metamorphic relation as a value, for inputs of type `I` and outputs of type `O`.
@@ -41,6 +44,10 @@ pub struct Check<'a, I, O> {
     function: Box<dyn Fn(I) -> O + 'a>,
     relation: Relation<O>,
     criteria: Criteria,
+    strategy: Strategy,
+    categories: Vec<(&'static str, Category<'a, I>)>,
+    /// Hands a candidate to a selection, which needs a bound that only `select` has.
+    offer: fn(&mut Case<'_>, I),
 }
 
 struct FollowUp<'a, I, O> {
@@ -66,6 +73,9 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
             function: Box::new(function),
             relation,
             criteria: Criteria::STRICT,
+            strategy: Strategy::default(),
+            categories: Vec::new(),
+            offer: |_, _| {},
         }
     }
 
@@ -109,6 +119,31 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
         self
     }
 
+    /// Sets how sources are chosen.
+    pub fn select(self, selection: Selection<I>) -> Self
+    where
+        I: 'static,
+    {
+        Self { strategy: selection.__strategy, offer: |case, source| case.offer(source), ..self }
+    }
+
+    /// Adds a category, in which `choice` says what class a source is of. The distance between two
+    /// sources is then the number of categories in which they differ.
+    pub fn category<C: Eq + Hash + Debug>(
+        mut self,
+        name: &'static str,
+        choice: impl Fn(&I) -> C + 'a,
+    ) -> Self {
+        let index = self.categories.len();
+        let categorize = move |case: &mut Case<'_>, source: &I| {
+            case.enter(Step::Categories);
+            let choice = choice(source);
+            case.categorize(index, &choice, &choice);
+        };
+        self.categories.push((name, Box::new(categorize)));
+        self
+    }
+
     /// Runs with the default [`Settings`].
     pub fn run(&self) -> Outcome {
         self.run_with(Settings::new())
@@ -116,11 +151,14 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
 
     /// Runs with another budget or seed, or replays a token.
     pub fn run_with(&self, settings: Settings) -> Outcome {
+        let categories: Vec<_> = self.categories.iter().map(|(name, _)| *name).collect();
         let body = |drive: Driver<'_>| {
             drive(Subject {
                 listed: self.sources.len(),
                 generates: self.generates,
                 criteria: self.criteria,
+                strategy: self.strategy.clone(),
+                categories: &categories,
                 case: &mut |case| self.run_case(case),
             });
         };
@@ -140,6 +178,11 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
         case.enter(Step::Assume);
         if !self.assumptions.iter().all(|holds| holds(&source)) {
             return;
+        }
+
+        self.categories.iter().for_each(|(_, categorize)| categorize(case, &source));
+        if case.is_candidate() {
+            return (self.offer)(case, source);
         }
 
         let mut inputs = vec![source];

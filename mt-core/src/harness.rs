@@ -267,6 +267,7 @@ impl Test {
                 ("MT_SEED", Some(self.seed.to_string())),
                 ("MT_CASES", set.cases.map(|cases| cases.to_string())),
                 ("MT_SHARD", self.shard()),
+                ("MT_SELECT", set.select.map(|method| method.name().to_owned())),
             ],
         };
         variables.push(("MT_TIMEOUT", set.timeout.map(|time| time.as_secs_f64().to_string())));

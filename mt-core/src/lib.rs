@@ -34,6 +34,7 @@ mod panics;
 mod relation;
 mod report;
 mod runner;
+mod select;
 mod settings;
 mod shrink;
 mod statistics;
@@ -54,6 +55,7 @@ pub use outcome::Outcome;
 pub use panics::assume;
 pub use relation::{Approx, Degree, Metric, Relation};
 pub use runner::Verdict;
+pub use select::Selection;
 pub use settings::Settings;
 pub use transform::Transform;
 

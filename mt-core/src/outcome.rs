@@ -102,6 +102,16 @@ impl Outcome {
         self.findings.tally.degrees.map(|degrees| degrees.mean())
     }
 
+    /// Each choice that the cases reached, as its category, its `Debug` text and its count of cases.
+    pub fn reached(&self) -> impl Iterator<Item = (&str, &str, u64)> {
+        self.findings.reached.iter().flat_map(|reached| {
+            reached
+                .choices
+                .iter()
+                .map(|(choice, cases)| (reached.category, choice.as_str(), *cases))
+        })
+    }
+
     /// The number of the first failing case, counted from 1.
     pub fn first_failure(&self) -> Option<u64> {
         self.findings.first_failure()

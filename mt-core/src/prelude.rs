@@ -13,6 +13,7 @@
 //! | Relations of values | [`equal`], [`not_equal`], [`at_least`], [`at_most`], [`greater`], [`less`] |
 //! | of numbers | [`approx`], [`approx_abs`], [`approx_rel`], [`approx_ulps`], [`converges`], [`same_distribution`] |
 //! | of collections | [`same_elements`], [`subset`], [`superset`], [`subsequence`], [`disjoint`], [`complete`], [`partition`], [`difference`] |
+//! | Selections | [`random`], [`adaptive`], [`max_min`], [`max_sum`] |
 
 #[cfg(feature = "arbitrary")]
 pub use crate::generate::from_arbitrary;
@@ -27,6 +28,7 @@ pub use crate::relation::{
     difference, disjoint, equal, greater, less, not_equal, partition, same_distribution,
     same_elements, subsequence, subset, superset,
 };
+pub use crate::select::{adaptive, max_min, max_sum, random};
 pub use crate::transform::{
     append, do_and_undo, duplicate, exclude, identity, include, include_run, invert, lower_case,
     negate, permute, permute_words, prefix, random_case, redraw, rename_items, rename_words,

@@ -20,6 +20,29 @@ pub struct Settings {
     pub(crate) replay: Option<String>,
     pub(crate) timeout: Option<Duration>,
     pub(crate) shard: Option<Shard>,
+    pub(crate) select: Option<Method>,
+}
+
+/// A way to choose sources.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Method {
+    #[default]
+    Random,
+    MaxMin,
+    MaxSum,
+    Adaptive,
+}
+
+impl Method {
+    /// As in `MT_SELECT`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Random => "random",
+            Self::MaxMin => "max_min",
+            Self::MaxSum => "max_sum",
+            Self::Adaptive => "adaptive",
+        }
+    }
 }
 
 /// One of `count` disjoint streams of a seed, counted from 0.
@@ -58,6 +81,7 @@ impl Settings {
             replay: self.replay.or(fallback.replay),
             timeout: self.timeout.or(fallback.timeout),
             shard: self.shard.or(fallback.shard),
+            select: self.select.or(fallback.select),
         }
     }
 }
@@ -86,6 +110,7 @@ impl Environment {
             replay: reader.text("MT_REPLAY"),
             timeout: reader.get("MT_TIMEOUT", "a number of seconds above 0, such as 2.5", seconds),
             shard: reader.get("MT_SHARD", "i/n with i from 1 to n, such as 1/4", shard),
+            select: reader.get("MT_SELECT", "random, adaptive, max_min or max_sum", method),
         };
         Self {
             settings,
@@ -130,6 +155,13 @@ fn seconds(text: &str) -> Option<Duration> {
     Duration::try_from_secs_f64(text.parse().ok()?).ok().filter(|time| !time.is_zero())
 }
 
+fn method(text: &str) -> Option<Method> {
+    let name = text.trim_end_matches("()").replace('-', "_");
+    [Method::Random, Method::MaxMin, Method::MaxSum, Method::Adaptive]
+        .into_iter()
+        .find(|method| method.name() == name)
+}
+
 fn shard(text: &str) -> Option<Shard> {
     let (number, count) = text.split_once('/')?;
     let (index, count) = (whole_number(number)?.checked_sub(1)?, whole_number(count)?);
@@ -162,6 +194,7 @@ mod tests {
             ("MT_SHARD", "0/2"),
             ("MT_SHARD", "3/2"),
             ("MT_SHARD", "2"),
+            ("MT_SELECT", "best"),
             ("MT_TIMEOUT", "0"),
             ("MT_TIMEOUT", "NaN"),
         ];

@@ -2,9 +2,6 @@
 
 mod attribute;
 mod derive;
-mod errors;
-mod library;
-mod tokens;
 
 use proc_macro::TokenStream;
 use syn::{DeriveInput, Error, parse_macro_input};

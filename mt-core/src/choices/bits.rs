@@ -27,6 +27,22 @@ pub(crate) struct Place {
     pub number: u64,
     /// How many words the earlier cases of its block took.
     pub offset: u64,
+    /// Set for a case of a selection, which has a block to itself.
+    pub lean: Option<Lean>,
+}
+
+/// What the source of a selection's case leans to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lean {
+    Uniform,
+    Edges,
+}
+
+impl Place {
+    /// A case that does not depend on those before it, most of which never run.
+    pub fn apart(number: u64, lean: Lean) -> Self {
+        Self { number, offset: 0, lean: Some(lean) }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -41,12 +57,15 @@ impl Bits {
         Self { generator: Xoshiro256PlusPlus::seed_from_u64(key), key, taken: 0 }
     }
 
-    fn of_block(stream: Stream, number: u64) -> Self {
-        Self::seeded(stream.first.wrapping_add((number / BLOCK).wrapping_mul(stream.stride)))
+    fn of_block(stream: Stream, block: u64) -> Self {
+        Self::seeded(stream.first.wrapping_add(block.wrapping_mul(stream.stride)))
     }
 
     pub fn at(stream: Stream, place: Place) -> Self {
-        let mut bits = Self::of_block(stream, place.number);
+        let mut bits = Self::of_block(
+            stream,
+            if place.lean.is_some() { place.number } else { place.number / BLOCK },
+        );
         while bits.taken < place.offset {
             bits.word();
         }
@@ -57,9 +76,9 @@ impl Bits {
     #[inline(always)]
     pub fn advance(&mut self, stream: Stream, number: u64) -> Place {
         if number & (BLOCK - 1) == 0 {
-            *self = Self::of_block(stream, number);
+            *self = Self::of_block(stream, number / BLOCK);
         }
-        Place { number, offset: self.taken }
+        Place { number, offset: self.taken, lean: None }
     }
 
     /// A number that is random for the block, and costs no word.

@@ -85,6 +85,13 @@ impl Float {
         text.split_once('.').map_or(0, |(_, fraction)| fraction.len() as u32)
     }
 
+    /// How far along its domain the value is, from 0 to 1.
+    pub fn fraction(&self) -> f64 {
+        let [value, min, max] = [self.value, self.domain.min, self.domain.max]
+            .map(|x| x.clamp(f64::MIN, f64::MAX) / 2.0);
+        if value.is_nan() { 0.5 } else { (value - min) / (max - min) }
+    }
+
     /// Orders values from simple to complex: whole numbers by size, then ever longer fractions,
     /// then the infinities, then NaN.
     pub fn rank(&self) -> u128 {

@@ -15,7 +15,7 @@ mod simplicity;
 mod tape;
 pub(crate) mod text;
 
-pub(crate) use bits::{Place, Stream};
+pub(crate) use bits::{Lean, Place, Stream};
 #[cfg(feature = "proptest")]
 use choice::Foreign;
 pub(crate) use choice::{Choice, Integer, Lengths, Recipe, Role};

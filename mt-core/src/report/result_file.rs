@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::json::Json;
-use crate::runner::{Degrees, Findings};
+use crate::runner::{Degrees, Findings, Reached};
 use crate::statistics::binomial_interval;
 use crate::store::Target;
 
@@ -62,6 +62,15 @@ impl ResultFile<'_> {
                 ("histogram", degrees.histogram.to_vec().into()),
             ])
         };
+        let category = |Reached { category, choices }: &Reached| {
+            let choice = |(choice, cases): &(String, u64)| {
+                Json::Object(vec![("choice", choice.as_str().into()), ("cases", (*cases).into())])
+            };
+            Json::Object(vec![
+                ("name", (*category).into()),
+                ("choices", Json::List(choices.iter().map(choice).collect())),
+            ])
+        };
         let fields = vec![
             ("format", FORMAT.into()),
             ("test", self.test.into()),
@@ -87,6 +96,7 @@ impl ResultFile<'_> {
             ("files", Json::List(self.files.iter().map(file).collect())),
             ("rate", self.findings.tolerated.map_or(Json::Null, rate)),
             ("degree", tally.degrees.map_or(Json::Null, degree)),
+            ("categories", Json::List(self.findings.reached.iter().map(category).collect())),
             ("seconds", self.time.as_secs_f64().into()),
             ("report", self.report.as_str().into()),
         ];

@@ -3,8 +3,8 @@
 use super::diff::diff;
 use super::page::{Page, Tone};
 use crate::runner::{
-    Call, Cause, Conclusion, Failure, Fault, Findings, Given, LEVEL, Note, Origin, Step, Tally,
-    Trace, Verdict,
+    Call, Cause, Conclusion, Failure, Fault, Findings, Given, LEVEL, Note, Origin, Reached, Step,
+    Tally, Trace, Verdict,
 };
 use crate::statistics::{binomial_interval, binomial_tail};
 
@@ -45,7 +45,7 @@ pub(crate) fn describe(page: &mut Page, heading: &Heading, findings: &Findings) 
     page.gap();
 }
 
-fn describe_statistics(page: &mut Page, Findings { tally, tolerated, .. }: &Findings) {
+fn describe_statistics(page: &mut Page, Findings { tally, tolerated, reached, .. }: &Findings) {
     if let Some(share) = tolerated.filter(|_| tally.cases > 0) {
         let (low, high) = binomial_interval(tally.violations, tally.cases);
         let percent = |share: f64| format!("{:.1}%", 100.0 * share);
@@ -68,6 +68,13 @@ fn describe_statistics(page: &mut Page, Findings { tally, tolerated, .. }: &Find
             &format!("{share}, which gives as many with p = {chance:.1e}; the level is {LEVEL}"),
         );
     }
+    let line = |Reached { category, choices }: &Reached| {
+        let choices: Vec<String> =
+            choices.iter().map(|(choice, count)| format!("{choice} ({count})")).collect();
+        format!("{category}: {}", choices.join(", "))
+    };
+    let reached = page.fit(&reached.iter().map(line).collect::<Vec<_>>().join("\n"));
+    page.row("reached", &reached);
     if let Some(degrees) = tally.degrees {
         page.row("degree", &format!("least {:.3}, mean {:.3}", degrees.least, degrees.mean()));
     }

@@ -1,9 +1,12 @@
 //! The engine's side of one running case. Generated code and `Check` call these methods.
 
+use std::any::Any;
 use std::fmt::Debug;
+use std::hash::Hash;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::progress::Progress;
+use super::reach::Reach;
 use super::step::Step;
 use super::trace::{Given, Shown, Trace, one_line};
 use crate::attachment::collect;
@@ -27,14 +30,18 @@ pub struct Case<'a> {
     pub(super) link: Option<&'static str>,
     /// Whether a follow-up repeats the source on purpose.
     pub(super) repeats: bool,
-    /// Whether a violated relation notes the outputs that it saw, in case they never come again.
-    pub(super) notes_violation: bool,
     /// Whether the relation was asked. If not, `assume` turned the case down.
     pub(super) judged: bool,
     pub(super) degree: f64,
     pub(super) detail: Option<Box<Detail>>,
     /// The least degree that passes.
     pub(super) min_degree: f64,
+    /// Whether the case belongs to a selection.
+    pub(super) is_selected: bool,
+    pub(super) purpose: Purpose,
+    /// Set once a candidate is complete: to its source, if that is to be kept.
+    pub(super) offered: Option<Option<Box<dyn Any>>>,
+    pub(super) reach: Reach,
     pub(super) trace: Trace,
     pub(super) step: Step,
     pub(super) steps: u64,
@@ -43,8 +50,24 @@ pub struct Case<'a> {
     progress: &'a Progress,
 }
 
+/// Why a case is being run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Search,
+    /// Only its source is wanted, for a selection to consider.
+    Candidate {
+        keeps_source: bool,
+    },
+    Shrinking,
+    Report,
+}
+
 impl<'a> Case<'a> {
-    pub(super) fn new(progress: &'a Progress, min_degree: f64) -> Self {
+    pub(super) fn new(
+        progress: &'a Progress,
+        min_degree: f64,
+        categories: &[&'static str],
+    ) -> Self {
         Self {
             rng: Rng::new(),
             listed: None,
@@ -53,11 +76,15 @@ impl<'a> Case<'a> {
             follow_ups: 0,
             link: None,
             repeats: false,
-            notes_violation: true,
+
             judged: false,
             degree: 1.0,
             detail: None,
             min_degree,
+            is_selected: false,
+            purpose: Purpose::Search,
+            offered: None,
+            reach: Reach::new(categories),
             trace: Trace::default(),
             step: Step::Generator,
             steps: 0,
@@ -89,6 +116,29 @@ impl<'a> Case<'a> {
             (self.changed, self.repeats) = (true, true);
         }
         transform.apply(source, &mut self.rng)
+    }
+
+    pub fn categorize<C: Eq + Hash>(&mut self, category: usize, choice: &C, text: &dyn Debug) {
+        self.reach.set(
+            category,
+            choice,
+            (!matches!(self.purpose, Purpose::Candidate { .. })).then_some(text),
+        );
+    }
+
+    /// Marks the source as complete. If it is only a candidate, [`offer`](Self::offer) it and return.
+    #[inline(always)]
+    pub fn is_candidate(&mut self) -> bool {
+        self.is_selected && {
+            // What is drawn from here on is to lean as it does without a selection.
+            self.rng.sampler.vary();
+            matches!(self.purpose, Purpose::Candidate { .. })
+        }
+    }
+
+    pub fn offer<I: 'static>(&mut self, source: I) {
+        let keeps_source = self.purpose == Purpose::Candidate { keeps_source: true };
+        self.offered = Some(keeps_source.then(|| Box::new(source) as Box<dyn Any>));
     }
 
     /// Counts a follow-up.
@@ -148,11 +198,11 @@ impl<'a> Case<'a> {
         }
     }
 
-    /// Ends the case. Returns whether its outputs are to be noted now.
+    /// Ends the case. Returns whether its outputs are to be noted now, in case they never come again.
     #[inline(always)]
     pub fn conclude(&mut self, judgement: Judgement) -> bool {
         (self.judged, self.degree, self.detail) = (true, judgement.degree, judgement.detail);
-        self.degree < self.min_degree && self.notes_violation && !self.tracing
+        self.degree < self.min_degree && self.purpose == Purpose::Search
     }
 
     #[cold]

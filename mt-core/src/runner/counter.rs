@@ -21,7 +21,7 @@ impl<'a> Counter<'a> {
         Self { tally: Tally::default(), overflows: 0, filtered: 0, progress }
     }
 
-    pub fn count(&mut self, ending: &Ending, case: &Case<'_>) {
+    pub fn count(&mut self, ending: &Ending, case: &mut Case<'_>) {
         let tally = &mut self.tally;
         match ending {
             Ending::Skipped(skip) => {
@@ -45,10 +45,11 @@ impl<'a> Counter<'a> {
         if case.judged && case.detail.as_ref().is_some_and(|detail| detail.is_graded) {
             tally.degrees.get_or_insert_with(Degrees::new).add(case.degree);
         }
+        case.reach.count();
         self.count_held(case);
     }
 
-    /// Counts a case that is neither skipped, trivial, failed nor graded.
+    /// Counts a case that is neither skipped, trivial, failed, graded nor categorised.
     #[inline(always)]
     pub fn count_held(&mut self, case: &Case<'_>) {
         self.tally.follow_ups += case.follow_ups;

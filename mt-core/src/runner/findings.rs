@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::reach::Reached;
 use super::step::Step;
 use super::trace::Trace;
 use crate::choices::Recipe;
@@ -48,6 +49,7 @@ pub(crate) struct Findings {
     pub tally: Tally,
     /// The share of violations that was tolerated.
     pub tolerated: Option<f64>,
+    pub reached: Vec<Reached>,
     pub conclusion: Conclusion,
     pub notes: Vec<Note>,
 }
@@ -195,6 +197,7 @@ impl Findings {
         Self {
             tally: Tally::default(),
             tolerated: None,
+            reached: Vec::new(),
             conclusion: Conclusion::Error(message),
             notes: Vec::new(),
         }

@@ -4,12 +4,14 @@ mod abort;
 mod budget;
 mod case;
 mod chain;
+mod choosing;
 mod counter;
 mod criteria;
 mod diagnosis;
 mod findings;
 mod plan;
 mod progress;
+mod reach;
 mod search;
 mod step;
 mod trace;
@@ -24,6 +26,7 @@ pub(crate) use findings::{
     Cause, Conclusion, Degrees, Failure, Fault, Findings, Note, Origin, Tally,
 };
 pub(crate) use plan::{Plan, Saved};
+pub(crate) use reach::Reached;
 pub(crate) use search::search;
 pub use step::Step;
 pub(crate) use trace::{Call, Given, Shown, Trace};

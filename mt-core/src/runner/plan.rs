@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::choices::{Recipe, Stream};
-use crate::settings::Settings;
+use crate::settings::{Method, Settings};
 
 const DEFAULT_CASES: u64 = 1000;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -17,6 +17,8 @@ pub(crate) struct Plan {
     /// Whether nobody set the budget, so that a slow relation may stop short of it.
     pub may_stop_early: bool,
     pub timeout: Duration,
+    /// Overrides the relation's own way to choose sources.
+    pub select: Option<Method>,
     /// The one case to run in place of all others.
     pub replay: Option<Recipe>,
     pub saved: Vec<Saved>,
@@ -42,6 +44,7 @@ impl Plan {
             cases: settings.cases.unwrap_or(DEFAULT_CASES),
             may_stop_early: settings.cases.is_none(),
             timeout: settings.timeout.unwrap_or(DEFAULT_TIMEOUT),
+            select: settings.select,
             replay: None,
             saved: Vec::new(),
         }

@@ -54,8 +54,14 @@ impl Progress {
         self.offset.store(place.offset, Relaxed);
     }
 
-    pub fn place(&self) -> Place {
-        Place { number: self.number.load(Relaxed), offset: self.offset.load(Relaxed) }
+    /// How the current case was made.
+    pub fn start(&self) -> Start {
+        let place = Place {
+            number: self.number.load(Relaxed),
+            offset: self.offset.load(Relaxed),
+            lean: None,
+        };
+        self.detail().start.clone().unwrap_or(Start::Fresh(place))
     }
 
     pub fn tally(&self) -> Tally {

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::budget::Budget;
+use super::case::Case;
 use super::counter::Counter;
 use super::criteria::exceeds;
 use super::diagnosis::{Sighting, diagnose};
@@ -33,7 +34,13 @@ pub(super) fn search_observed(
             None => search.explore(trials),
         };
         let tolerated = trials.criteria().tolerate.filter(|_| plan.replay.is_none());
-        Findings { tally: search.counter.tally, tolerated, conclusion, notes: search.notes }
+        Findings {
+            tally: search.counter.tally,
+            tolerated,
+            reached: trials.case.reach.reached(),
+            conclusion,
+            notes: search.notes,
+        }
     });
     findings.unwrap_or_else(Findings::error)
 }
@@ -57,7 +64,7 @@ impl Search<'_> {
         }
         trials.progress.detail().origin = Origin::Replay;
         let (ending, evidence) = trials.trace(Start::Played(recipe.clone()));
-        self.counter.count(&ending, &trials.case);
+        self.counter.count(&ending, &mut trials.case);
         match ending {
             Ending::Failed(fault) => {
                 Conclusion::Failed(Box::new(Failure::new(Origin::Replay, 1, *fault, evidence)))
@@ -97,7 +104,7 @@ impl Search<'_> {
             (Origin::Saved(saved.name.clone()), Start::Played(saved.recipe.clone()));
         trials.progress.detail().origin = origin.clone();
         let (ending, evidence) = trials.trace(start.clone());
-        self.counter.count(&ending, &trials.case);
+        self.counter.count(&ending, &mut trials.case);
         let same_source =
             evidence.trace.source().is_some_and(|source| print_alike(source.trim(), &saved.source));
         if !same_source
@@ -123,8 +130,12 @@ impl Search<'_> {
         let mut sighting = None;
 
         if budget.wants_more() {
-            trials.run_fresh(|ending, case| {
-                if matches!(ending, Ending::Held) && case.detail.is_none() && budget.takes_plainly()
+            let is_plain = !trials.has_categories();
+            let next = |ending: Ending, case: &mut Case<'_>| {
+                if matches!(ending, Ending::Held)
+                    && is_plain
+                    && case.detail.is_none()
+                    && budget.takes_plainly()
                 {
                     self.counter.count_held(case);
                     return true;
@@ -133,8 +144,7 @@ impl Search<'_> {
                 budget.take(&ending);
                 if let Ending::Failed(fault) = ending {
                     let is_tolerated = tolerate.is_some() && fault.verdict() == Verdict::Violated;
-                    let (start, trace) =
-                        (Start::Fresh(progress.place()), std::mem::take(&mut case.trace));
+                    let (start, trace) = (progress.start(), std::mem::take(&mut case.trace));
                     if !is_tolerated || sighting.is_none() {
                         sighting = Some(Sighting {
                             origin: Origin::Search,
@@ -147,10 +157,13 @@ impl Search<'_> {
                     if !is_tolerated {
                         return false;
                     }
-                    case.notes_violation = false;
                 }
                 budget.wants_more() && !progress.abandoned.load(Relaxed)
-            });
+            };
+            match trials.selector(self.plan.select) {
+                None => trials.run_fresh(next),
+                Some(selector) => trials.run_chosen(selector, next).map_err(Conclusion::Error)?,
+            }
         }
 
         let Tally { cases, trivial, skipped, violations, .. } = self.counter.tally;

@@ -7,6 +7,7 @@ use std::fmt;
 pub enum Step {
     Generator,
     Assume,
+    Categories,
     Transform,
     /// The call on the source (0), or on a follow-up (from 1).
     Function(usize),
@@ -22,6 +23,7 @@ impl fmt::Display for Step {
         f.write_str(match self {
             Self::Generator => "a generator",
             Self::Assume => "`assume`",
+            Self::Categories => "`categories`",
             Self::Transform => "the transform",
             Self::Function(_) => "the function",
             Self::Observe => "`observe`",

@@ -2,14 +2,16 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::case::Case;
+use super::case::{Case, Purpose};
 use super::criteria::Criteria;
 use super::findings::{Cause, Evidence, Fault};
 use super::progress::{Progress, Start};
 use super::step::Step;
 use super::trace::Trace;
-use crate::choices::{Recipe, Stream};
+use crate::choices::{Place, Recipe, Stream};
 use crate::panics::{self, Skip, Unwound};
+use crate::select::{Selector, Strategy};
+use crate::settings::Method;
 
 /// A relation whose generators and fixtures are built. Behind `dyn`, so that the engine is compiled
 /// once and not for every relation.
@@ -20,6 +22,9 @@ pub struct Subject<'a> {
     /// False for `input = none()`.
     pub generates: bool,
     pub criteria: Criteria,
+    pub strategy: Strategy,
+    /// The names of the `categories`.
+    pub categories: &'a [&'static str],
     pub case: &'a mut dyn FnMut(&mut Case<'_>),
 }
 
@@ -68,9 +73,9 @@ pub(super) fn with_trials<T>(
 ) -> Result<T, String> {
     let mut result = None;
     let built = panics::catch(|| {
-        body(&mut |Subject { listed, generates, criteria, case }| {
-            let subject = Subject { listed, generates, criteria, case };
-            let case = Case::new(progress, criteria.min_degree);
+        body(&mut |Subject { listed, generates, criteria, strategy, categories, case }| {
+            let subject = Subject { listed, generates, criteria, strategy, categories, case };
+            let case = Case::new(progress, criteria.min_degree, categories);
             result = Some(
                 criteria.validate().map(|()| run(&mut Trials { subject, case, stream, progress })),
             );
@@ -93,6 +98,17 @@ impl Trials<'_> {
         self.subject.criteria
     }
 
+    pub fn has_categories(&self) -> bool {
+        !self.subject.categories.is_empty()
+    }
+
+    /// `None` if sources are taken as they come. `method` overrides the subject's own.
+    pub fn selector(&self, method: Option<Method>) -> Option<Selector> {
+        let mut strategy = self.subject.strategy.clone();
+        strategy.method = method.unwrap_or(strategy.method);
+        Selector::new(&strategy, self.has_categories()).filter(|_| self.subject.generates)
+    }
+
     pub fn has_sources(&self) -> bool {
         self.subject.generates || self.subject.listed > 0
     }
@@ -106,7 +122,7 @@ impl Trials<'_> {
     /// records nothing, and sets up its net for panics once for many cases.
     pub fn run_fresh(&mut self, mut next: impl FnMut(Ending, &mut Case<'_>) -> bool) {
         self.progress.detail().start = None;
-        (self.case.tracing, self.case.notes_violation) = (false, true);
+        self.prepare(Purpose::Search, false);
         let mut number = 0;
         loop {
             let stopped = panics::catch(|| {
@@ -128,12 +144,12 @@ impl Trials<'_> {
 
     /// Runs a case and records its choices.
     pub fn record(&mut self, start: Start) -> (Ending, Recipe) {
-        self.run_recorded(start, false)
+        self.run_recorded(start, Purpose::Shrinking)
     }
 
     /// Runs a case, and records its choices and its values.
     pub fn trace(&mut self, start: Start) -> (Ending, Evidence) {
-        let (ending, recipe) = self.run_recorded(start, true);
+        let (ending, recipe) = self.run_recorded(start, Purpose::Report);
         (ending, Evidence { recipe: Some(recipe), trace: std::mem::take(&mut self.case.trace) })
     }
 
@@ -145,11 +161,16 @@ impl Trials<'_> {
         (self.case.step, evidence)
     }
 
-    fn run_recorded(&mut self, start: Start, tracing: bool) -> (Ending, Recipe) {
+    fn prepare(&mut self, purpose: Purpose, is_selected: bool) {
+        (self.case.purpose, self.case.is_selected) = (purpose, is_selected);
+        self.case.tracing = purpose == Purpose::Report;
+        self.case.trace = Trace::default();
+    }
+
+    pub fn run_recorded(&mut self, start: Start, purpose: Purpose) -> (Ending, Recipe) {
         self.progress.detail().start = Some(start.clone());
         self.progress.others.fetch_add(1, Relaxed);
-        (self.case.tracing, self.case.notes_violation) = (tracing, false);
-        self.case.trace = Trace::default();
+        self.prepare(purpose, matches!(start, Start::Fresh(Place { lean: Some(_), .. })));
         match start {
             Start::Fresh(place) => {
                 self.choose_listed(place.number);

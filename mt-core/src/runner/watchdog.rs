@@ -94,7 +94,7 @@ struct Inquest<'a> {
 
 impl Inquest<'_> {
     fn hold(&self, progress: &Progress, cause: Cause) -> Findings {
-        let Detail { start, origin, shrinking } = progress.detail().clone();
+        let Detail { origin, shrinking, .. } = progress.detail().clone();
         let (mut tally, steps) = (progress.tally(), progress.steps.load(Relaxed));
         if steps == 0 && matches!(cause, Cause::Abort) {
             return Findings {
@@ -109,7 +109,7 @@ impl Inquest<'_> {
         let failure = match (shrinking, &cause) {
             (Some(failure), Cause::Hang(_)) => self.best_so_far(failure),
             _ => {
-                let start = start.unwrap_or(Start::Fresh(progress.place()));
+                let start = progress.start();
                 let trace = move |trials: &mut Trials<'_>| trials.trace_until(start.clone(), steps);
                 // No thread can start during a stack overflow, whose handler holds a lock that they
                 // need. Should this one get stuck, the dying thread stops waiting for it.
@@ -127,6 +127,7 @@ impl Inquest<'_> {
         Findings {
             tally,
             tolerated: None,
+            reached: Vec::new(),
             conclusion: Conclusion::Failed(Box::new(failure)),
             notes: Vec::new(),
         }

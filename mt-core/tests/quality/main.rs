@@ -4,4 +4,5 @@ mod finding;
 mod problems;
 mod robustness;
 mod search_tree;
+mod selection;
 mod shrinking;

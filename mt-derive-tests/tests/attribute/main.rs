@@ -6,6 +6,7 @@ mod forms;
 mod keys;
 mod methods;
 mod scopes;
+mod selection;
 mod signatures;
 mod verdicts;
 

@@ -1,11 +1,11 @@
 //! `#[derive(Approx)]`.
 
+use mt_syntax::tokens::blaming;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::{DeriveInput, Result};
 
 use super::shape::{Shape, Variant};
-use crate::tokens::blaming;
 
 pub fn approx(input: &DeriveInput) -> Result<TokenStream> {
     let shape = Shape::new(input, "approx")?;

@@ -1,13 +1,13 @@
 //! `#[derive(Generate)]`.
 
+use mt_syntax::errors::{Errors, fail};
+use mt_syntax::library::generator;
+use mt_syntax::tokens::blaming;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::{Data, DeriveInput, Expr, Field, Result};
 
 use super::shape::{Shape, Variant};
-use crate::errors::{Errors, fail};
-use crate::library::generator;
-use crate::tokens::blaming;
 
 pub fn generate(input: &DeriveInput) -> Result<TokenStream> {
     let shape = Shape::new(input, "generate")?;

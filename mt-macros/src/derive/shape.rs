@@ -1,12 +1,11 @@
 //! A struct or an enum as a list of variants, which is all that the derives need.
 
+use mt_syntax::errors::fail;
+use mt_syntax::library::Library;
+use mt_syntax::tokens::{find, mentions};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Data, DeriveInput, Fields, Generics, Path, Result, Type, parse_quote};
-
-use crate::errors::fail;
-use crate::library::Library;
-use crate::tokens::{find, mentions};
 
 pub struct Shape<'a> {
     pub input: &'a DeriveInput,

@@ -6,7 +6,7 @@ mod floats;
 mod integers;
 mod sequences;
 
-use super::bits::{Bits, Place, scale};
+use super::bits::{Bits, Lean, Place, scale};
 
 /// How the numbers of one case are spread. Holding this for a whole case yields inputs that
 /// independent draws would almost never make, such as a long list of ones and twos.
@@ -28,6 +28,11 @@ static STYLES: [Style; 16] = {
         Small, Mixed, Uniform, Mixed, Small, Uniform, Mixed, Ordered, //
         Small, Mixed, Uniform, Mixed, Small, Uniform, Mixed, Uniform,
     ]
+};
+
+static EDGE_STYLES: [Style; 8] = {
+    use Style::{Mixed, Ordered, Small};
+    [Mixed, Mixed, Mixed, Mixed, Mixed, Mixed, Small, Ordered]
 };
 
 static RADII: [u64; 8] = [1, 2, 3, 5, 10, 10, 30, 100];
@@ -92,16 +97,22 @@ impl Sampler {
     /// Starts the case at whose `place` the bits stand.
     #[inline(always)]
     pub fn start(&mut self, place: Place) {
-        self.set_style(self.bits.key() ^ place.number);
+        let style = match place.lean {
+            None => STYLES[((self.bits.key() ^ place.number) % 16) as usize],
+            Some(Lean::Uniform) => Style::Uniform,
+            Some(Lean::Edges) => EDGE_STYLES[self.bits.below(8) as usize],
+        };
+        self.set_style(style);
         self.mixed = 0;
         self.integers.count = 0;
         self.floats.count = 0;
     }
 
-    /// Changes the style in mid-case, for when a filter turns down what the present one makes.
+    /// Changes the style in mid-case: when a filter turns down what the present one makes, or once a
+    /// selection has its source.
     pub fn vary(&mut self) {
-        let turn = self.bits.word();
-        self.set_style(turn);
+        let style = STYLES[self.bits.below(16) as usize];
+        self.set_style(style);
     }
 
     /// Ends the thinning of mixed integers, so that a long collection does not dull what follows it.
@@ -113,8 +124,8 @@ impl Sampler {
     }
 
     #[inline(always)]
-    fn set_style(&mut self, turn: u64) {
-        self.style = STYLES[(turn % 16) as usize];
+    fn set_style(&mut self, style: Style) {
+        self.style = style;
         self.plain = if let Style::Uniform = self.style { u64::MAX } else { 0 };
         self.mood = self.bits.word();
     }

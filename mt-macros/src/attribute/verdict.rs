@@ -1,13 +1,13 @@
 //! Judges the outputs of a case, in each form of relation.
 
+use mt_syntax::code::{Code, Parameter};
+use mt_syntax::tokens::blaming;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Ident;
 
 use super::case::{source, source_output};
 use super::writer::{Plain, Writer, respan};
-use crate::attribute::code::{Code, Parameter};
-use crate::tokens::blaming;
 
 /// Makes the value of `#[inputs]` for the parameter that asks for it.
 type Inputs<'a> = &'a dyn Fn(&Parameter) -> TokenStream;

@@ -4,12 +4,13 @@ use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Error, Expr, Ident, Lit, Path, Result, Token, Type, parenthesized, parse_quote, token};
+use syn::{Error, Expr, Ident, Lit, Path, Result, Token, Type, parse_quote, token};
 
-use super::code::Code;
-use super::gather::Declaration;
+use crate::code::{Code, List};
 use crate::errors::{Errors, fail, nearest};
-use crate::tokens::{as_written, bare_expr};
+use crate::gather::Declaration;
+use crate::tokens::as_written;
+use crate::value::Value;
 
 /// Each key, as it is written.
 const FORMS: &[(&str, &str)] = &[
@@ -33,6 +34,8 @@ const FORMS: &[(&str, &str)] = &[
     ("repeat", "repeat = 30"),
     ("min_degree", "min_degree = 0.9"),
     ("tolerate", "tolerate = 0.05"),
+    ("select", "select = adaptive()"),
+    ("categories", "categories(sign = |x| x > 0)"),
     ("cases", "cases = 100"),
     ("seed", "seed = 42"),
     ("timeout", "timeout = Duration::from_secs(5)"),
@@ -77,6 +80,8 @@ pub struct Keys {
     pub repeat: Option<Expr>,
     pub min_degree: Option<Expr>,
     pub tolerate: Option<Expr>,
+    pub select: Option<Expr>,
+    pub categories: Vec<Category>,
     pub cases: Option<Expr>,
     pub seed: Option<Expr>,
     pub timeout: Option<Expr>,
@@ -97,18 +102,17 @@ pub enum Form<'a> {
 /// The keys that each choose a [`Form`].
 pub const FORM_KEYS: [&str; 4] = ["transform", "transforms", "combine", "chain"];
 
-/// One piece of code, or several in square brackets.
-#[derive(Clone)]
-pub struct List {
-    pub syntax: Expr,
-    pub items: Vec<Code>,
-}
-
 #[derive(Clone)]
 pub struct Given {
     pub name: Ident,
     pub ty: Option<Type>,
     pub generator: Code,
+}
+
+#[derive(Clone)]
+pub struct Category {
+    pub name: Ident,
+    pub choice: Code,
 }
 
 #[derive(Clone)]
@@ -239,7 +243,8 @@ impl Keys {
     }
 
     fn parse_value(&mut self, name: &str, key: &Ident, input: ParseStream<'_>) -> Result<()> {
-        let value = Value { name, key, input };
+        let form = FORMS.iter().find(|(known, _)| *known == name).map_or("", |(_, form)| form);
+        let value = Value { name, form, key, input };
         match name {
             "transform" => self.transform = Some(value.list()?),
             "transforms" => self.transforms = Some(value.code()?),
@@ -261,6 +266,8 @@ impl Keys {
             "repeat" => self.repeat = Some(value.assigned()?),
             "min_degree" => self.min_degree = Some(value.fraction()?),
             "tolerate" => self.tolerate = Some(value.fraction()?),
+            "select" => self.select = Some(value.unquoted()?),
+            "categories" => self.categories = value.bindings()?,
             "cases" => self.cases = Some(value.assigned()?),
             "seed" => self.seed = Some(value.assigned()?),
             "timeout" => self.timeout = Some(value.assigned()?),
@@ -274,8 +281,8 @@ impl Keys {
 }
 
 /// The attribute of an `impl` block is bare, but for the path of a renamed dependency.
-pub fn parse_for_impl(arguments: TokenStream) -> Result<Option<Path>> {
-    let keys = Keys::parse(&Declaration::of_invocation(arguments))?;
+pub fn parse_for_impl(declaration: &Declaration) -> Result<Option<Path>> {
+    let keys = Keys::parse(declaration)?;
     match keys.written.iter().find(|(key, _)| key != "crate") {
         Some((key, _)) => fail(
             key,
@@ -285,130 +292,19 @@ pub fn parse_for_impl(arguments: TokenStream) -> Result<Option<Path>> {
     }
 }
 
-/// What follows a key.
-struct Value<'a> {
-    name: &'a str,
-    key: &'a Ident,
-    input: ParseStream<'a>,
-}
-
-impl Value<'_> {
-    fn misused<T>(&self, guilty: impl ToTokens, fault: &str) -> Result<T> {
-        let form = FORMS.iter().find(|(known, _)| *known == self.name).map_or("", |(_, form)| form);
-        fail(guilty, format!("`{}` {fault}; write `{form}`", self.name))
-    }
-
-    fn assigned<T: Parse>(&self) -> Result<T> {
-        if self.input.parse::<Token![=]>().is_err()
-            || self.input.is_empty()
-            || self.input.peek(Token![,])
-        {
-            return self.misused(self.key, "needs a value");
-        }
-        self.input.parse()
-    }
-
-    fn unquoted(&self) -> Result<Expr> {
-        let expr: Expr = self.assigned()?;
-        match bare_expr(&expr) {
-            Expr::Lit(literal) if matches!(literal.lit, Lit::Str(_)) => {
-                self.misused(literal, "takes no quotes")
-            }
-            _ => Ok(expr),
-        }
-    }
-
-    fn code(&self) -> Result<Code> {
-        Code::new(&self.unquoted()?)
-    }
-
-    fn list(&self) -> Result<List> {
-        let syntax = self.unquoted()?;
-        let items = match bare_expr(&syntax) {
-            Expr::Array(array) if array.elems.is_empty() => {
-                return self.misused(array, "cannot be an empty list");
-            }
-            Expr::Array(array) => array.elems.iter().map(Code::new).collect::<Result<_>>()?,
-            single => vec![Code::new(single)?],
-        };
-        Ok(List { syntax, items })
-    }
-
-    fn path(&self) -> Result<Path> {
-        let expr = self.unquoted()?;
-        match bare_expr(&expr) {
-            Expr::Path(path) => Ok(path.path.clone()),
-            _ => self.misused(expr, "takes a name"),
-        }
-    }
-
-    fn ident(&self) -> Result<Ident> {
-        let path = self.path()?;
-        path.get_ident().cloned().map_or_else(|| self.misused(&path, "takes one identifier"), Ok)
-    }
-
-    fn function(&self) -> Result<Expr> {
-        let expr = self.unquoted()?;
-        if matches!(bare_expr(&expr), Expr::Path(_)) {
-            Ok(expr)
-        } else {
-            self.misused(expr, "takes a function's path")
-        }
-    }
-
-    fn names(&self) -> Result<Vec<Ident>> {
-        let List { syntax, items } = self.list()?;
-        let name = |item: &Code| syn::parse2(item.to_token_stream()).ok();
-        items
-            .iter()
-            .map(name)
-            .collect::<Option<_>>()
-            .map_or_else(|| self.misused(syntax, "takes the names of other relations"), Ok)
-    }
-
-    /// A number from 0 to 1. A literal is checked here, and anything else when the test runs.
-    fn fraction(&self) -> Result<Expr> {
-        let expr = self.unquoted()?;
-        let Ok(value) = expr.to_token_stream().to_string().replace([' ', '_'], "").parse::<f64>()
-        else {
-            return Ok(expr);
-        };
-        let excluded = if self.name == "tolerate" { 1.0 } else { 0.0 };
-        if !(0.0..=1.0).contains(&value) || value == excluded {
-            return self.misused(expr, "takes a fraction between 0 and 1");
-        }
-        Ok(parse_quote!(#value))
-    }
-
-    fn flag(&self) -> Result<bool> {
-        if self.input.peek(Token![=]) || self.input.peek(token::Paren) {
-            return self.misused(self.key, "takes no value");
-        }
-        Ok(true)
-    }
-
-    fn bindings<T: Parse>(&self) -> Result<Vec<T>> {
-        if !self.input.peek(token::Paren) {
-            return self.misused(self.key, "takes names in parentheses");
-        }
-        let content;
-        parenthesized!(content in self.input);
-        let named =
-            content.peek(Ident::peek_any) && (content.peek2(Token![=]) || content.peek2(Token![:]));
-        if !named {
-            content.parse::<TokenStream>()?;
-            return self.misused(self.key, "needs a name for each value");
-        }
-        Ok(content.parse_terminated(T::parse, Token![,])?.into_iter().collect())
-    }
-}
-
 impl Parse for Given {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
         let name = input.parse()?;
         let ty = input.parse::<Option<Token![:]>>()?.map(|_| input.parse()).transpose()?;
         input.parse::<Token![=]>()?;
         Ok(Self { name, ty, generator: Code::new(&input.parse()?)? })
+    }
+}
+
+impl Parse for Category {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let Fixture { name, value } = input.parse()?;
+        Ok(Self { name, choice: Code::new(&value)? })
     }
 }
 

@@ -1,27 +1,20 @@
-//! Writes the code of validated tests. Nothing here can fail.
+//! Registers each relation of a function, and gives it a test.
 //!
 //! Each relation becomes a `const _` block in the user's own scope, which holds its body and its
 //! registration. The test module holds only one-line tests that look the registration up.
 
-mod case;
-mod features;
-mod follow_ups;
-mod invoke;
-mod setup;
-mod verdict;
-mod writer;
-
+use mt_syntax::code::Code;
+use mt_syntax::keys::Keys;
+use mt_syntax::model::{Annotated, Test};
+use mt_syntax::names;
+use mt_syntax::tokens::blaming;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Attribute, Ident, Meta};
 
-use super::code::Code;
-use super::keys::Keys;
-use super::model::{Annotated, Test};
-use super::names;
-use crate::tokens::blaming;
-use writer::Writer;
+use super::features;
+use super::writer::Writer;
 
 pub fn tests(annotated: &Annotated<'_>) -> TokenStream {
     let Annotated { function, tests, .. } = annotated;

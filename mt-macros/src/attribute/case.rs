@@ -1,15 +1,15 @@
 //! The order of one case, once `__mt_source` is drawn.
 
+use mt_syntax::code::{Code, Marker, Parameter};
+use mt_syntax::keys::{Category, Form, Given};
+use mt_syntax::library::generator;
+use mt_syntax::tokens::{blaming, mentions};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Ident;
 
 use super::invoke::{Callee, Invocation};
 use super::writer::{Plain, Writer, respan};
-use crate::attribute::code::{Code, Marker, Parameter};
-use crate::attribute::keys::{Form, Given};
-use crate::library::generator;
-use crate::tokens::{blaming, mentions};
 
 pub fn source() -> Ident {
     format_ident!("__mt_source")
@@ -69,6 +69,10 @@ impl Writer<'_> {
             before.extend(assume(self));
         }
 
+        if !is_link {
+            before.extend(self.selection());
+        }
+
         let waits = !late.is_empty() || keys.derivations().any(|code| is_late(code, &late));
         let keeps_inputs = is_link || keys.judges().any(|code| code.wants(Marker::Inputs));
         let call = self.invoke(Invocation {
@@ -100,6 +104,7 @@ impl Writer<'_> {
         let (keys, ty) = (self.keys, self.input_type());
         let mut before = self.note_input(&0usize, &source());
         before.extend(self.assume(&source()));
+        before.extend(self.selection());
 
         let names = self.links.iter().map(|(name, _)| name.to_string());
         let links = self.links.iter().enumerate().map(|(index, (_, link))| {
@@ -130,6 +135,27 @@ impl Writer<'_> {
     /// The value of `#[output]`.
     pub fn marked_output(&self) -> impl Fn(Marker, &Parameter) -> TokenStream {
         |_, parameter| self.copy(&source_output(), &parameter.pattern)
+    }
+
+    /// Where a case ends that is only a candidate of a selection.
+    fn selection(&self) -> TokenStream {
+        let (private, debug) = (self.private(), self.debug(&quote!(__mt_choice)));
+        let categories =
+            self.keys.categories.iter().enumerate().map(|(index, Category { choice, .. })| {
+                let value = self.in_user_scope(
+                    choice,
+                    self.apply(choice, self.values_of(&source()), &|_, _| quote!()),
+                );
+                quote_spanned! {blaming(choice)=>
+                    __mt_case.enter(#private::Step::Categories);
+                    let __mt_choice = #value;
+                    __mt_case.categorize(#index, &__mt_choice, #debug);
+                }
+            });
+        quote! {
+            #(#categories)*
+            if __mt_case.is_candidate() { return __mt_case.offer(__mt_source); }
+        }
     }
 
     fn second_source(&self, second: &Ident) -> TokenStream {

@@ -7,10 +7,10 @@ use syn::{
     Result, ReturnType, Signature, Type, TypeParamBound, parse_quote,
 };
 
-use super::keys::Keys;
-use super::substitute::{Binding, substitute};
 use crate::errors::{Errors, fail};
+use crate::keys::Keys;
 use crate::library::Library;
+use crate::substitute::{Binding, substitute};
 use crate::tokens::{bare_type, blaming, ends_with, find, mentions};
 
 /// The function, with its generic parameters filled in.
@@ -193,6 +193,17 @@ impl Call {
             parameter.access != Access::Value
                 || matches!(&parameter.supply, Supply::Input(argument) if argument.lender.is_some())
         })
+    }
+}
+
+/// How many parts the input has: the arguments, or the fields of a lone tuple.
+pub fn parts(arguments: &[&Argument]) -> Vec<Type> {
+    match arguments {
+        [only] => match bare_type(&only.owned) {
+            Type::Tuple(tuple) if tuple.elems.len() > 1 => tuple.elems.iter().cloned().collect(),
+            _ => vec![only.owned.clone()],
+        },
+        _ => arguments.iter().map(|argument| argument.owned.clone()).collect(),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use syn::{Ident, Result};
 
-use super::keys::{Form, Keys};
 use crate::errors::{Errors, fail, nearest};
+use crate::keys::{Form, Keys};
 
 /// The keys that belong to each step, and so not to the chain.
 const OF_A_STEP: [&str; 9] = [

@@ -1,15 +1,14 @@
 //! The state that the parts of a test's body share, and how they embed the user's code.
 
+use mt_syntax::code::{Closure, Code, Marker, Parameter};
+use mt_syntax::keys::Keys;
+use mt_syntax::library::Library;
+use mt_syntax::model::{Annotated, Test};
+use mt_syntax::signature::Call;
+use mt_syntax::tokens::{blaming, mentions};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Ident, Type};
-
-use crate::attribute::code::{Closure, Code, Marker, Parameter};
-use crate::attribute::keys::Keys;
-use crate::attribute::model::{Annotated, Test};
-use crate::attribute::signature::Call;
-use crate::library::Library;
-use crate::tokens::{blaming, mentions};
 
 /// Generated variables start with `__mt_`. Hygiene would not protect them from a user's constant of
 /// the same name.

@@ -4,13 +4,13 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Attribute, Ident, ItemImpl, Path, Result, Safety, Signature};
 
-use super::gather::Declaration;
-use super::keys::Keys;
-use super::signature::Call;
-use super::{chain, names, valid};
 use crate::errors::{Errors, fail};
+use crate::gather::Declaration;
+use crate::keys::Keys;
 use crate::library::Library;
+use crate::signature::Call;
 use crate::tokens::find;
+use crate::{chain, names, valid};
 
 pub struct Annotated<'a> {
     pub function: Function<'a>,

@@ -112,6 +112,8 @@ fn is_spaced(before: &TokenTree, after: &TokenTree) -> bool {
         (TokenTree::Punct(punct), _) if punct.spacing() == Spacing::Joint => false,
         (_, TokenTree::Punct(punct)) if ".,;?".contains(punct.as_char()) => false,
         (TokenTree::Ident(_), TokenTree::Ident(_) | TokenTree::Literal(_)) => true,
+        // Only the compiler knows where a token is.
+        _ if !proc_macro::is_available() => true,
         _ => {
             let (end, start) = (before.span().unwrap().end(), after.span().unwrap().start());
             (end.line(), end.column()) != (start.line(), start.column())

@@ -5,10 +5,10 @@ use quote::{ToTokens, format_ident};
 use syn::ext::IdentExt;
 use syn::{Expr, Ident, ItemImpl, Result, Signature, Type};
 
-use super::code::Code;
-use super::gather::Declaration;
-use super::keys::Keys;
+use crate::code::Code;
 use crate::errors::fail;
+use crate::gather::Declaration;
+use crate::keys::Keys;
 use crate::tokens::{bare_expr, bare_type, callee};
 
 /// `<fn>_metamorphic`, or `<Type>_<method>_metamorphic`. A plain `mod sine` beside `fn sine` would

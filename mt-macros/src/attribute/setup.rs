@@ -1,15 +1,16 @@
 //! The part of a test's body that runs once: fixtures, generators and listed sources.
 
+use mt_syntax::keys::Keys;
+use mt_syntax::library::generator;
+use mt_syntax::signature::parts;
+use mt_syntax::signature::{Access, Supply};
+use mt_syntax::tokens::{awaits, bare_expr, blaming};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::{Expr, Ident, Type};
 
 use super::writer::{Writer, respan, tuple_or_only};
-use crate::attribute::keys::Keys;
-use crate::attribute::signature::{Access, Supply};
-use crate::attribute::valid::parts;
-use crate::library::generator;
-use crate::tokens::{awaits, bare_expr, blaming};
 
 pub fn fixture_variable(index: usize) -> Ident {
     format_ident!("__mt_fixture_{index}")
@@ -53,7 +54,9 @@ impl Writer<'_> {
             }
         };
         let (ty, criteria, case) = (self.input_type(), self.criteria(), self.case());
-        let setup = &self.setup;
+        let (setup, strategy) = (&self.setup, self.strategy());
+        let categories =
+            self.keys.categories.iter().map(|category| category.name.unraw().to_string());
         quote! {
             use #private::fallbacks::*;
             #setup
@@ -61,6 +64,8 @@ impl Writer<'_> {
                 listed: #listed,
                 generates: #private::generates(&#input),
                 criteria: #criteria,
+                strategy: #strategy,
+                categories: &[#(#categories),*],
                 case: &mut |__mt_case| {
                     let __mt_source: #ty = #source;
                     #case
@@ -86,6 +91,30 @@ impl Writer<'_> {
                 ..#private::Criteria::STRICT
             }
         }
+    }
+
+    fn strategy(&self) -> TokenStream {
+        let Some(select) = &self.keys.select else {
+            return quote!(::core::default::Default::default());
+        };
+        let selection = self.in_library_scope(select, self.pinned_selection(select));
+        quote!((#selection).__strategy)
+    }
+
+    /// Each link of the chain has the input's type, so that a `distance` needs no annotations.
+    fn pinned_selection(&self, select: &Expr) -> TokenStream {
+        let value = match bare_expr(select) {
+            Expr::MethodCall(call)
+                if ["candidates", "aging", "distance"].iter().any(|name| call.method == name) =>
+            {
+                let (receiver, method, arguments) =
+                    (self.pinned_selection(&call.receiver), &call.method, &call.args);
+                quote!(#receiver.#method(#arguments))
+            }
+            root => root.to_token_stream(),
+        };
+        let (library, ty) = (self.library.at(blaming(select)), self.input_type());
+        quote_spanned!(blaming(select)=> ({ let __mt_selection: #library::Selection<#ty> = #value; __mt_selection }))
     }
 
     fn runtime(&mut self) {

@@ -3,12 +3,12 @@
 use quote::ToTokens;
 use syn::{Error, Expr, Ident, Lit, Result, Type};
 
-use super::code::{Closure, Code, Marker, Parameter};
-use super::gather::Declaration;
-use super::keys::{FORM_KEYS, Form, Keys};
-use super::model::Function;
-use super::signature::{Access, Argument, Call, Supply, generic_parameters, name_and_type};
+use crate::code::{Closure, Code, Marker, Parameter};
 use crate::errors::{Errors, fail, nearest};
+use crate::gather::Declaration;
+use crate::keys::{FORM_KEYS, Form, Keys};
+use crate::model::Function;
+use crate::signature::{Access, Argument, Call, Supply, generic_parameters, name_and_type, parts};
 use crate::tokens::{bare_expr, bare_type, callee, mentions};
 
 /// The most arguments that the library's tuples hold.
@@ -43,7 +43,7 @@ pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys
         .chain(keys.given.iter().map(|given| &given.name))
         .collect();
     let types: Vec<&Ident> = keys.types.iter().map(|entry| &entry.name).collect();
-    for names in [bound, types] {
+    for names in [bound, types, keys.categories.iter().map(|category| &category.name).collect()] {
         for (index, name) in names.iter().enumerate() {
             if names[..index].contains(name) {
                 errors.at(name, format!("`{name}` is given a value twice; remove or rename one"));
@@ -78,6 +78,7 @@ pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys
 
     errors.keep(check_outputs(keys));
     errors.keep(check_input(keys));
+    errors.keep(check_selection(keys));
     if let Some(Expr::Lit(literal)) = keys.timeout.as_ref().map(bare_expr) {
         errors
             .at(literal, "`timeout` takes a `Duration`; write `timeout = Duration::from_secs(5)`");
@@ -217,6 +218,30 @@ fn check_outputs(keys: &Keys) -> Result<()> {
     }
 }
 
+fn check_selection(keys: &Keys) -> Result<()> {
+    for category in &keys.categories {
+        if let Code::Value(value) = &category.choice {
+            return fail(
+                value,
+                "a category takes a closure over the arguments, such as `|x| x > 0`",
+            );
+        }
+        check_markers(&category.choice, "categories", &[])?;
+    }
+    let Some(select) = &keys.select else { return Ok(()) };
+    match bare_expr(select) {
+        Expr::Path(_) | Expr::Closure(_) => fail(
+            select,
+            "`select` takes a library value; write `adaptive()`, `max_min()` or `max_sum()`",
+        ),
+        _ if keys.input.as_ref().and_then(callee).is_some_and(|name| name == "none") => fail(
+            select,
+            "with `input = none()` there are no sources to choose from; remove `select`",
+        ),
+        _ => Ok(()),
+    }
+}
+
 fn check_input(keys: &Keys) -> Result<()> {
     let is_zero = |cases: &Expr| matches!(bare_expr(cases), Expr::Lit(literal) if matches!(&literal.lit, Lit::Int(int) if int.base10_digits() == "0"));
     if let Some(cases) =
@@ -300,25 +325,16 @@ pub fn check_call(function: Function<'_>, keys: &Keys, call: &Call) -> Result<()
             errors.keep(check_tuple(value, &arguments, "transform", "identity()"));
         }
     }
-    for code in
-        transforms.chain(&keys.assume).chain(keys.given.iter().map(|given| &given.generator))
+    for code in transforms
+        .chain(&keys.assume)
+        .chain(keys.categories.iter().map(|category| &category.choice))
+        .chain(keys.given.iter().map(|given| &given.generator))
     {
         if let Code::Closure(closure) = code {
             errors.keep(check_closure(closure, &arguments));
         }
     }
     errors.finish()
-}
-
-/// How many parts the input has: the arguments, or the fields of a lone tuple.
-pub fn parts(arguments: &[&Argument]) -> Vec<Type> {
-    match arguments {
-        [only] => match bare_type(&only.owned) {
-            Type::Tuple(tuple) if tuple.elems.len() > 1 => tuple.elems.iter().cloned().collect(),
-            _ => vec![only.owned.clone()],
-        },
-        _ => arguments.iter().map(|argument| argument.owned.clone()).collect(),
-    }
 }
 
 fn check_tuple(expr: &Expr, arguments: &[&Argument], what: &str, filler: &str) -> Result<()> {

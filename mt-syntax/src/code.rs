@@ -15,6 +15,13 @@ pub enum Code {
     Value(Expr),
 }
 
+/// One piece of code, or several in square brackets.
+#[derive(Clone)]
+pub struct List {
+    pub syntax: Expr,
+    pub items: Vec<Code>,
+}
+
 #[derive(Clone)]
 pub struct Closure {
     pub syntax: ExprClosure,

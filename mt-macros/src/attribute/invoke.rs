@@ -1,13 +1,13 @@
 //! One call of the function under test, and the notes that a report is made from.
 
+use mt_syntax::signature::{Access, Supply};
+use mt_syntax::tokens::blaming;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Ident;
 
 use super::setup::fixture_variable;
 use super::writer::{Plain, Writer, tuple_or_only};
-use crate::attribute::signature::{Access, Supply};
-use crate::tokens::blaming;
 
 /// One call, and what becomes of its output.
 pub struct Invocation {

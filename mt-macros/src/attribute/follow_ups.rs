@@ -1,5 +1,8 @@
 //! Derives the follow-ups and calls the function on them, in each form of relation.
 
+use mt_syntax::code::{Code, Marker, Parameter};
+use mt_syntax::signature::parts;
+use mt_syntax::tokens::{bare_expr, blaming};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Expr, Ident};
@@ -7,9 +10,6 @@ use syn::{Expr, Ident};
 use super::case::{FollowUps, source, source_output};
 use super::invoke::{Callee, Invocation};
 use super::writer::{Plain, Writer, rewrite};
-use crate::attribute::code::{Code, Marker, Parameter};
-use crate::attribute::valid::parts;
-use crate::tokens::{bare_expr, blaming};
 
 impl Writer<'_> {
     /// `transform`: as many follow-ups as are written.

@@ -1,0 +1,71 @@
+//! Runs the cases that a selection chooses.
+
+use super::case::{Case, Purpose};
+use super::progress::Start;
+use super::trial::{Ending, Trials};
+use crate::choices::{Lean, Place};
+use crate::panics::{self, Unwound};
+use crate::select::{Candidate, Selector};
+
+/// A turn draws at most this many times the candidates that it wants, when `assume` turns some down.
+const TRIES: usize = 4;
+
+impl Trials<'_> {
+    /// Like [`run_fresh`](Self::run_fresh). An error is a fault of the user's distance.
+    pub fn run_chosen(
+        &mut self,
+        mut selector: Selector,
+        mut next: impl FnMut(Ending, &mut Case<'_>) -> bool,
+    ) -> Result<(), String> {
+        let mut listed = 0..self.listed();
+        let mut drawn = 0;
+        loop {
+            let start = match listed.next() {
+                Some(number) => Place::apart(number, Lean::Uniform),
+                None => self.choose(&mut selector, &mut drawn)?,
+            };
+            let (ending, _) = self.run_recorded(Start::Fresh(start), Purpose::Search);
+            if !next(ending, &mut self.case) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// `drawn` counts the candidates of the run.
+    fn choose(&mut self, selector: &mut Selector, drawn: &mut u64) -> Result<Place, String> {
+        let (wanted, lean) = selector.wanted();
+        let purpose = Purpose::Candidate { keeps_source: selector.needs_sources() };
+        let (mut places, mut candidates) = (Vec::new(), Vec::new());
+        for _ in 0..wanted.saturating_mul(TRIES) {
+            let place = Place::apart(self.listed() + *drawn, lean);
+            *drawn += 1;
+            let (ending, recipe) = self.run_recorded(Start::Fresh(place), purpose);
+            match self.case.offered.take() {
+                Some(source) => {
+                    places.push(place);
+                    candidates.push(Candidate {
+                        record: recipe.choices,
+                        categories: self.case.reach.frame.clone(),
+                        source,
+                    });
+                }
+                // Running it reports a panic, or counts a skip as often as `random()` would.
+                None if candidates.is_empty() || ending.fault().is_some() => return Ok(place),
+                None => {}
+            }
+            if candidates.len() == wanted {
+                break;
+            }
+        }
+        match panics::catch(|| selector.choose(candidates)) {
+            Ok(chosen) => Ok(places[chosen?]),
+            Err(Unwound::Panic(panic)) => {
+                Err(format!("the distance of `select` panicked: {panic}"))
+            }
+            Err(Unwound::Skip(_)) => {
+                Err("`assume` failed in the distance of `select`, where there is no case to skip"
+                    .into())
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Finds the candidate with the rarest trait, such as an edge, a repeat or an empty list.
+
+use std::collections::HashMap;
+
+use super::history::first_greatest;
+use super::space::Site;
+use crate::choices::{Choice, Role};
+
+/// Only this many items of a collection are looked at.
+const ITEMS: usize = 16;
+
+/// Traits are counted at no more places than this, since a recursive type has no end of them.
+const MAX_COUNTS: usize = 4096;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Trait {
+    Least,
+    Greatest,
+    Zero {
+        negative: bool,
+    },
+    /// A class of magnitudes, with its sign.
+    Size(i32, bool),
+    NotFinite {
+        nan: bool,
+    },
+    /// Equal to the number before, with whether that is a small one.
+    Repeat {
+        small: bool,
+    },
+    Neighbour,
+    /// Equal to the collection before.
+    Twin,
+}
+
+#[derive(Default)]
+pub(super) struct Rarity {
+    counts: HashMap<(Site, Trait), u64>,
+}
+
+impl Rarity {
+    pub fn choose<'a>(&mut self, records: impl Iterator<Item = &'a Choice>) -> usize {
+        let candidates: Vec<_> = records.map(traits).collect();
+        let count = |key| self.counts.get(key).map_or(0.0, |&count| count as f64);
+        let chosen = first_greatest(
+            candidates.iter().map(|traits| -traits.iter().map(count).fold(f64::INFINITY, f64::min)),
+        );
+        if self.counts.len() > MAX_COUNTS {
+            self.counts.clear();
+        }
+        for &key in &candidates[chosen] {
+            *self.counts.entry(key).or_default() += 1;
+        }
+        chosen
+    }
+}
+
+fn traits(record: &Choice) -> Vec<(Site, Trait)> {
+    let mut found = Vec::new();
+    let (mut last_number, mut last_list) = (None, None);
+    let mut pending = vec![(Site::default(), record)];
+    while let Some((site, choice)) = pending.pop() {
+        let (value, bounds, gap) = match choice {
+            Choice::Integer(integer) if integer.role == Role::Number => {
+                let gap = last_number.replace(choice).and_then(|last| match last {
+                    Choice::Integer(last) => Some(integer.value.abs_diff(last.value) as f64),
+                    _ => None,
+                });
+                (
+                    integer.value as f64,
+                    [integer.value == integer.min, integer.value == integer.max],
+                    gap,
+                )
+            }
+            Choice::Float(float) => {
+                let gap = last_number.replace(choice).and_then(|last| match last {
+                    Choice::Float(last) => Some((float.value - last.value).abs() * 100.0),
+                    _ => None,
+                });
+                (
+                    float.value,
+                    [float.value == float.domain.min, float.value == float.domain.max],
+                    gap,
+                )
+            }
+            Choice::List(items, lengths) => {
+                // All items of a list share a site.
+                pending.extend(items.iter().take(ITEMS).rev().map(|item| (site.item(0), item)));
+                found.extend(
+                    (last_list.replace(items) == Some(items) && items.len() > 2)
+                        .then_some((site, Trait::Twin)),
+                );
+                (items.len() as f64, [items.len() == lengths.min, items.len() == lengths.max], None)
+            }
+            _ => {
+                pending.extend(
+                    choice
+                        .children()
+                        .iter()
+                        .enumerate()
+                        .take(ITEMS)
+                        .rev()
+                        .map(|(index, part)| (site.part(index), part)),
+                );
+                continue;
+            }
+        };
+        let kind = match bounds {
+            _ if !value.is_finite() => Trait::NotFinite { nan: value.is_nan() },
+            _ if value == 0.0 => Trait::Zero { negative: value.is_sign_negative() },
+            [true, _] => Trait::Least,
+            [_, true] => Trait::Greatest,
+            _ => Trait::Size((value.abs().log2().abs() + 1.0).log2() as i32, value < 0.0),
+        };
+        found.push((site, kind));
+        match gap {
+            Some(0.0) => found.push((site, Trait::Repeat { small: value.abs() <= 100.0 })),
+            Some(..=1.0) => found.push((site, Trait::Neighbour)),
+            _ => {}
+        }
+    }
+    found
+}

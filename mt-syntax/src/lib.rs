@@ -1,0 +1,23 @@
+//! The one parser of `#[metamorphic]`: gathers the attributes of an item, parses their keys, and
+//! validates them against the function's signature.
+//!
+//! It serves `mt-macros` and `mt-prove`, which pin its version. It has no stable interface.
+
+#![doc(hidden)]
+
+extern crate proc_macro;
+
+mod chain;
+pub mod code;
+pub mod errors;
+pub mod gather;
+pub mod item;
+pub mod keys;
+pub mod library;
+pub mod model;
+pub mod names;
+pub mod signature;
+mod substitute;
+pub mod tokens;
+mod valid;
+mod value;
