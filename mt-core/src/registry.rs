@@ -11,7 +11,7 @@
 use std::sync::Arc;
 
 use crate::outcome::Outcome;
-use crate::report::Heading;
+use crate::report::{Heading, Listed};
 use crate::runner::{Body, Failure, Findings, Observer, watched};
 use crate::settings::Settings;
 use crate::store::{Build, Target};
@@ -112,6 +112,22 @@ impl Registration {
     /// Names the relation within a workspace. Replay tokens depend on this form.
     pub(crate) fn id(&self, target: &Target) -> String {
         format!("{}::{}::{}", target.package, target.label(), self.test())
+    }
+
+    pub(crate) fn listed(&self) -> Listed {
+        let Descriptor { function, file, line, should_fail, ignore, .. } = self.__descriptor;
+        let (test, transform, relation) = (self.test(), self.transform(), self.relation());
+        Listed {
+            test,
+            target: self.target(),
+            function,
+            file,
+            line,
+            transform,
+            relation,
+            should_fail,
+            ignore,
+        }
     }
 
     pub(crate) fn heading(&self) -> Heading {

@@ -93,6 +93,7 @@ pub(crate) struct Environment {
     pub save: Option<bool>,
     pub report: Option<PathBuf>,
     pub ci: bool,
+    pub task: Option<String>,
     /// One message for each variable with a bad value.
     pub errors: Vec<String>,
 }
@@ -121,6 +122,7 @@ impl Environment {
             ci: reader
                 .text("CI")
                 .is_some_and(|text| text != "0" && !text.eq_ignore_ascii_case("false")),
+            task: reader.text("MT_TASK"),
             errors: reader.errors,
         }
     }

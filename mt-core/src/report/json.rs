@@ -13,6 +13,28 @@ pub(crate) enum Json {
     Object(Vec<(&'static str, Json)>),
 }
 
+impl Json {
+    /// Bytes as text, in the standard alphabet of RFC 4648.
+    pub fn base64(bytes: &[u8]) -> Self {
+        const ALPHABET: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+        let digits = bytes.chunks(3).flat_map(|chunk| {
+            let bits = chunk
+                .iter()
+                .zip([16, 8, 0])
+                .map(|(&byte, shift)| usize::from(byte) << shift)
+                .sum::<usize>();
+            (0..4).map(move |digit| {
+                if digit > chunk.len() {
+                    '='
+                } else {
+                    ALPHABET[(bits >> (18 - 6 * digit)) & 63].into()
+                }
+            })
+        });
+        Self::Text(digits.collect())
+    }
+}
+
 impl Display for Json {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -71,5 +93,19 @@ impl<T: Into<Json>> From<Option<T>> for Json {
 impl<T: Into<Json>> From<Vec<T>> for Json {
     fn from(items: Vec<T>) -> Self {
         Self::List(items.into_iter().map(T::into).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn base64_agrees_with_the_vectors_of_its_standard() {
+        let encoded = [&b""[..], b"f", b"fo", b"foobar", b"\xfb\xff"].map(Json::base64);
+        assert_eq!(
+            Json::List(encoded.into()).to_string(),
+            r#"["", "Zg==", "Zm8=", "Zm9vYmFy", "+/8="]"#
+        );
     }
 }

@@ -1,10 +1,9 @@
 //! The result file that `MT_REPORT` asks for. Fields may be added within a format, never changed.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use super::json::Json;
-use crate::runner::{Degrees, Findings, Reached};
+use crate::runner::{Degrees, Findings, Reached, Shown, Trace};
 use crate::statistics::binomial_interval;
 use crate::store::Target;
 
@@ -22,8 +21,9 @@ pub(crate) struct ResultFile<'a> {
     pub should_fail: bool,
     pub passed: bool,
     pub time: Duration,
-    /// The attachments that were written, each with the name of its value.
-    pub files: &'a [(String, PathBuf)],
+    /// Whether the failing case is among the saved ones.
+    pub saved: bool,
+    pub warnings: Vec<String>,
     /// The report as it was printed, without colour.
     pub report: String,
 }
@@ -33,19 +33,6 @@ impl ResultFile<'_> {
         let Findings { tally, .. } = self.findings;
         let failure = self.findings.failure();
         let trace = failure.map(|failure| &failure.evidence.trace);
-        let outputs = trace.map(|trace| {
-            trace
-                .calls
-                .iter()
-                .map(|call| call.output.as_ref().map(|output| output.line.as_str()))
-                .collect::<Vec<_>>()
-        });
-        let file = |(of, path): &(String, PathBuf)| {
-            Json::Object(vec![
-                ("of", of.as_str().into()),
-                ("path", path.display().to_string().into()),
-            ])
-        };
         let rate = |tolerated: f64| {
             let (low, high) = binomial_interval(tally.violations, tally.cases);
             Json::Object(vec![
@@ -92,8 +79,10 @@ impl ResultFile<'_> {
             ("shrink_calls", failure.map_or(0, |failure| failure.shrink_calls).into()),
             ("source", trace.and_then(|trace| trace.source()).into()),
             ("follow_ups", trace.map(|trace| trace.follow_ups()).into()),
-            ("outputs", outputs.into()),
-            ("files", Json::List(self.files.iter().map(file).collect())),
+            ("calls", trace.map(calls).into()),
+            ("files", trace.map(files).into()),
+            ("saved", self.saved.into()),
+            ("warnings", self.warnings.clone().into()),
             ("rate", self.findings.tolerated.map_or(Json::Null, rate)),
             ("degree", tally.degrees.map_or(Json::Null, degree)),
             ("categories", Json::List(self.findings.reached.iter().map(category).collect())),
@@ -102,4 +91,29 @@ impl ResultFile<'_> {
         ];
         format!("{:#}\n", Json::Object(fields))
     }
+}
+
+fn calls(trace: &Trace) -> Vec<Json> {
+    let text = |shown: &Option<Shown>| shown.as_ref().map(|shown| shown.line.as_str()).into();
+    let calls = trace.calls.iter().enumerate().map(|(index, call)| {
+        Json::Object(vec![
+            ("name", trace.label(index).into()),
+            ("input", call.input().into()),
+            ("output", text(&call.output)),
+            ("expected", text(&call.expected)),
+        ])
+    });
+    calls.collect()
+}
+
+/// Their content is inside, so that a result file is whole on another machine.
+fn files(trace: &Trace) -> Vec<Json> {
+    let files = trace.files().into_iter().map(|(of, attachment)| {
+        Json::Object(vec![
+            ("of", of.into()),
+            ("extension", attachment.extension.to_string().into()),
+            ("base64", Json::base64(&attachment.content)),
+        ])
+    });
+    files.collect()
 }

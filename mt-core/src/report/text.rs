@@ -221,6 +221,6 @@ pub(crate) fn note_text(note: &Note, tally: Tally) -> String {
         Note::Stale(name) => format!(
             "{name} no longer replays as saved: the generators have changed; delete it if that is intended"
         ),
-        Note::ReplayHeld => "the replayed case holds; unset MT_REPLAY to run the others".into(),
+        Note::ReplayHeld(_) => "the replayed case holds; unset MT_REPLAY to run the others".into(),
     }
 }

@@ -1,13 +1,12 @@
 //! When a run has had enough cases.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::findings::Note;
-use super::plan::Plan;
+use super::plan::{Patience, Plan};
 use super::trial::Ending;
 
-/// With no budget set, a run ends after this long, once it has [`LEAST_CASES`].
-const PATIENCE: Duration = Duration::from_secs(5);
+/// No run ends for lack of time before it has this many cases.
 const LEAST_CASES: u64 = 20;
 
 /// A run gives up after this many skips for each case of its budget.
@@ -27,21 +26,21 @@ pub(super) struct Budget {
     skipped: u64,
     /// How many more cases can be taken without a look at the limits.
     plain: u64,
-    /// When the run started, if it may stop early.
-    started: Option<Instant>,
+    started: Instant,
+    patience: Option<Patience>,
     out_of_time: bool,
 }
 
 impl Budget {
     pub fn new(plan: &Plan, listed: u64) -> Self {
-        let started = plan.may_stop_early.then(Instant::now);
         Self {
             listed,
             wanted: plan.cases,
             generated: 0,
             skipped: 0,
             plain: 0,
-            started,
+            started: Instant::now(),
+            patience: plan.patience,
             out_of_time: false,
         }
     }
@@ -64,9 +63,11 @@ impl Budget {
         }
         let has_least =
             self.generated >= LEAST_CASES || self.skipped >= LEAST_CASES * SKIPS_PER_CASE;
-        self.out_of_time =
-            has_least && self.started.is_some_and(|started| started.elapsed() >= PATIENCE);
-        let only_counts = self.listed == 0 && self.started.is_none();
+        self.out_of_time = has_least
+            && self.patience.is_some_and(|(Patience::Default(time) | Patience::Asked(time))| {
+                self.started.elapsed() >= time
+            });
+        let only_counts = self.listed == 0 && self.patience.is_none();
         self.plain = if only_counts {
             self.wanted.saturating_sub(self.generated + 1).min(STRIDE)
         } else {
@@ -87,7 +88,11 @@ impl Budget {
 
     /// Why the run has fewer cases than were wanted.
     pub fn shortfall(&self) -> Option<Note> {
-        let note = if self.out_of_time { Note::StoppedEarly(PATIENCE) } else { Note::ManySkips };
+        let note = match self.patience.filter(|_| self.out_of_time) {
+            Some(Patience::Default(time)) => Note::StoppedEarly(time),
+            Some(Patience::Asked(_)) => return None,
+            None => Note::ManySkips,
+        };
         (self.generated < self.wanted).then_some(note)
     }
 }

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::coverage::Meter;
 use super::progress::Progress;
 use super::reach::Reach;
 use super::step::Step;
@@ -42,6 +43,7 @@ pub struct Case<'a> {
     /// Set once a candidate is complete: to its source, if that is to be kept.
     pub(super) offered: Option<Option<Box<dyn Any>>>,
     pub(super) reach: Reach,
+    pub(super) meter: Meter,
     pub(super) trace: Trace,
     pub(super) step: Step,
     pub(super) steps: u64,
@@ -85,6 +87,7 @@ impl<'a> Case<'a> {
             purpose: Purpose::Search,
             offered: None,
             reach: Reach::new(categories),
+            meter: Meter::default(),
             trace: Trace::default(),
             step: Step::Generator,
             steps: 0,
@@ -98,6 +101,9 @@ impl<'a> Case<'a> {
         let steps = self.steps + 1;
         (self.step, self.steps) = (step, steps);
         self.progress.steps.store(steps, Relaxed);
+        if cfg!(mt_coverage) {
+            self.meter.enter(step);
+        }
         if steps == self.stop_at {
             Skip::Assumption.raise()
         }

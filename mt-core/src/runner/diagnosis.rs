@@ -30,13 +30,16 @@ pub(super) struct Sighting {
 pub(super) fn diagnose(
     trials: &mut Trials<'_>,
     sighting: Sighting,
+    shrinks: bool,
     on_found: &dyn Fn(&Failure),
 ) -> Failure {
     let criteria = trials.criteria();
     let is_statistical =
         criteria.tolerate.is_some() && sighting.fault.verdict() == Verdict::Violated;
     let mut found = run_again(trials, sighting);
-    let (Some(recipe), None) = (found.evidence.recipe.clone(), &found.other_run) else {
+    let (Some(recipe), None) =
+        (found.evidence.recipe.clone().filter(|_| shrinks), &found.other_run)
+    else {
         // The rate is the evidence, and this case only an example.
         found.other_run.take_if(|_| is_statistical);
         return found;

@@ -109,7 +109,7 @@ pub(crate) enum Note {
     ManySkips,
     /// The saved case of this name no longer replays as it was saved.
     Stale(String),
-    ReplayHeld,
+    ReplayHeld(Evidence),
 }
 
 #[derive(Clone, Debug)]

@@ -6,6 +6,7 @@ mod case;
 mod chain;
 mod choosing;
 mod counter;
+mod coverage;
 mod criteria;
 mod diagnosis;
 mod findings;
@@ -19,13 +20,14 @@ mod trial;
 mod watchdog;
 
 pub use case::Case;
+pub(crate) use coverage::{Sample, label_counters};
 pub use criteria::Criteria;
 pub(crate) use criteria::LEVEL;
 pub use findings::Verdict;
 pub(crate) use findings::{
-    Cause, Conclusion, Degrees, Failure, Fault, Findings, Note, Origin, Tally,
+    Cause, Conclusion, Degrees, Evidence, Failure, Fault, Findings, Note, Origin, Tally,
 };
-pub(crate) use plan::{Plan, Saved};
+pub(crate) use plan::{Patience, Plan, Saved};
 pub(crate) use reach::Reached;
 pub(crate) use search::search;
 pub use step::Step;

@@ -27,6 +27,7 @@ pub(super) fn search_observed(
     on_found: &dyn Fn(&Failure),
 ) -> Findings {
     let findings = with_trials(body, plan.stream, progress, |trials| {
+        trials.survey = plan.survey.clone();
         let mut search =
             Search { plan, on_found, counter: Counter::new(progress), notes: Vec::new() };
         let conclusion = match &plan.replay {
@@ -72,7 +73,7 @@ impl Search<'_> {
             Ending::Held | Ending::Trivial
                 if plays_as_recorded(recipe, evidence.recipe.as_ref()) =>
             {
-                self.notes.push(Note::ReplayHeld);
+                self.notes.push(Note::ReplayHeld(evidence));
                 Conclusion::Held
             }
             _ => unfit(),
@@ -90,7 +91,12 @@ impl Search<'_> {
         let sighting =
             sightings.find(|sighting| !tolerates || sighting.fault.verdict() != Verdict::Violated);
         match sighting.map_or_else(|| self.run_fresh(trials), Ok) {
-            Ok(sighting) => Conclusion::Failed(Box::new(diagnose(trials, sighting, self.on_found))),
+            Ok(sighting) => Conclusion::Failed(Box::new(diagnose(
+                trials,
+                sighting,
+                plan.shrinks,
+                self.on_found,
+            ))),
             Err(conclusion) => conclusion,
         }
     }
@@ -161,6 +167,7 @@ impl Search<'_> {
                 budget.wants_more() && !progress.abandoned.load(Relaxed)
             };
             match trials.selector(self.plan.select) {
+                None if trials.survey.is_some() => trials.run_surveyed(next),
                 None => trials.run_fresh(next),
                 Some(selector) => trials.run_chosen(selector, next).map_err(Conclusion::Error)?,
             }

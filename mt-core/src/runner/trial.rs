@@ -3,8 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::case::{Case, Purpose};
+use super::coverage::{Sample, Survey};
 use super::criteria::Criteria;
-use super::findings::{Cause, Evidence, Fault};
+use super::findings::{Cause, Evidence, Fault, Origin, Verdict};
 use super::progress::{Progress, Start};
 use super::step::Step;
 use super::trace::Trace;
@@ -62,6 +63,7 @@ pub(super) struct Trials<'a> {
     pub case: Case<'a>,
     stream: Stream,
     pub progress: &'a Progress,
+    pub survey: Option<Survey>,
 }
 
 /// Builds the subject and hands it to `run`. An error says why it could not be built.
@@ -77,7 +79,9 @@ pub(super) fn with_trials<T>(
             let subject = Subject { listed, generates, criteria, strategy, categories, case };
             let case = Case::new(progress, criteria.min_degree, categories);
             result = Some(
-                criteria.validate().map(|()| run(&mut Trials { subject, case, stream, progress })),
+                criteria
+                    .validate()
+                    .map(|()| run(&mut Trials { subject, case, stream, progress, survey: None })),
             );
         });
     });
@@ -142,6 +146,17 @@ impl Trials<'_> {
         }
     }
 
+    /// Runs the same cases as [`run_fresh`](Self::run_fresh), and records each.
+    pub fn run_surveyed(&mut self, mut next: impl FnMut(Ending, &mut Case<'_>) -> bool) {
+        for number in 0.. {
+            let place = self.case.rng.start(self.stream, number);
+            let (ending, _) = self.run_recorded(Start::Fresh(place), Purpose::Search);
+            if !next(ending, &mut self.case) {
+                break;
+            }
+        }
+    }
+
     /// Runs a case and records its choices.
     pub fn record(&mut self, start: Start) -> (Ending, Recipe) {
         self.run_recorded(start, Purpose::Shrinking)
@@ -185,7 +200,31 @@ impl Trials<'_> {
         let ending =
             panics::catch(|| self.run_started()).unwrap_or_else(|unwound| self.blame(unwound));
         self.progress.steps.store(0, Relaxed);
-        (ending, Recipe { listed: self.case.listed, choices: self.case.rng.finish() })
+        let recipe = Recipe { listed: self.case.listed, choices: self.case.rng.finish() };
+        self.take_sample(&ending, &recipe);
+        (ending, recipe)
+    }
+
+    fn take_sample(&mut self, ending: &Ending, recipe: &Recipe) {
+        let calls = self.case.meter.finish();
+        let verdict = match ending {
+            Ending::Held => Verdict::Held,
+            Ending::Failed(fault) => fault.verdict(),
+            Ending::Trivial | Ending::Skipped(_) => return,
+        };
+        let Some(survey) = &self.survey else { return };
+        let stage = match self.case.purpose {
+            Purpose::Search | Purpose::Candidate { .. } => "search",
+            Purpose::Shrinking => "shrinking",
+            Purpose::Report
+                if verdict == Verdict::Held
+                    && matches!(self.progress.detail().origin, Origin::Saved(_)) =>
+            {
+                "saved"
+            }
+            Purpose::Report => "report",
+        };
+        survey(&Sample { stage, verdict, recipe, calls }).expect("the survey can be written");
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! Writes files so that no reader ever sees half of one.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -21,6 +22,20 @@ pub(crate) fn write_whole(path: &Path, content: &[u8]) -> io::Result<()> {
     fs::write(&aside, content).and_then(|()| fs::rename(&aside, path)).inspect_err(|_| {
         let _ = fs::remove_file(&aside);
     })
+}
+
+/// A file that grows by whole lines.
+pub(crate) struct Journal(fs::File);
+
+impl Journal {
+    pub fn create(path: &Path) -> io::Result<Self> {
+        write_whole(path, b"")?;
+        fs::File::options().append(true).open(path).map(Self)
+    }
+
+    pub fn add(&self, line: &str) -> io::Result<()> {
+        (&self.0).write_all(format!("{line}\n").as_bytes())
+    }
 }
 
 /// Writes a file that belongs to no one's sources: beside the test binary, or failing that in the

@@ -8,7 +8,7 @@ mod target;
 mod tests;
 pub(crate) mod token;
 
-pub(crate) use files::{file_name, write_beside_binary, write_whole};
+pub(crate) use files::{Journal, file_name, write_beside_binary, write_whole};
 pub(crate) use saved::{FOLDER, Shelf};
 pub use target::Build;
 pub(crate) use target::Target;

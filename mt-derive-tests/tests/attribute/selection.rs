@@ -28,7 +28,7 @@ fn seeds_shrinking_replay_and_assume_work_under_every_selection() {
         let test = format!("selection::capped_sum_metamorphic::{name}");
         let (first, again) = (run(&test), run(&test));
         assert_eq!(first.to_string(), again.to_string());
-        assert_eq!(shrunk(&test), "[502, 999, 999] -> [1, 502, 999, 999]");
+        assert_eq!(shrunk(&test), "[495, 999, 999] -> [8, 495, 999, 999]");
         assert_eq!(
             find(&test).run_with(Settings::new().replay(first.replay().unwrap())).source(),
             first.source()

@@ -90,13 +90,13 @@ fn test_function(annotated: &Annotated<'_>, test: &Test<'_>) -> TokenStream {
         let reason = reason.iter();
         quote!(#[ignore #(= #reason)*])
     });
-    let suffix = format!("::{name}");
+    let suffix = format!("::{name}>");
     quote! {
         #(#[cfg(#predicates)])*
         #[::core::prelude::v1::test]
         #ignore
         fn #name() {
-            #library::__private::run_test(::core::concat!(::core::module_path!(), #suffix), #line);
+            #library::__private::run_test(::core::concat!("<mt-test:", ::core::module_path!(), #suffix), #line);
         }
     }
 }

@@ -1,12 +1,12 @@
-//! What a generated `#[test]` does: joins a registration to the environment, the disk and the console.
+//! One run of a relation as a test: joins it to the environment, the disk and the console.
 
 use std::hash::{BuildHasher, RandomState};
-use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 use std::{io, mem};
 
+use super::task::Task;
 use crate::choices::Recipe;
 use crate::digest::digest;
 use crate::outcome::Outcome;
@@ -15,50 +15,29 @@ use crate::registry::Registration;
 use crate::report::{
     Page, ResultFile, Tone, closing_line, console, describe, note_text, replay_command,
 };
-use crate::runner::{Failure, Findings, Observer, Origin, Plan, Verdict, watched};
+use crate::runner::{Evidence, Failure, Findings, Note, Observer, Origin, Plan, Verdict, watched};
 use crate::settings::{Environment, Settings};
 use crate::store::{self, Shelf, Target, token};
 
 /// A longer token would bury the report, so the replay line gives the seed in its place.
 const LONGEST_TOKEN: usize = 2000;
 
-/// Runs the relation whose test has this full path, and unwinds if the test fails.
-pub fn run_test(path: &str, line: u32) {
-    let is_wanted = |found: &&Registration| found.__descriptor.path == path && found.line() == line;
-    let Some(registration) = inventory::iter::<Registration>().find(is_wanted) else {
-        panic!(
-            "the relation {path} is not in the registry: the linker dropped it, or `inventory` does not support this platform"
-        );
-    };
-    let test = Arc::new(Test::new(registration, Environment::read()));
-    let findings = match test.plan() {
-        Ok(plan) => {
-            watched(registration.test(), registration.__descriptor.body, &plan, test.clone())
-        }
-        Err(message) => Findings::error(message),
-    };
-    let (passed, page) = test.finish(findings);
-    console::print(&page);
-    if !passed {
-        // A panic would add a second message, and a backtrace of nothing but this crate.
-        resume_unwind(Box::new(format!("metamorphic test {} failed", registration.test())));
-    }
-}
-
-struct Test {
+pub(super) struct Test {
     registration: &'static Registration,
     target: Target,
     environment: Environment,
+    task: Task,
     settings: Settings,
     seed: u64,
     shelf: Shelf,
     /// The file of a failure that was saved before it was shrunk, and its recipe.
     unshrunk: Mutex<Option<(PathBuf, Option<Recipe>)>>,
+    warnings: Mutex<Vec<String>>,
     started: Instant,
 }
 
 impl Test {
-    fn new(registration: &'static Registration, environment: Environment) -> Self {
+    pub fn new(registration: &'static Registration, environment: Environment, task: Task) -> Self {
         let target = registration.target();
         let settings = environment.settings.clone().or((registration.__descriptor.settings)());
         let seed = settings.seed.unwrap_or_else(|| {
@@ -73,11 +52,27 @@ impl Test {
             shelf: Shelf::new(&target, registration.test()),
             target,
             environment,
+            task,
             settings: settings.seed(seed),
             seed,
             unshrunk: Mutex::default(),
+            warnings: Mutex::default(),
             started: Instant::now(),
         }
+    }
+
+    /// Runs the relation, prints its report, and returns whether the test passed.
+    pub fn run(self) -> bool {
+        let (registration, test) = (self.registration, Arc::new(self));
+        let findings = match test.plan() {
+            Ok(plan) => {
+                watched(registration.test(), registration.__descriptor.body, &plan, test.clone())
+            }
+            Err(message) => Findings::error(message),
+        };
+        let (passed, page) = test.finish(findings);
+        console::print(&page);
+        passed
     }
 
     fn id(&self) -> String {
@@ -93,17 +88,20 @@ impl Test {
             plan.replay =
                 token::decode(&self.id(), token).map_err(|fault| format!("MT_REPLAY {fault}"))?;
         }
+        self.task.adjust(&mut plan, self.environment.report.as_deref())?;
         if self.environment.save != Some(false) && plan.replay.is_none() {
-            let (saved, warnings) = self.shelf.load();
+            let (saved, faults) = self.shelf.load();
             plan.saved = saved;
-            for warning in warnings {
-                console::warn(
-                    self.registration.test(),
-                    &format!("{warning}; this saved case was not run"),
-                );
+            for fault in faults {
+                self.warn(format!("{fault}; this saved case was not run"));
             }
         }
         Ok(plan)
+    }
+
+    fn warn(&self, message: String) {
+        console::warn(self.registration.test(), &message);
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(message);
     }
 
     /// Saves a failure that is the function's own, if the settings allow. Returns what
@@ -112,6 +110,7 @@ impl Test {
         let wanted = self.environment.save.unwrap_or(!self.environment.ci)
             && !self.registration.__descriptor.should_fail
             && failure.origin != Origin::Replay
+            && self.task.saves_failures()
             && matches!(
                 failure.verdict(),
                 Verdict::Violated | Verdict::Panicked | Verdict::Timeout
@@ -139,16 +138,30 @@ impl Test {
         saved
     }
 
+    /// Saves the one case that was played, whether it held or not.
+    fn save_played(&self, findings: &Findings) -> Option<io::Result<Option<PathBuf>>> {
+        let held = findings.notes.iter().find_map(|note| match note {
+            Note::ReplayHeld(evidence) => Some(evidence),
+            _ => None,
+        });
+        let Evidence { recipe, trace } =
+            held.or(findings.failure().map(|failure| &failure.evidence))?;
+        Some(self.shelf.save(recipe.as_ref()?, trace))
+    }
+
     /// Stores what is to be stored. Returns whether the test passed, and its report.
     fn finish(&self, findings: Findings) -> (bool, Page) {
         let descriptor = &self.registration.__descriptor;
         for note in &findings.notes {
-            console::warn(self.registration.test(), &note_text(note, findings.tally));
+            self.warn(note_text(note, findings.tally));
         }
-        let saved = findings
-            .failure()
-            .filter(|_| !findings.is_statistical())
-            .and_then(|failure| self.save_shrunk(failure));
+        let saved = match self.task {
+            Task::Save(_) => self.save_played(&findings),
+            _ => findings
+                .failure()
+                .filter(|_| !findings.is_statistical())
+                .and_then(|failure| self.save_shrunk(failure)),
+        };
         let outcome = Outcome::new(&self.id(), self.registration.heading(), self.seed, findings);
         let mut passed = outcome.verdict()
             == if descriptor.should_fail { Verdict::Violated } else { Verdict::Held };
@@ -163,7 +176,7 @@ impl Test {
             };
             page.line(Tone::Plain, &format!("  {line}{place}"));
         }
-        if let Some(Err(error)) = saved {
+        if let Some(Err(error)) = &saved {
             page.row(
                 "not saved",
                 &format!(
@@ -172,9 +185,10 @@ impl Test {
                 ),
             );
         }
-        let files = self.write_attachments(&mut page, &outcome);
+        self.write_attachments(&mut page, &outcome);
         self.advise(&mut page, &outcome, passed);
-        if let Err(error) = self.write_result(&outcome, passed, &page, &files) {
+        if let Err(error) = self.write_result(&outcome, passed, matches!(saved, Some(Ok(_))), &page)
+        {
             page.row("error", &format!("cannot write to the folder that MT_REPORT names: {error}"));
             passed = false;
         }
@@ -182,13 +196,13 @@ impl Test {
     }
 
     /// Writes the files that the failing case's values attached, and names them on the page.
-    fn write_attachments(&self, page: &mut Page, outcome: &Outcome) -> Vec<(String, PathBuf)> {
+    fn write_attachments(&self, page: &mut Page, outcome: &Outcome) {
         let attached = outcome
             .findings
             .failure()
             .map(|failure| failure.evidence.trace.files())
             .unwrap_or_default();
-        let mut files = Vec::new();
+
         for (index, (of, attachment)) in attached.into_iter().enumerate() {
             let name = format!(
                 "{}.{}-{}.{}",
@@ -198,14 +212,10 @@ impl Test {
                 attachment.extension
             );
             match store::write_beside_binary(&name, &attachment.content) {
-                Ok(path) => {
-                    page.row("file", &format!("{of}: {}", path.display()));
-                    files.push((of, path));
-                }
+                Ok(path) => page.row("file", &format!("{of}: {}", path.display())),
                 Err(error) => page.row("file", &format!("{of}: not written: {error}")),
             }
         }
-        files
     }
 
     /// Adds the rows that say what to do next.
@@ -282,8 +292,8 @@ impl Test {
         &self,
         outcome: &Outcome,
         passed: bool,
+        saved: bool,
         page: &Page,
-        files: &[(String, PathBuf)],
     ) -> io::Result<()> {
         let Some(folder) = &self.environment.report else { return Ok(()) };
         let descriptor = &self.registration.__descriptor;
@@ -298,7 +308,8 @@ impl Test {
             replay: outcome.replay(),
             should_fail: descriptor.should_fail,
             passed,
-            files,
+            saved,
+            warnings: self.warnings.lock().unwrap_or_else(PoisonError::into_inner).clone(),
             time: self.started.elapsed(),
             report: page.render(false),
         };

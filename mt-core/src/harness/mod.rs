@@ -1,0 +1,44 @@
+//! What a generated `#[test]` does.
+
+mod task;
+mod test;
+
+use std::hint::black_box;
+use std::panic::resume_unwind;
+
+use crate::registry::{self, Registration};
+use crate::report::listing;
+use crate::runner::label_counters;
+use crate::settings::Environment;
+use crate::store;
+use task::Task;
+use test::Test;
+
+/// Runs the relation whose test has the full path in `label`, and unwinds if the test fails.
+///
+/// The label is `<mt-test:path>`. By that text in a binary, `cargo mt` finds a generated test, and
+/// never mistakes one of the user's own for it.
+pub fn run_test(label: &str, line: u32) {
+    let path =
+        black_box(label).split_once(':').map_or(label, |(_, rest)| rest.trim_end_matches('>'));
+    let is_wanted = |found: &&Registration| found.__descriptor.path == path && found.line() == line;
+    let Some(registration) = inventory::iter::<Registration>().find(is_wanted) else {
+        panic!(
+            "the relation {path} is not in the registry: the linker dropped it, or `inventory` does not support this platform"
+        );
+    };
+    let mut environment = Environment::read();
+    let task = environment.task.as_deref().map_or(Ok(Task::Check), str::parse);
+    let task = task.map_err(|fault| environment.errors.push(fault)).unwrap_or(Task::Check);
+
+    if let (Task::List, Some(folder)) = (&task, &environment.report) {
+        let relations = listing(registry::iter().map(Registration::listed));
+        label_counters();
+        let written = store::write_whole(&folder.join("registry.json"), relations.as_bytes());
+        return written.expect("the registry can be written to the folder that MT_REPORT names");
+    }
+    if !Test::new(registration, environment, task).run() {
+        // A panic would add a second message, and a backtrace of nothing but this crate.
+        resume_unwind(Box::new(format!("metamorphic test {} failed", registration.test())));
+    }
+}
