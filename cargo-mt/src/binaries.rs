@@ -1,0 +1,125 @@
+//! Builds the test binaries, and learns how cargo would start each.
+//!
+//! A test may depend on its folder, on the library path and on variables from build scripts and
+//! cargo's configuration. So cargo is asked to run the binaries through this program, which only
+//! prints what it was given.
+
+use std::env;
+use std::ffi::OsString;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Artifact, Message, PackageId, Target};
+use serde::{Deserialize, Serialize};
+
+use crate::interrupt;
+use crate::workspace::{Workspace, cargo};
+
+pub const RECORDER: &str = "__record";
+
+pub struct Binary {
+    pub launch: Launch,
+    pub package: PackageId,
+    pub target: Target,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Launch {
+    pub program: PathBuf,
+    folder: PathBuf,
+    variables: Vec<(OsString, OsString)>,
+}
+
+impl Launch {
+    /// As cargo started this process, as the runner of the first of `arguments`.
+    pub fn of_runner(arguments: &[OsString]) -> Result<Self> {
+        let (program, folder) =
+            (arguments.first().context("no test binary is named")?, env::current_dir()?);
+        Ok(Self { program: folder.join(program), folder, variables: env::vars_os().collect() })
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.current_dir(&self.folder).env_clear().envs(self.variables.iter().cloned());
+        command
+    }
+}
+
+impl Binary {
+    /// Cargo's flag for this target.
+    pub fn flag(&self) -> String {
+        let kinds = [
+            ("bin", self.target.is_bin()),
+            ("example", self.target.is_example()),
+            ("test", self.target.is_test()),
+            ("bench", self.target.is_bench()),
+        ];
+        kinds
+            .iter()
+            .find(|(_, is)| *is)
+            .map_or("--lib".into(), |(kind, _)| format!("--{kind}={}", self.target.name))
+    }
+}
+
+pub fn record(arguments: &[OsString]) -> Result<ExitCode> {
+    println!("{}", serde_json::to_string(&Launch::of_runner(arguments)?)?);
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Builds in `target`, with more `variables` for cargo. The compiler's messages go to standard error.
+pub fn build(
+    workspace: &Workspace,
+    target: &Path,
+    variables: &[(&str, OsString)],
+) -> Result<Vec<Binary>> {
+    let scope = &workspace.scope;
+    let targets = scope.targets.arguments();
+    let mut command = cargo();
+    command.args(["test", "--message-format=json-render-diagnostics", "--target-dir"]).arg(target);
+    if let Some(manifest) = &scope.packages.manifest_path {
+        command.arg("--manifest-path").arg(manifest);
+    }
+    command
+        .args(scope.packages.arguments())
+        .args(targets.is_empty().then_some("--tests"))
+        .args(targets);
+    command.args(scope.build.arguments()).args(workspace.runner(&[RECORDER])?);
+    // Should a runner of the user's win after all, it is still to run no test.
+    command.args(["--", "--list"]).envs(variables.iter().cloned());
+
+    let mut child = command.stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
+    let (mut artifacts, mut launches) = (Vec::new(), Vec::<Launch>::new());
+    for message in
+        Message::parse_stream(BufReader::new(child.stdout.take().context("cargo has no output")?))
+    {
+        match message? {
+            Message::CompilerArtifact(artifact) if artifact.profile.test => {
+                artifacts.push(artifact)
+            }
+            Message::TextLine(line) => launches.extend(serde_json::from_str(&line)),
+            _ => {}
+        }
+    }
+    let status = child.wait()?;
+    interrupt::check()?;
+    ensure!(status.success(), "cargo could not build the tests");
+
+    let binaries =
+        artifacts.into_iter().filter_map(|Artifact { executable, package_id, target, .. }| {
+            let executable = executable?;
+            let launch = launches
+                .iter()
+                .find(|launch| launch.program.file_name() == executable.as_std_path().file_name());
+            let launch = launch.with_context(|| {
+                format!("{executable} has a runner of its own; name its target with --target")
+            });
+            Some(launch.map(|launch| Binary {
+                launch: launch.clone(),
+                package: package_id,
+                target,
+            }))
+        });
+    binaries.collect()
+}

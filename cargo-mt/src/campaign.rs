@@ -1,0 +1,98 @@
+//! Shares the cores among the relations for a given time.
+//!
+//! The relations take turns, each turn on a stream of its own. One that has failed takes no more,
+//! which leaves its time to the others.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::flags::Shard;
+use crate::outcome::Outcome;
+use crate::registry::Relation;
+use crate::{interrupt, pool};
+
+/// The longest turn, and so the most that an interruption loses on each core.
+const LONGEST_TURN: Duration = Duration::from_secs(10);
+const SHORTEST_TURN: Duration = Duration::from_millis(100);
+
+/// The time is cut so that each relation has about this many turns, if they are not too long.
+const TURNS: f64 = 4.0;
+
+pub struct Campaign<'a> {
+    pub relations: &'a [Relation],
+    pub variables: &'a [(String, String)],
+    pub shard: Option<Shard>,
+    pub jobs: usize,
+    pub time: Duration,
+}
+
+#[derive(Default)]
+struct Standing {
+    started: u32,
+    outcome: Option<Outcome>,
+    is_over: bool,
+}
+
+impl Campaign<'_> {
+    /// After each turn, `keep` hears of all that relation's turns so far.
+    pub fn run(&self, keep: &(dyn Fn(&Outcome) -> Result<()> + Sync)) -> Result<()> {
+        let (started, bar) = (Instant::now(), pool::progress("Running", self.time.as_secs()));
+        let fair =
+            self.time.mul_f64((self.jobs as f64 / self.relations.len() as f64).min(1.0) / TURNS);
+        let standings =
+            Mutex::new(Vec::from_iter(self.relations.iter().map(|_| Standing::default())));
+        let standings = || standings.lock().expect("no worker panicked");
+
+        pool::on_threads(self.jobs, || {
+            loop {
+                interrupt::check()?;
+                let left = self.time.saturating_sub(started.elapsed());
+                let mut all = standings();
+                // Each relation has one turn, however late.
+                let is_due = |standing: &Standing| {
+                    !standing.is_over && (standing.started == 0 || left >= SHORTEST_TURN)
+                };
+                let due = all.iter_mut().enumerate().filter(|(_, standing)| is_due(standing));
+                let Some((index, standing)) = due.min_by_key(|(_, standing)| standing.started)
+                else {
+                    return Ok(());
+                };
+                let stream = self.shard.unwrap_or(Shard::WHOLE).part(standing.started);
+                standing.started += 1;
+                drop(all);
+
+                let turn = fair.min(left).clamp(SHORTEST_TURN, LONGEST_TURN);
+                let outcome = self.take_turn(&self.relations[index], stream, turn);
+                let mut all = standings();
+                let standing = &mut all[index];
+                standing.is_over |= outcome.as_ref().map_or(true, |outcome| is_last(outcome, turn));
+                let sum =
+                    standing.outcome.take().into_iter().chain([outcome?]).reduce(Outcome::merge);
+                keep(standing.outcome.insert(sum.expect("there is a turn")))?;
+                bar.set_position(started.elapsed().as_secs());
+                let outcomes = || all.iter().flat_map(|standing| &standing.outcome);
+                let (cases, failed) = (
+                    outcomes().map(|outcome| outcome.cases).sum::<u64>(),
+                    outcomes().filter(|outcome| outcome.verdict.is_failure()).count(),
+                );
+                bar.set_message(format!("{cases} cases, {failed} failed"));
+            }
+        })
+    }
+
+    fn take_turn(&self, relation: &Relation, stream: Shard, turn: Duration) -> Result<Outcome> {
+        let job = relation.job().with(self.variables).set("MT_SHARD", stream);
+        let mut outcome =
+            Outcome::of(&relation.entry, &job.task(format!("for {}", turn.as_secs_f64())).run()?)?;
+        outcome.shard = self.shard.map(|shard| shard.to_string());
+        Ok(outcome)
+    }
+}
+
+/// A relation that ends early has only listed sources. Under `tolerate` each turn is one more
+/// statistical test, and many tests would add up to a false alarm.
+fn is_last(outcome: &Outcome, turn: Duration) -> bool {
+    outcome.verdict.is_failure() || outcome.rate.is_some() || outcome.seconds < turn.as_secs_f64()
+}

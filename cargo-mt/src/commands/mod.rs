@@ -1,0 +1,60 @@
+//! The commands. Each takes its flags and returns an [`Answer`].
+
+mod explain;
+mod list;
+mod report;
+mod run;
+mod score;
+mod suite;
+
+use anyhow::Result;
+use clap::Subcommand;
+use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List every relation, and run none
+    List(list::List),
+    /// Run the relations, each in a process of its own
+    Run(run::Run),
+    /// Write one self-contained HTML page of the latest results
+    Report(report::Report),
+    /// Find out which relations kill which mutants
+    Score(score::Score),
+    /// Rank source lines by how much they go with a relation's violations
+    Explain(explain::Explain),
+    /// Save a few cases that keep the coverage of a long run
+    Suite(suite::Suite),
+}
+
+/// What a command has to say, for people and for programs.
+pub struct Answer {
+    pub text: String,
+    pub json: Value,
+    /// Whether the exit status is to say that a relation failed.
+    pub failed: bool,
+}
+
+impl Command {
+    pub fn answer(self) -> Result<Answer> {
+        match self {
+            Self::List(list) => list.answer(),
+            Self::Run(run) => run.answer(),
+            Self::Report(report) => report.answer(),
+            Self::Score(score) => score.answer(),
+            Self::Explain(explain) => explain.answer(),
+            Self::Suite(suite) => suite.answer(),
+        }
+    }
+}
+
+impl Answer {
+    fn new(text: String, json: impl Serialize) -> Result<Self> {
+        Ok(Self { text, json: serde_json::to_value(json)?, failed: false })
+    }
+
+    fn failing_if(self, failed: bool) -> Self {
+        Self { failed, ..self }
+    }
+}

@@ -1,0 +1,87 @@
+//! `cargo mt report`
+
+use std::path::{self, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use serde_json::json;
+
+use super::Answer;
+use super::run::Run;
+use crate::flags::{Running, Scope};
+use crate::outcome::Outcome;
+use crate::page::Page;
+use crate::table::count;
+use crate::workspace::{Workspace, read_json, write};
+use crate::{coverage, interrupt, mutation, registry, results};
+
+#[derive(Args)]
+pub struct Report {
+    /// Read the result files of this folder, and not those of the latest run. Repeat it to merge shards
+    #[arg(long, value_name = "DIR")]
+    from: Vec<PathBuf>,
+    /// The page to write [default: target/mt/report.html]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    scope: Scope,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Report {
+    pub fn answer(self) -> Result<Answer> {
+        let workspace = Workspace::open(&self.scope)?;
+        let outcomes = if self.from.is_empty() { self.latest(&workspace)? } else { self.named()? };
+        // What another release left there is no reason to write no page.
+        let score = read_json(&workspace.kept(mutation::KEPT)).ok();
+        let explanations = read_json(&workspace.kept(coverage::KEPT)).unwrap_or_default();
+        let page = Page::new(&outcomes, score, explanations);
+
+        let path = path::absolute(self.output.unwrap_or_else(|| workspace.kept("report.html")))?;
+        write(&path, page.html()?)?;
+        let text = format!(
+            "{}, {} failed: {}",
+            count(page.relations(), "relation"),
+            page.failed,
+            path.display()
+        );
+        Ok(Answer::new(text, json!({ "path": path }))?.failing_if(page.failed > 0))
+    }
+
+    fn named(&self) -> Result<Vec<Outcome>> {
+        let mut outcomes = results::read(&self.from)?;
+        outcomes.retain(|outcome| self.scope.matches(&outcome.id.test));
+        ensure!(
+            !outcomes.is_empty(),
+            "no result files there match; `cargo mt run --results DIR` writes them"
+        );
+        Ok(outcomes)
+    }
+
+    /// The results of the latest run, unless the tests have been built anew since, or it had none
+    /// of these relations. Then they are run first.
+    fn latest(&self, workspace: &Workspace) -> Result<Vec<Outcome>> {
+        let (relations, folder) = (registry::runnable(workspace)?, results::latest(workspace));
+        let changed =
+            |path: &std::path::Path| path.metadata().and_then(|file| file.modified()).ok();
+        let ran = changed(&folder);
+        let mut outcomes = if ran.is_some() { results::read(&[folder])? } else { Vec::new() };
+        outcomes.retain(|outcome| relations.iter().any(|relation| relation.entry.id == outcome.id));
+
+        let is_stale =
+            relations.iter().any(|relation| changed(&relation.binary.launch.program) > ran);
+        let asks_for_a_run = self.running.cases.is_some()
+            || self.running.select.is_some()
+            || self.running.seed.is_some_and(|seed| {
+                outcomes.iter().any(|outcome| outcome.seed != Some(seed.to_string()))
+            });
+        if outcomes.is_empty() || is_stale || asks_for_a_run {
+            outcomes = Run::plain(self.scope.clone(), self.running.clone())
+                .outcomes(workspace, &relations)?;
+            interrupt::check()?;
+        }
+        Ok(outcomes)
+    }
+}

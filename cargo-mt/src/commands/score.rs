@@ -1,0 +1,189 @@
+//! `cargo mt score`
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::Answer;
+use super::run::failures;
+use crate::flags::{Running, Scope};
+use crate::mutation::{self, Analysis, Charge, Function, Kill, Mutator};
+use crate::outcome::Outcome;
+use crate::table::{count, percent, table};
+use crate::workspace::{Workspace, write_json};
+use crate::{pool, registry};
+
+/// Each job builds a copy of the workspace, and one build already uses many cores.
+const CORES_PER_JOB: usize = 4;
+
+#[derive(Args)]
+pub struct Score {
+    /// Mutate all the code of the packages, and not only the annotated functions
+    #[arg(long)]
+    whole_crate: bool,
+    /// Exit with 1 if a smaller share of the mutants is killed, such as 0.8 or 80%
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    min_score: Option<f64>,
+
+    #[command(flatten)]
+    scope: Scope,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Score {
+    pub fn answer(self) -> Result<Answer> {
+        Mutator::require_tool()?;
+        let workspace = Workspace::open(&self.scope)?;
+        let mut relations = registry::runnable(&workspace)?;
+        relations.retain(|relation| !relation.entry.should_fail);
+        ensure!(
+            !relations.is_empty(),
+            "these relations are all marked `should_fail`, so none can kill a mutant"
+        );
+
+        // The same cases for every mutant, and the same score each time.
+        let variables =
+            Running { seed: self.running.seed.or(Some(0)), ..self.running.clone() }.variables();
+        let baseline = pool::map("Running", self.running.jobs(), &relations, |relation| {
+            Outcome::of(&relation.entry, &relation.job().with(&variables).task("verdict").run()?)
+        })?;
+        if baseline.iter().any(|outcome| !outcome.passed) {
+            eprintln!(
+                "error: relations fail on the code as it is, so they cannot be scored; mend them, or filter them out"
+            );
+            let failed: Vec<_> = baseline.into_iter().filter(|outcome| !outcome.passed).collect();
+            return Ok(Answer::new(failures(&failed), serde_json::json!({ "failed": failed }))?
+                .failing_if(true));
+        }
+
+        let mutator = Mutator::new(&workspace, &relations);
+        let entries: Vec<_> = relations.iter().map(|relation| &relation.entry).collect();
+        let mut mutants = mutator.list()?;
+        mutants.retain(|mutant| {
+            self.whole_crate || entries.iter().any(|entry| mutant.is_under(entry))
+        });
+        let hint = if self.whole_crate {
+            ""
+        } else {
+            "; for annotated wrappers in tests, add --whole-crate"
+        };
+        ensure!(
+            !mutants.is_empty(),
+            "there are no mutants: cargo-mutants changes only libraries and binaries, outside `cfg(test)`{hint}"
+        );
+
+        let times = baseline
+            .into_iter()
+            .map(|outcome| (outcome.id, Duration::from_secs_f64(outcome.seconds)));
+        let jobs =
+            self.running.jobs.map_or(self.running.jobs().div_ceil(CORES_PER_JOB), Into::into);
+        let judged =
+            mutator.try_all(&mutants, &Charge { relations: times.collect(), variables }, jobs)?;
+        ensure!(!judged.is_empty(), "none of the {} compiles", count(mutants.len(), "mutant"));
+        let analysis = Analysis::new(&entries, &judged);
+        write_json(&workspace.kept(mutation::KEPT), &analysis)?;
+
+        let mut text = describe(&analysis, mutants.len() - judged.len());
+        let missed = self
+            .min_score
+            .filter(|&least| (analysis.killed as f64 / analysis.mutants as f64) < least);
+        text.extend(missed.map(|least| format!("\nthat is below the --min-score of {least}")));
+        Ok(Answer::new(text, &analysis)?.failing_if(missed.is_some()))
+    }
+}
+
+fn share(text: &str) -> Result<f64, String> {
+    let share = match text.strip_suffix('%') {
+        Some(percent) => percent.parse().map(|percent: f64| percent / 100.0),
+        None => text.parse(),
+    };
+    share
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or_else(|| "write a share from 0 to 1, or a percentage such as 80%".into())
+}
+
+fn describe(analysis: &Analysis, unviable: usize) -> String {
+    let Analysis { mutants, killed, violated, relations, functions, .. } = analysis;
+    let mut text: String = functions.iter().map(matrix).collect();
+    text += "V violated   C crashed   T timed out   ? failed otherwise   . held\n\n";
+
+    let rows = (1..).zip(relations).map(|(number, standing): (usize, _)| {
+        let counts = [standing.violated, standing.killed - standing.violated, standing.alone];
+        let [violated, otherwise, alone] = counts.map(|count| count.to_string());
+        [
+            number.to_string(),
+            standing.name.clone(),
+            format!("{} of {}", standing.killed, standing.mutants),
+            percent(standing.killed, standing.mutants),
+            violated,
+            otherwise,
+            alone,
+        ]
+    });
+    text += &table([">", "test", ">killed", ">score", ">violated", ">otherwise", ">alone"], rows);
+
+    let smallest = if analysis.is_smallest {
+        "the smallest set that kills as much"
+    } else {
+        "the smallest set found that kills as much"
+    };
+    let names = |needed| {
+        relations
+            .iter()
+            .filter(move |standing| standing.needed == needed)
+            .map(|standing| standing.name.clone())
+            .collect()
+    };
+    let survivors = functions.iter().flat_map(|function| {
+        let survivors = function.mutants.iter().filter(|row| row.survived());
+        survivors
+            .map(|row| format!("{}:{}:{}: {}", function.file, row.line, row.column, row.change))
+    });
+    let lists: [(&str, Vec<String>); 3] = [
+        (smallest, names(true)),
+        ("adding nothing to that set", names(false)),
+        ("survivors", survivors.collect()),
+    ];
+    for (title, lines) in lists.iter().filter(|(_, lines)| !lines.is_empty()) {
+        let _ = writeln!(text, "\n{title}:\n  {}", lines.join("\n  "));
+    }
+    let _ = write!(
+        text,
+        "\n{killed} of {} killed ({}), {violated} by a violated relation",
+        count(*mutants, "mutant"),
+        percent(*killed, *mutants)
+    );
+    text.extend((unviable > 0).then(|| format!("; {unviable} more did not compile")));
+    text
+}
+
+fn matrix(function: &Function) -> String {
+    let columns =
+        |cells: Vec<String>| cells.iter().map(|cell| format!("{cell:>3}")).collect::<String>();
+    let numbers =
+        columns(function.relations.iter().map(|relation| (relation + 1).to_string()).collect());
+    let rows = function.mutants.iter().map(|row| {
+        let letters = row.kills.iter().map(|kill| match kill {
+            Some(Kill::Violated) => "V",
+            Some(Kill::Crashed) => "C",
+            Some(Kill::Timeout) => "T",
+            Some(Kill::Other) => "?",
+            None => ".",
+        });
+        [
+            columns(letters.map(str::to_owned).collect()),
+            format!("{}:{}", row.line, row.column),
+            row.change.clone(),
+        ]
+    });
+    format!(
+        "{} in {}\n{}\n",
+        function.name,
+        function.file,
+        table([&numbers, "line", "mutant"], rows)
+    )
+}

@@ -1,0 +1,176 @@
+//! `cargo mt suite`
+
+use std::collections::{BTreeSet, HashMap};
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use fixedbitset::FixedBitSet;
+use serde::Serialize;
+use serde_json::json;
+
+use super::Answer;
+use super::run::failures;
+use crate::coverage::{self, Atlas, Line, Stage, survey};
+use crate::flags::{Running, Scope};
+use crate::outcome::{Outcome, Verdict};
+use crate::registry::{self, Relation};
+use crate::table::{count, percent};
+use crate::workspace::Workspace;
+use crate::{cover, pool};
+
+const CASES: u64 = 10_000;
+
+#[derive(Args)]
+pub struct Suite {
+    /// Print the coverage, and save nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    #[command(flatten)]
+    scope: Scope,
+    #[command(flatten)]
+    running: Running,
+}
+
+/// What the long run of one relation reached.
+struct Reach {
+    outcome: Outcome,
+    /// The slice of each case that is saved already.
+    saved: Vec<FixedBitSet>,
+    /// The shortest choices that have each slice.
+    found: HashMap<FixedBitSet, String>,
+}
+
+/// Lines in a row that no case executes.
+#[derive(Serialize)]
+struct Gap<'a> {
+    file: &'a Path,
+    line: usize,
+    last_line: usize,
+    text: &'a str,
+}
+
+impl Suite {
+    pub fn answer(self) -> Result<Answer> {
+        let workspace = Workspace::open(&self.scope)?;
+        let mut relations = registry::runnable_in(&workspace, coverage::build(&workspace)?)?;
+        relations.retain(|relation| !relation.entry.should_fail);
+        ensure!(
+            !relations.is_empty(),
+            "these relations are all marked `should_fail`, and such a test saves nothing"
+        );
+        let atlas = Atlas::new(&workspace.root, &workspace.target, &relations)?;
+        let product = atlas.product(|file| is_tested(&workspace, &relations, file));
+        let reaches = pool::map("Running", self.running.jobs(), &relations, |relation| {
+            self.reach(&atlas, &product, relation)
+        })?;
+
+        let mut reached = FixedBitSet::new();
+        reaches.iter().flat_map(|reach| &reach.saved).for_each(|slice| reached.union_with(slice));
+        let mut candidates: Vec<(&String, usize, &FixedBitSet)> = Vec::new();
+        for (relation, reach) in
+            reaches.iter().enumerate().filter(|(_, reach)| reach.outcome.passed)
+        {
+            candidates
+                .extend(reach.found.iter().map(|(slice, choices)| (choices, relation, slice)));
+        }
+        candidates.sort_by_key(|&(choices, relation, _)| (choices.len(), choices, relation));
+        let gains: Vec<FixedBitSet> =
+            candidates.iter().map(|(.., slice)| slice.difference(&reached).collect()).collect();
+        let chosen = cover::smallest(&gains).chosen;
+        for &(choices, relation, slice) in chosen.iter().map(|&index| &candidates[index]) {
+            reached.union_with(slice);
+            if !self.dry_run {
+                save(&relations[relation], choices)?;
+            }
+        }
+
+        let (all, covered) = (atlas.lines_of(&product), atlas.lines_of(&reached));
+        let gaps = gaps(&atlas, &all, &covered);
+        let kept: usize = reaches.iter().map(|reach| reach.saved.len()).sum();
+        let outcomes: Vec<Outcome> = reaches.into_iter().map(|reach| reach.outcome).collect();
+        let mut text = failures(&outcomes);
+        text.extend((!gaps.is_empty()).then_some("no relation reaches:\n"));
+        for Gap { file, line, last_line, text: code } in &gaps {
+            let more = if last_line > line { format!("-{last_line}") } else { String::new() };
+            let _ = writeln!(text, "  {}:{line}{more}  {code}", file.display());
+        }
+        let (ran, cases) =
+            (outcomes.iter().map(|outcome| outcome.cases).sum::<u64>(), kept + chosen.len());
+        let fate = if self.dry_run { "not saved" } else { "saved in metamorphic-cases/" };
+        let _ = write!(
+            text,
+            "\n{ran} cases reach {} of {} ({}), and {cases} of them reach as much: {} new, {fate}",
+            covered.len(),
+            count(all.len(), "line"),
+            percent(covered.len(), all.len()),
+            chosen.len()
+        );
+        let json = json!({ "cases": cases, "new": chosen.len(), "covered": covered.len(), "total": all.len(), "unreached": gaps });
+        Ok(Answer::new(text.trim_start().to_owned(), json)?
+            .failing_if(outcomes.iter().any(|outcome| !outcome.passed)))
+    }
+
+    fn reach(&self, atlas: &Atlas, product: &FixedBitSet, relation: &Relation) -> Result<Reach> {
+        let job = relation.job().with(
+            &Running { seed: self.running.seed.or(Some(0)), ..self.running.clone() }.variables(),
+        );
+        let (mut saved, mut found) = (Vec::new(), HashMap::<_, String>::new());
+        let outcome = survey(
+            atlas,
+            relation,
+            job,
+            self.running.cases.is_none().then_some(CASES),
+            |sample| {
+                let slice = &sample.slice() & product;
+                match (sample.stage, sample.verdict) {
+                    (Stage::Saved, _) => saved.push(slice),
+                    (Stage::Search, Verdict::Held) => {
+                        let shortest = found.entry(slice).or_insert_with(|| sample.choices.clone());
+                        if sample.choices.len() < shortest.len() {
+                            *shortest = sample.choices;
+                        }
+                    }
+                    _ => {}
+                }
+            },
+        )?;
+        Ok(Reach { outcome, saved, found })
+    }
+}
+
+/// Whether the file's package has one of the `relations`. Packages may lie within each other.
+fn is_tested(workspace: &Workspace, relations: &[Relation], file: &Path) -> bool {
+    let around = workspace.members.iter().filter(|member| {
+        member.manifest_path.parent().is_some_and(|folder| file.starts_with(folder))
+    });
+    let package = around.max_by_key(|member| member.manifest_path.as_str().len());
+    package.is_some_and(|package| {
+        relations.iter().any(|relation| relation.binary.package == package.id)
+    })
+}
+
+fn save(relation: &Relation, choices: &str) -> Result<()> {
+    let outcome =
+        Outcome::of(&relation.entry, &relation.job().task(format!("save {choices}")).run()?)?;
+    ensure!(outcome.saved, "a case was not saved:\n{}", outcome.report);
+    Ok(())
+}
+
+fn gaps<'a>(atlas: &'a Atlas, all: &BTreeSet<&'a Line>, covered: &BTreeSet<&Line>) -> Vec<Gap<'a>> {
+    /// A longer stretch without code is likely to lie between two functions.
+    const NEAR: usize = 2;
+    let lines: Vec<&Line> = all.iter().copied().collect();
+    let runs = lines.chunk_by(|a, b| {
+        a.0 == b.0 && b.1 - a.1 <= NEAR && covered.contains(a) == covered.contains(b)
+    });
+    let gaps = runs.filter(|run| !covered.contains(run[0])).map(|run| Gap {
+        file: &run[0].0,
+        line: run[0].1,
+        last_line: run[run.len() - 1].1,
+        text: atlas.text(run[0]).trim(),
+    });
+    gaps.collect()
+}

@@ -1,0 +1,15 @@
+//! What each case executes, through `-C instrument-coverage` and no outside tool.
+
+mod instrument;
+mod map;
+mod slices;
+mod source;
+mod survey;
+
+pub use instrument::{build, is_wrapping, wrap};
+pub use map::{Atlas, Line};
+pub use slices::Explanation;
+pub use survey::{Sample, Stage, survey};
+
+/// The file in `target/mt` with the latest [`Explanation`]s.
+pub const KEPT: &str = "explain.json";

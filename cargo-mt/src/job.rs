@@ -1,0 +1,125 @@
+//! One generated test in a process of its own, so that no crash costs another its result.
+
+use std::fs::{self, File};
+use std::process::{ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+use wait_timeout::ChildExt;
+
+use crate::binaries::Launch;
+use crate::interrupt;
+
+/// How often a waiting job looks for an interruption.
+const TICK: Duration = Duration::from_millis(50);
+
+const LOG: &str = "stderr.txt";
+const LOG_LINES: usize = 20;
+
+#[must_use]
+pub struct Job<'a> {
+    launch: &'a Launch,
+    test: &'a str,
+    variables: Vec<(String, String)>,
+    limit: Option<Duration>,
+}
+
+/// How a job's process ended.
+pub struct Exit {
+    /// What the test wrote.
+    pub folder: TempDir,
+    /// `None` if it was ended for passing its limit.
+    pub status: Option<ExitStatus>,
+    pub time: Duration,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(launch: &'a Launch, test: &'a str) -> Self {
+        Self { launch, test, variables: Vec::new(), limit: None }
+    }
+
+    pub fn set(mut self, variable: &str, value: impl ToString) -> Self {
+        self.variables.push((variable.to_owned(), value.to_string()));
+        self
+    }
+
+    pub fn with(mut self, variables: &[(String, String)]) -> Self {
+        self.variables.extend_from_slice(variables);
+        self
+    }
+
+    /// Gives the test one of the tasks that `mt-core` knows.
+    pub fn task(self, task: impl ToString) -> Self {
+        self.set("MT_TASK", task)
+    }
+
+    pub fn limit(self, limit: Duration) -> Self {
+        Self { limit: Some(limit), ..self }
+    }
+
+    /// An interruption is an error.
+    pub fn run(self) -> Result<Exit> {
+        let (folder, started) = (TempDir::with_prefix("cargo-mt-")?, Instant::now());
+        let mut command = self.launch.command();
+        // Captured output would grow in memory for as long as a campaign runs.
+        command.args(["--exact", self.test, "--include-ignored", "--nocapture"]);
+        command.env_remove("MT_REPLAY").env_remove("MT_TASK").envs(self.variables);
+        command
+            .env("MT_REPORT", folder.path())
+            .env("LLVM_PROFILE_FILE", folder.path().join(Exit::PROFILE));
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(File::create(folder.path().join(LOG))?);
+        let mut child = command
+            .spawn()
+            .with_context(|| format!("cannot run {}", self.launch.program.display()))?;
+
+        let status = loop {
+            if let Some(status) = child.wait_timeout(TICK)? {
+                break Some(status);
+            }
+            if interrupt::is_raised() || self.limit.is_some_and(|limit| started.elapsed() > limit) {
+                child.kill().and_then(|()| child.wait())?;
+                break None;
+            }
+        };
+        // Ctrl-C reaches the child too, which may die before this process hears of it.
+        if status.is_some_and(is_interruption) {
+            interrupt::raise();
+        }
+        if status.is_none_or(is_interruption) {
+            interrupt::check()?;
+        }
+        Ok(Exit { folder, status, time: started.elapsed() })
+    }
+}
+
+impl Exit {
+    /// The file in which an instrumented binary leaves its counters.
+    pub const PROFILE: &str = "counters.profraw";
+
+    /// For a process that did not write what it should have: its end, and its last words.
+    pub fn describe(&self) -> String {
+        let log = fs::read(self.folder.path().join(LOG)).unwrap_or_default();
+        let log = String::from_utf8_lossy(&log);
+        let lines: Vec<&str> = log.trim().lines().collect();
+        let ending = match self.status {
+            Some(status) => format!("the process ended with {status}"),
+            None => format!("the process was ended after {:.0?}", self.time),
+        };
+        [&[ending.as_str()], &lines[lines.len().saturating_sub(LOG_LINES)..]].concat().join("\n  ")
+    }
+}
+
+#[cfg(unix)]
+fn is_interruption(status: ExitStatus) -> bool {
+    const SIGINT: i32 = 2;
+    std::os::unix::process::ExitStatusExt::signal(&status) == Some(SIGINT)
+}
+
+#[cfg(not(unix))]
+fn is_interruption(status: ExitStatus) -> bool {
+    !status.success() && interrupt::is_raised()
+}

@@ -1,0 +1,76 @@
+//! Stands in for a test binary under `cargo-mutants`: runs its relations alone, and prints each
+//! verdict into the mutant's log.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::binaries::Launch;
+use crate::interrupt;
+use crate::job::Job;
+use crate::outcome::{Outcome, Verdict};
+use crate::registry::{self, Id};
+use crate::workspace::read_json;
+
+pub const JUDGE: &str = "__judge";
+
+const MARK: &str = "cargo-mt verdict: ";
+
+/// What the judge is to run on each mutant.
+#[derive(Deserialize, Serialize)]
+pub struct Charge {
+    /// Each relation, and how long it took on the code as it is.
+    pub relations: Vec<(Id, Duration)>,
+    pub variables: Vec<(String, String)>,
+}
+
+impl Charge {
+    /// The longest that all the relations can take on one mutant.
+    pub fn limit(&self) -> Duration {
+        self.relations.iter().map(|(_, usual)| run_limit(*usual)).sum()
+    }
+}
+
+/// One case has as long as the whole run usually takes, twice over, and a margin for a busy machine.
+fn case_limit(usual: Duration) -> Duration {
+    2 * usual + Duration::from_secs(1)
+}
+
+fn run_limit(usual: Duration) -> Duration {
+    10 * usual + Duration::from_secs(20)
+}
+
+/// `arguments` are the file of the [`Charge`], and then what cargo gives a runner.
+pub fn judge(arguments: &[OsString]) -> Result<ExitCode> {
+    interrupt::listen()?;
+    let (file, rest) = arguments.split_first().context("no charge is named")?;
+    let (charge, launch): (Charge, _) = (read_json(Path::new(file))?, Launch::of_runner(rest)?);
+    for entry in registry::entries(&launch)? {
+        let Some(position) = charge.relations.iter().position(|(id, _)| *id == entry.id) else {
+            continue;
+        };
+        let usual = charge.relations[position].1;
+        let job = Job::new(&launch, &entry.id.test).with(&charge.variables).task("verdict");
+        let exit =
+            job.set("MT_TIMEOUT", case_limit(usual).as_secs_f64()).limit(run_limit(usual)).run()?;
+        println!(
+            "{MARK}{}",
+            serde_json::to_string(&(position, Outcome::of(&entry, &exit)?.verdict))?
+        );
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The verdict of each of `count` relations, if the log has them all.
+pub fn verdicts(log: &str, count: usize) -> Option<Vec<Verdict>> {
+    let mut verdicts = vec![None; count];
+    for line in log.lines().filter_map(|line| line.strip_prefix(MARK)) {
+        let (position, verdict): (usize, Verdict) = serde_json::from_str(line).ok()?;
+        *verdicts.get_mut(position)? = Some(verdict);
+    }
+    verdicts.into_iter().collect()
+}

@@ -1,0 +1,12 @@
+//! Mutation analysis: `cargo-mutants` plants the faults, and the relations alone judge them.
+
+mod judge;
+mod matrix;
+mod mutants;
+
+pub use judge::{Charge, JUDGE, judge};
+pub use matrix::{Analysis, Function, Kill};
+pub use mutants::Mutator;
+
+/// The file in `target/mt` with the latest [`Analysis`].
+pub const KEPT: &str = "score.json";

@@ -1,0 +1,192 @@
+//! What became of one relation: a result file of format 1, which `mt-core` writes and documents.
+
+use std::path::Path;
+use std::{fmt, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::job::Exit;
+use crate::registry::{Entry, Id};
+use crate::workspace::read_json;
+
+const FORMAT: u64 = 1;
+
+/// From the least to the most telling.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Vacuous,
+    Held,
+    Error,
+    Flaky,
+    Timeout,
+    Panicked,
+    Violated,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Outcome {
+    #[serde(flatten)]
+    pub id: Id,
+    pub file: String,
+    pub line: usize,
+    pub verdict: Verdict,
+    pub should_fail: bool,
+    pub passed: bool,
+    pub seed: Option<String>,
+    pub shard: Option<String>,
+    pub replay: Option<String>,
+    pub cases: u64,
+    pub skipped: u64,
+    pub trivial: u64,
+    pub violations: u64,
+    pub first_failure: Option<u64>,
+    pub source: Option<String>,
+    pub calls: Option<Vec<Call>>,
+    pub files: Option<Vec<File>>,
+    pub saved: bool,
+    pub warnings: Vec<String>,
+    pub rate: Option<Rate>,
+    pub degree: Option<Degree>,
+    pub categories: Vec<Category>,
+    pub seconds: f64,
+    pub report: String,
+    /// The fields that no command reads, which are passed on as they are.
+    #[serde(flatten)]
+    rest: Map<String, Value>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Call {
+    pub name: String,
+    pub input: String,
+    pub output: Option<String>,
+    pub expected: Option<String>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct File {
+    pub of: String,
+    pub extension: String,
+    pub base64: String,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Rate {
+    pub tolerated: f64,
+    pub interval: (f64, f64),
+    follow_ups: u64,
+    violated_follow_ups: u64,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Degree {
+    least: f64,
+    mean: f64,
+    histogram: [u64; 10],
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Category {
+    name: String,
+    choices: Vec<Choice>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+struct Choice {
+    choice: String,
+    cases: u64,
+}
+
+impl Verdict {
+    /// Whether a case failed, or could not be run.
+    pub fn is_failure(self) -> bool {
+        self > Self::Held
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl Outcome {
+    pub fn read(path: &Path) -> Result<Self> {
+        let value: Value = read_json(path)?;
+        let unfit = || format!("{} is no result file", path.display());
+        let format = value["format"].as_u64().with_context(unfit)?;
+        ensure!(format == FORMAT, "{} has format {format}; update cargo-mt", path.display());
+        serde_json::from_value(value).with_context(unfit)
+    }
+
+    /// The result file that a job wrote, or one that says why there is none.
+    pub fn of(entry: &Entry, exit: &Exit) -> Result<Self> {
+        let mut files = fs::read_dir(exit.folder.path())?.flatten().map(|file| file.path());
+        if let Some(file) =
+            files.find(|file| file.extension().is_some_and(|extension| extension == "json"))
+        {
+            return Self::read(&file);
+        }
+        let verdict = if exit.status.is_some() { Verdict::Panicked } else { Verdict::Timeout };
+        let Entry { id, file, line, should_fail, .. } = entry;
+        let report = format!(
+            "metamorphic relation gave no result: {} ({file}:{line})\n\n  {}",
+            id.test,
+            exit.describe()
+        );
+        Ok(serde_json::from_value(json!({
+            "format": FORMAT, "package": id.package, "target": id.target, "test": id.test, "file": file, "line": line,
+            "verdict": verdict, "should_fail": should_fail, "passed": false, "cases": 0, "skipped": 0, "trivial": 0, "violations": 0,
+            "shrink_calls": 0, "follow_ups": null, "saved": false, "warnings": [], "categories": [],
+            "seconds": exit.time.as_secs_f64(), "report": report,
+        }))?)
+    }
+
+    /// The outcome of both runs together. The more telling verdict brings its case and its report.
+    pub fn merge(self, mut later: Self) -> Self {
+        later.first_failure = later.first_failure.map(|number| number + self.cases);
+        let (mut sum, other) =
+            if later.verdict > self.verdict { (later, self) } else { (self, later) };
+        sum.cases += other.cases;
+        sum.skipped += other.skipped;
+        sum.trivial += other.trivial;
+        sum.violations += other.violations;
+        sum.seconds += other.seconds;
+        sum.degree = [sum.degree, other.degree].into_iter().flatten().reduce(Degree::merge);
+        for (category, other) in sum.categories.iter_mut().zip(other.categories) {
+            category.merge(other);
+        }
+        for warning in other.warnings {
+            if !sum.warnings.contains(&warning) {
+                sum.warnings.push(warning);
+            }
+        }
+        sum
+    }
+}
+
+impl Degree {
+    fn merge(self, other: Self) -> Self {
+        let [own, theirs] =
+            [&self, &other].map(|degree| degree.histogram.iter().sum::<u64>() as f64);
+        Self {
+            least: self.least.min(other.least),
+            mean: (self.mean * own + other.mean * theirs) / (own + theirs),
+            histogram: std::array::from_fn(|tenth| self.histogram[tenth] + other.histogram[tenth]),
+        }
+    }
+}
+
+impl Category {
+    fn merge(&mut self, other: Self) {
+        for reached in other.choices {
+            match self.choices.iter_mut().find(|own| own.choice == reached.choice) {
+                Some(own) => own.cases += reached.cases,
+                None => self.choices.push(reached),
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The relations of the test binaries, from the registry of each.
+
+use std::fs;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::binaries::{self, Binary, Launch};
+use crate::job::Job;
+use crate::workspace::{Workspace, read_json};
+
+/// Names a relation within a workspace.
+#[derive(Clone, Debug, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Id {
+    pub package: String,
+    pub target: String,
+    pub test: String,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Entry {
+    #[serde(flatten)]
+    pub id: Id,
+    pub function: String,
+    /// From the root of the workspace.
+    pub file: String,
+    pub line: usize,
+    pub transform: String,
+    pub relation: String,
+    pub should_fail: bool,
+    pub ignore: bool,
+}
+
+#[derive(Clone)]
+pub struct Relation {
+    pub entry: Entry,
+    pub binary: Arc<Binary>,
+}
+
+impl Relation {
+    pub fn job(&self) -> Job<'_> {
+        Job::new(&self.binary.launch, &self.entry.id.test)
+    }
+}
+
+/// Builds the tests, and returns the relations that are to run. There is at least one.
+pub fn runnable(workspace: &Workspace) -> Result<Vec<Relation>> {
+    runnable_in(workspace, binaries::build(workspace, &workspace.target, &[])?)
+}
+
+pub fn runnable_in(workspace: &Workspace, binaries: Vec<Binary>) -> Result<Vec<Relation>> {
+    let mut relations = matching(workspace, binaries)?;
+    ensure!(!relations.is_empty(), NONE);
+    relations.retain(|relation| workspace.scope.include_ignored || !relation.entry.ignore);
+    ensure!(
+        !relations.is_empty(),
+        "these relations are all marked `ignore`; add --include-ignored"
+    );
+    Ok(relations)
+}
+
+pub const NONE: &str = "no relations here; annotate a function with `#[cfg_attr(test, mt_core::metamorphic(..))]`, or add --workspace or --features";
+
+/// The relations that the filter lets through, in order. A filter that lets none through is an error.
+pub fn matching(workspace: &Workspace, binaries: Vec<Binary>) -> Result<Vec<Relation>> {
+    let mut relations = Vec::new();
+    for binary in binaries.into_iter().map(Arc::new) {
+        let entries = entries(&binary.launch)?;
+        relations.extend(
+            entries.into_iter().map(|entry| Relation { entry, binary: Arc::clone(&binary) }),
+        );
+    }
+    let total = relations.len();
+    relations.retain(|relation| workspace.scope.matches(&relation.entry.id.test));
+    if let (Some(filter), []) = (&workspace.scope.filter, relations.as_slice()) {
+        bail!(
+            "none of the {total} relations matches `{filter}`; `cargo mt list` shows their names"
+        );
+    }
+    relations.sort_by(|a, b| a.entry.id.cmp(&b.entry.id));
+    Ok(relations)
+}
+
+/// Has one generated test write the registry. A binary that has none is never started.
+pub fn entries(launch: &Launch) -> Result<Vec<Entry>> {
+    #[derive(Deserialize)]
+    struct Registry {
+        relations: Vec<Entry>,
+    }
+    let program = launch.program.display();
+    let code = fs::read(&launch.program).with_context(|| format!("cannot read {program}"))?;
+    let Some(test) = generated_test(&code) else { return Ok(Vec::new()) };
+    let exit = Job::new(launch, test).task("list").run()?;
+    let registry: Registry = read_json(&exit.folder.path().join("registry.json"))
+        .with_context(|| format!("{program} did not list its relations: {}", exit.describe()))?;
+    Ok(registry.relations)
+}
+
+/// Each generated test holds the text `<mt-test:crate::name>`.
+fn generated_test(code: &[u8]) -> Option<&str> {
+    const START: &[u8] = b"<mt-test:";
+    memchr::memmem::find_iter(code, START).find_map(|at| {
+        let rest = &code[at + START.len()..];
+        let path = str::from_utf8(&rest[..memchr::memchr(b'>', rest)?]).ok()?;
+        let is_path =
+            path.chars().all(|c| !c.is_ascii() || c.is_alphanumeric() || "_:#".contains(c));
+        Some(path.split_once("::")?.1).filter(|test| is_path && test.contains("_metamorphic::"))
+    })
+}
+
+/// The test's name, with as much before it as tells it from the `others`.
+pub fn name<'a>(id: &Id, others: impl IntoIterator<Item = &'a Id>) -> String {
+    let twins: Vec<&Id> =
+        others.into_iter().filter(|other| other.test == id.test && *other != id).collect();
+    match twins.as_slice() {
+        [] => id.test.clone(),
+        _ if twins.iter().all(|twin| twin.target != id.target) => {
+            format!("{} ({})", id.test, id.target)
+        }
+        _ => format!("{} ({} {})", id.test, id.package, id.target),
+    }
+}
