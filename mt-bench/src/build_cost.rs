@@ -12,22 +12,44 @@ const ATTRIBUTE: &str = "#[cfg_attr(test, mt_core::metamorphic(transform = rever
 const HOLDS: &str = "sum(&xs) == sum(&xs.iter().rev().copied().collect::<Vec<_>>())";
 
 pub fn run() {
-    let ours = format!("mt-core = {{ path = {:?} }}", Path::new(env!("CARGO_MANIFEST_DIR")).join("../mt-core"));
+    let ours = format!(
+        "mt-core = {{ path = {:?} }}",
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../mt-core")
+    );
     let tools = [
         ("mt-core", ours.as_str(), format!("{ATTRIBUTE}{FUNCTION}")),
-        ("quickcheck", "quickcheck = '1.1'", format!("{FUNCTION}#[cfg(test)] quickcheck::quickcheck! {{ fn holds(xs: Vec<u8>) -> bool {{ {HOLDS} }} }}")),
-        ("proptest", "proptest = '1.12'", format!("{FUNCTION}#[cfg(test)] proptest::proptest! {{ #[test] fn holds(xs: Vec<u8>) {{ assert!({HOLDS}) }} }}")),
+        (
+            "quickcheck",
+            "quickcheck = '1.1'",
+            format!(
+                "{FUNCTION}#[cfg(test)] quickcheck::quickcheck! {{ fn holds(xs: Vec<u8>) -> bool {{ {HOLDS} }} }}"
+            ),
+        ),
+        (
+            "proptest",
+            "proptest = '1.12'",
+            format!(
+                "{FUNCTION}#[cfg(test)] proptest::proptest! {{ #[test] fn holds(xs: Vec<u8>) {{ assert!({HOLDS}) }} }}"
+            ),
+        ),
         (
             "hegeltest",
             "hegeltest = '0.51'",
-            format!("{FUNCTION}#[cfg(test)] #[hegel::test] fn holds(tc: hegel::TestCase) {{ let xs = tc.draw(hegel::generators::default::<Vec<u8>>()); assert!({HOLDS}) }}"),
+            format!(
+                "{FUNCTION}#[cfg(test)] #[hegel::test] fn holds(tc: hegel::TestCase) {{ let xs = tc.draw(hegel::generators::default::<Vec<u8>>()); assert!({HOLDS}) }}"
+            ),
         ),
     ];
-    table::heading("A clean debug build of a one-test crate", &["Tool", "Crates", "CPU seconds", "200 relations add, CPU seconds"]);
+    table::heading(
+        "A clean debug build of a one-test crate",
+        &["Tool", "Crates", "CPU seconds", "200 relations add, CPU seconds"],
+    );
     for (tool, dependency, one) in tools {
         let folder = tempfile::tempdir().expect("a temporary folder");
         let folder = folder.path();
-        let manifest = format!("[package]\nname = 'one-test'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n[dev-dependencies]\n{dependency}");
+        let manifest = format!(
+            "[package]\nname = 'one-test'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n[dev-dependencies]\n{dependency}"
+        );
         fs::write(folder.join("Cargo.toml"), manifest).expect("a manifest");
         let build = |library: &str| {
             fs::write(folder.join("lib.rs"), library).expect("a library");
@@ -36,7 +58,9 @@ pub fn run() {
             cargo(folder, &["test", "--no-run"]);
             children_cpu_seconds() - before
         };
-        let many = |item: &str| (0..200).map(|n| format!("pub mod m{n} {{ {item} }}\n")).collect::<String>();
+        let many = |item: &str| {
+            (0..200).map(|n| format!("pub mod m{n} {{ {item} }}\n")).collect::<String>()
+        };
         let (clean, added) = (build(&one), build(&many(&one)) - build(&many(FUNCTION)));
         let tree = cargo(folder, &["tree", "--prefix", "none", "--no-dedupe"]);
         let crates = tree.lines().collect::<BTreeSet<_>>().len() - 1;
@@ -46,7 +70,12 @@ pub fn run() {
 
 fn cargo(folder: &Path, arguments: &[&str]) -> String {
     let mut cargo = Command::new(env!("CARGO"));
-    let output = cargo.args(arguments).current_dir(folder).env_remove("CARGO_TARGET_DIR").output().expect("cargo starts");
+    let output = cargo
+        .args(arguments)
+        .current_dir(folder)
+        .env_remove("CARGO_TARGET_DIR")
+        .output()
+        .expect("cargo starts");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8_lossy(&output.stdout).into_owned()
 }
@@ -55,5 +84,10 @@ fn cargo(folder: &Path, arguments: &[&str]) -> String {
 fn children_cpu_seconds() -> f64 {
     let stat = fs::read_to_string("/proc/self/stat").expect("this benchmark needs Linux");
     let fields = stat.rsplit(") ").next().unwrap_or_default().split(' ');
-    fields.skip(13).take(2).map(|ticks| ticks.parse::<f64>().expect("a count of ticks")).sum::<f64>() / 100.0
+    fields
+        .skip(13)
+        .take(2)
+        .map(|ticks| ticks.parse::<f64>().expect("a count of ticks"))
+        .sum::<f64>()
+        / 100.0
 }

@@ -15,7 +15,10 @@ const SEEDS: u64 = 100;
 
 pub fn run() {
     let columns = ["Trigger", "mt-core", "proptest", "quickcheck", "hegeltest"];
-    table::heading(&format!("Finding: percent of {SEEDS} default runs that meet the trigger"), &columns);
+    table::heading(
+        &format!("Finding: percent of {SEEDS} default runs that meet the trigger"),
+        &columns,
+    );
     trigger::<Duplicate>("a duplicate in `Vec<i64>`");
     trigger::<Least>("`i32::MIN`");
     trigger::<NegativeZero>("-0.0");
@@ -23,8 +26,12 @@ pub fn run() {
     trigger::<Empty>("the empty vector");
     trigger::<Jaro>("`jaro` of `strsim` 0.10.0 is not symmetric");
 
-    table::heading("Hughes's search tree, 20 seeds", &["Bug", "Relations that find it", "Mean cases"]);
-    let mean = |counts: &[u64]| format!("{:.1}", counts.iter().sum::<u64>() as f64 / counts.len() as f64);
+    table::heading(
+        "Hughes's search tree, 20 seeds",
+        &["Bug", "Relations that find it", "Mean cases"],
+    );
+    let mean =
+        |counts: &[u64]| format!("{:.1}", counts.iter().sum::<u64>() as f64 / counts.len() as f64);
     let mut all = Vec::new();
     for bug in 1..=8 {
         let runs: Vec<Vec<u64>> = (0..20).map(|seed| cases_to_find(bug, seed)).collect();
@@ -37,7 +44,11 @@ pub fn run() {
 
 /// A type, because quickcheck takes only function pointers.
 trait Trigger {
-    type Input: Generate + proptest::arbitrary::Arbitrary + quickcheck::Arbitrary + DefaultGenerator + Debug;
+    type Input: Generate
+        + proptest::arbitrary::Arbitrary
+        + quickcheck::Arbitrary
+        + DefaultGenerator
+        + Debug;
 
     fn is_met(input: Self::Input) -> bool;
 }

@@ -1,4 +1,6 @@
 //! What the benchmarks share.
 
+pub mod estimate;
 pub mod peers;
 pub mod table;
+pub mod trials;

@@ -1,11 +1,15 @@
-//! Prints the tables of `docs/benchmarks.md`. Name sections as arguments to run only those.
+//! Prints the tables of the manual. Name sections as arguments to run only those.
 
 mod build_cost;
 mod finding;
+mod planted;
+mod plot;
 #[path = "../../mt-core/tests/quality/problems.rs"]
 mod problems;
+mod regions;
 #[path = "../../mt-core/tests/quality/search_tree.rs"]
 mod search_tree;
+mod selection_cost;
 mod shrinking;
 
 use std::process::{Command, ExitCode};
@@ -16,6 +20,11 @@ const SECTIONS: &[(&str, fn())] = &[
     ("speed", speed),
     ("scale", || through_the_attribute("release", "scale")),
     ("build", build_cost::run),
+    ("regions", regions::run),
+    ("plot", plot::run),
+    ("selection-cost", selection_cost::run),
+    ("text-tools", planted::selection),
+    ("localisation", planted::localisation),
 ];
 
 fn main() -> ExitCode {
@@ -41,6 +50,8 @@ fn speed() {
 fn through_the_attribute(profile: &str, section: &str) {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
-    let status = cargo.args(["test", "--quiet", "--test", "speed", "--profile", profile, "--", section]).status();
+    let status = cargo
+        .args(["test", "--quiet", "--test", "speed", "--profile", profile, "--", section])
+        .status();
     assert!(status.expect("cargo starts").success());
 }

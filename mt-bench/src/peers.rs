@@ -25,13 +25,18 @@ impl Run {
             max_local_rejects: u32::MAX,
             ..default
         };
-        let _ = TestRunner::new(config).run(strategy, |value| if holds(value) { Ok(()) } else { Err(TestCaseError::fail("")) });
+        let _ = TestRunner::new(config).run(strategy, |value| {
+            if holds(value) { Ok(()) } else { Err(TestCaseError::fail("")) }
+        });
     }
 
     /// Collections are shorter than `size`, which by default is 100.
     pub fn quickcheck(self, size: usize, property: impl Testable) {
         let cases = self.cases.unwrap_or(100);
-        let mut runner = QuickCheck::new().rng(Gen::from_size_and_seed(size, self.seed)).tests(cases).max_tests(100 * cases);
+        let mut runner = QuickCheck::new()
+            .rng(Gen::from_size_and_seed(size, self.seed))
+            .tests(cases)
+            .max_tests(100 * cases);
         let _ = runner.quicktest(property);
     }
 
@@ -39,7 +44,8 @@ impl Run {
         let settings = hegel::Settings::new()
             .seed(Some(self.seed))
             .database(hegel::Database::Disabled)
-            .print_blob(false).verbosity(Verbosity::Quiet)
+            .print_blob(false)
+            .verbosity(Verbosity::Quiet)
             .suppress_health_check(HealthCheck::all());
         let settings = self.cases.into_iter().fold(settings, hegel::Settings::test_cases);
         let test = |case: TestCase| assert!(holds(&case));

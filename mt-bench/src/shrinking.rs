@@ -20,7 +20,10 @@ const SEEDS: u64 = 50;
 
 pub fn run() {
     let columns = ["Problem", "mt-core", "proptest", "quickcheck", "hegeltest"];
-    table::heading(&format!("Shrinking: seeds of {SEEDS} that reach the minimum (median calls)"), &columns);
+    table::heading(
+        &format!("Shrinking: seeds of {SEEDS} that reach the minimum (median calls)"),
+        &columns,
+    );
 
     let list = |case: &TestCase| case.draw_silent(gs::vecs(gs::integers::<i64>()));
     let lists = |case: &TestCase| case.draw_silent(gs::vecs(gs::vecs(gs::integers::<i64>())));
@@ -32,7 +35,9 @@ pub fn run() {
     compare(
         problems::length_list(),
         (1..=100usize).prop_flat_map(|len| vec(0..=1000i64, len)),
-        |xs: Vec<u16>| (!xs.is_empty()).then(|| xs.into_iter().map(|x| i64::from(x % 1001)).collect()),
+        |xs: Vec<u16>| {
+            (!xs.is_empty()).then(|| xs.into_iter().map(|x| i64::from(x % 1001)).collect())
+        },
         |case| {
             let len = case.draw_silent(between(1, 100));
             case.draw_silent(gs::vecs(between(0, 1000)).min_size(len).max_size(len))
@@ -41,8 +46,19 @@ pub fn run() {
     compare(
         problems::bound5(),
         vec(any::<Vec<i16>>().prop_filter("", |xs| wrapping_sum(xs) < 256), 5),
-        |lists: (Vec<i16>, _, _, _, _)| Some(Vec::from(<[_; 5]>::from(lists))).filter(|lists| lists.iter().all(|xs| wrapping_sum(xs) < 256)),
-        |case| (0..5).map(|_| case.draw_silent(gs::vecs(gs::integers::<i16>()).filter(|xs| wrapping_sum(xs) < 256))).collect(),
+        |lists: (Vec<i16>, _, _, _, _)| {
+            Some(Vec::from(<[_; 5]>::from(lists)))
+                .filter(|lists| lists.iter().all(|xs| wrapping_sum(xs) < 256))
+        },
+        |case| {
+            (0..5)
+                .map(|_| {
+                    case.draw_silent(
+                        gs::vecs(gs::integers::<i16>()).filter(|xs| wrapping_sum(xs) < 256),
+                    )
+                })
+                .collect()
+        },
     );
     compare(
         problems::deletion(),
@@ -56,23 +72,35 @@ pub fn run() {
     compare(
         problems::coupling(),
         vec(0..=10usize, 0..100).prop_filter("", |xs| are_indices(xs)),
-        |xs: Vec<u8>| Some(xs.into_iter().map(|x| usize::from(x % 11)).collect::<Vec<_>>()).filter(|xs| are_indices(xs)),
+        |xs: Vec<u8>| {
+            Some(xs.into_iter().map(|x| usize::from(x % 11)).collect::<Vec<_>>())
+                .filter(|xs| are_indices(xs))
+        },
         |case| case.draw_silent(gs::vecs(between(0usize, 10)).filter(|xs| are_indices(xs))),
     );
     for problem in problems::differences() {
         let positive = |case: &TestCase| case.draw_silent(between(1, i32::MAX));
-        compare(problem, (1i32.., 1i32..), |(a, b)| (a > 0 && b > 0).then_some((a, b)), |case| (positive(case), positive(case)));
+        compare(
+            problem,
+            (1i32.., 1i32..),
+            |(a, b)| (a > 0 && b > 0).then_some((a, b)),
+            |case| (positive(case), positive(case)),
+        );
     }
     compare(
         problems::calculator(),
         any::<i64>().prop_map(Expr::Int).prop_recursive(8, 64, 2, |inner| {
             let pair = || (inner.clone().prop_map(Box::new), inner.clone().prop_map(Box::new));
-            prop_oneof![pair().prop_map(|(a, b)| Expr::Add(a, b)), pair().prop_map(|(a, b)| Expr::Div(a, b))]
+            prop_oneof![
+                pair().prop_map(|(a, b)| Expr::Add(a, b)),
+                pair().prop_map(|(a, b)| Expr::Div(a, b))
+            ]
         }),
         from_postfix,
         |case| {
             case.draw_silent(gs::recursive(gs::integers::<i64>().map(Expr::Int), |inner| {
-                hegel::tuples!(gs::booleans(), inner.clone(), inner).map(|(divide, a, b)| operation(divide, a, b))
+                hegel::tuples!(gs::booleans(), inner.clone(), inner)
+                    .map(|(divide, a, b)| operation(divide, a, b))
             }))
         },
     );
@@ -80,7 +108,12 @@ pub fn run() {
         problems::median(),
         (vec(any::<i32>(), 3), Just(vec![0, 1, 2]).prop_shuffle()),
         |(a, b, c, swaps)| Some((vec![a, b, c], swapped(3, swaps))),
-        |case| ((0..3).map(|_| case.draw_silent(gs::integers())).collect(), case.draw_silent(gs::permutations(vec![0, 1, 2]))),
+        |case| {
+            (
+                (0..3).map(|_| case.draw_silent(gs::integers())).collect(),
+                case.draw_silent(gs::permutations(vec![0, 1, 2])),
+            )
+        },
     );
     compare(
         problems::permutation(),
@@ -148,14 +181,20 @@ fn compare<T: Clone + PartialEq + Debug + 'static, Q: Arbitrary + Debug>(
         table::median(calls).map_or("not found".to_owned(), |calls| format!("{minimal} ({calls})"))
     };
     let cells = [
-        measure(&|run, witness| search(&problem.generator, witness, Settings::new().seed(run.seed).cases(BUDGET))),
+        measure(&|run, witness| {
+            search(&problem.generator, witness, Settings::new().seed(run.seed).cases(BUDGET))
+        }),
         measure(&|run, witness| run.proptest(&strategy, |value| witness.holds(&value))),
         measure(&|run, witness| {
             PROPERTY.set(Some(Box::new(move |value| {
                 let converted = value.downcast_ref().cloned().and_then(convert);
-                converted.map_or(TestResult::discard(), |value| TestResult::from_bool(witness.holds(&value)))
+                converted.map_or(TestResult::discard(), |value| {
+                    TestResult::from_bool(witness.holds(&value))
+                })
             })));
-            let property: fn(Q) -> TestResult = |value| PROPERTY.with_borrow(|property| property.as_ref().expect("just set")(&value));
+            let property: fn(Q) -> TestResult = |value| {
+                PROPERTY.with_borrow(|property| property.as_ref().expect("just set")(&value))
+            };
             run.quickcheck(100, property);
         }),
         measure(&|run, witness| run.hegel(|case| witness.holds(&draw(case)))),

@@ -45,10 +45,15 @@ impl Explain {
         };
 
         let mut explanations = Vec::new();
-        let firsts = pool::map("Running", jobs, &relations, |relation| run(relation, 0))?;
-        for (relation, (outcome, samples)) in relations.iter().zip(firsts) {
+        let firsts = pool::map("Running", jobs, &relations, |relation| {
+            let (outcome, samples) = run(relation, 0)?;
             let has_slices = samples.iter().any(|sample| sample.verdict == outcome.verdict);
-            if has_slices && matches!(outcome.verdict, Verdict::Violated | Verdict::Panicked) {
+            let is_telling =
+                has_slices && matches!(outcome.verdict, Verdict::Violated | Verdict::Panicked);
+            Ok((outcome, is_telling.then_some(samples)))
+        })?;
+        for (relation, (outcome, samples)) in relations.iter().zip(firsts) {
+            if let Some(samples) = samples {
                 let mut runs = vec![samples];
                 runs.extend(pool::map(
                     "Slicing",

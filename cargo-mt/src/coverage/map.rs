@@ -15,6 +15,9 @@ use crate::registry::Relation;
 /// A file, from the root of the workspace, and a line in it.
 pub type Line = (PathBuf, usize);
 
+/// How often each region ran, for those that did.
+pub type Counts = BTreeMap<usize, u64>;
+
 /// The regions of all the binaries. One that several have, or one has for several types, is one.
 pub struct Atlas {
     root: PathBuf,
@@ -120,23 +123,23 @@ impl Atlas {
         }))
     }
 
-    /// The regions that ran, given the position and value of each counter that is not 0, in order.
-    pub fn executed(&self, relation: &Relation, counts: &[(u64, u64)]) -> FixedBitSet {
+    /// `counts` has the position and the value of each counter that is not 0, in order.
+    pub fn executed(&self, relation: &Relation, counts: &[(u64, u64)]) -> Counts {
         let Map(functions) = &self.maps[&relation.binary.launch.program];
         let owners =
             counts.iter().filter_map(|(position, _)| functions.range(..=position).next_back());
-        let mut executed = FixedBitSet::with_capacity(self.regions.len());
+        let mut executed = Counts::new();
         for (first, function) in BTreeMap::from_iter(owners) {
             let own = |id: u64| {
                 let found = counts.binary_search_by_key(&(first + id), |(position, _)| *position);
                 found.ok().filter(|_| id < function.counters).map_or(0, |index| counts[index].1)
             };
             let mut known = vec![None; function.expressions.len()];
-            let ran = function
-                .regions
-                .iter()
-                .filter(|(counter, _)| function.value(*counter, &own, &mut known) > 0);
-            executed.extend(ran.map(|(_, region)| *region));
+            for &(counter, region) in &function.regions {
+                if let Ok(count @ 1..) = u64::try_from(function.value(counter, &own, &mut known)) {
+                    *executed.entry(region).or_default() += count;
+                }
+            }
         }
         executed
     }
@@ -151,6 +154,10 @@ impl Atlas {
 
     pub fn text(&self, (file, line): &Line) -> &str {
         self.sources.get(file).map_or("", |source| source.text(*line))
+    }
+
+    pub fn is_signature(&self, (file, line): &Line) -> bool {
+        self.sources[file].is_signature(*line)
     }
 
     /// The regions in the files that `is_wanted` accepts, but for tests and their helpers.

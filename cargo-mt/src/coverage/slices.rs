@@ -1,9 +1,8 @@
 //! Ranks lines by how much they go with violations: spectrum-based fault localisation, with
 //! metamorphic slices in place of test cases (Xie, Wong, Chen and Xu, 2013).
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
 use super::map::{Atlas, Line};
@@ -29,7 +28,7 @@ pub struct Suspect {
     #[serde(flatten)]
     pub code: Code,
     pub score: f64,
-    /// Its place if it came last among the lines with its score.
+    /// Its place if it came last among the lines that nothing tells it from.
     pub rank: usize,
     pub failing: usize,
     pub holding: usize,
@@ -54,39 +53,23 @@ impl Explanation {
     /// `runs` have the samples of each run. The first ended in `outcome`, a failure.
     pub fn new(atlas: &Atlas, outcome: &Outcome, runs: &[Vec<Sample>]) -> Self {
         let fails = |sample: &&Sample| sample.verdict == outcome.verdict;
-        let slices = |samples: Vec<&Sample>| -> Vec<FixedBitSet> {
-            BTreeMap::from_iter(samples.into_iter().map(|sample| (&sample.choices, sample)))
-                .into_values()
-                .map(Sample::slice)
-                .collect()
+        let distinct = |wanted: &dyn Fn(&&Sample) -> bool| {
+            let samples =
+                runs.iter().flatten().filter(wanted).map(|sample| (&sample.choices, sample));
+            Spectrum::of(BTreeMap::from_iter(samples).into_values())
         };
-        let all = || runs.iter().flatten();
-        let mode = std::env::var("MODE").unwrap_or_default();
-        let mut failing = slices(all().filter(fails).collect());
-        let mut holding = slices(all().filter(|sample| sample.verdict == Verdict::Held).collect());
-        if mode.contains('s') {
-            failing = slices(runs.iter().filter_map(|run| run.iter().rfind(fails)).collect());
-        }
-        if mode.contains('h') {
-            holding = slices(
-                all()
-                    .filter(|sample| {
-                        sample.verdict == Verdict::Held && sample.stage == Stage::Search
-                    })
-                    .collect(),
-            );
-        }
-        if mode.contains('d') {
-            for v in [&mut failing, &mut holding] {
-                v.sort();
-                v.dedup();
-            }
+        let failing = distinct(&fails);
+        // What shrinking tries is so like the failure that it blurs the contrast. It is the last resort.
+        let mut holding =
+            distinct(&|sample| sample.verdict == Verdict::Held && sample.stage == Stage::Search);
+        if holding.cases == 0 {
+            holding = distinct(&|sample| sample.verdict == Verdict::Held);
         }
         let shrunk = runs[0].iter().filter(|sample| sample.stage == Stage::Report).rfind(fails);
         Self {
             id: outcome.id.clone(),
-            failing: failing.len(),
-            holding: holding.len(),
+            failing: failing.cases,
+            holding: holding.cases,
             lines: rank(atlas, &failing, &holding),
             differences: shrunk.map_or(Vec::new(), |shrunk| differences(atlas, outcome, shrunk)),
             report: outcome.report.clone(),
@@ -94,41 +77,73 @@ impl Explanation {
     }
 }
 
-/// A line is as suspicious as the most suspicious region that touches it.
-fn rank(atlas: &Atlas, failing: &[FixedBitSet], holding: &[FixedBitSet]) -> Vec<Suspect> {
-    let mut best: BTreeMap<&Line, Suspect> = BTreeMap::new();
-    for region in BTreeSet::from_iter(failing.iter().flat_map(FixedBitSet::ones)) {
-        let [failed, held] = [failing, holding]
-            .map(|slices| slices.iter().filter(|slice| slice.contains(region)).count());
-        let score = ochiai(failed, held, failing.len());
-        for line in atlas.lines(region) {
-            if best.get(line).is_none_or(|known| known.score < score) {
+/// For each region, how many of a set of cases executed it.
+#[derive(Default)]
+struct Spectrum {
+    cases: usize,
+    executed: BTreeMap<usize, usize>,
+    /// How many executed it more often in one call than in another.
+    unevenly: BTreeMap<usize, usize>,
+}
+
+impl Spectrum {
+    fn of<'a>(samples: impl Iterator<Item = &'a Sample>) -> Self {
+        let mut spectrum = Self::default();
+        for sample in samples {
+            spectrum.cases += 1;
+            for region in sample.slice().ones() {
+                let is_uneven = sample
+                    .calls
+                    .iter()
+                    .any(|call| call.get(&region) != sample.calls[0].get(&region));
+                *spectrum.executed.entry(region).or_default() += 1;
+                *spectrum.unevenly.entry(region).or_default() += usize::from(is_uneven);
+            }
+        }
+        spectrum
+    }
+}
+
+/// A line is as suspicious as the most suspicious region that touches it. Among equals, one comes
+/// first whose uneven execution goes with failure.
+fn rank(atlas: &Atlas, failing: &Spectrum, holding: &Spectrum) -> Vec<Suspect> {
+    let mut best: BTreeMap<&Line, ((f64, f64), Suspect)> = BTreeMap::new();
+    for (region, &failed) in &failing.executed {
+        let [held, held_unevenly] = [&holding.executed, &holding.unevenly]
+            .map(|counts| counts.get(region).copied().unwrap_or(0));
+        let score = ochiai(failed, held, failing.cases);
+        let key = (score, ochiai(failing.unevenly[region], held_unevenly, failing.cases));
+        for line in atlas.lines(*region).iter().filter(|line| !atlas.is_signature(line)) {
+            if best.get(line).is_none_or(|(known, _)| *known < key) {
                 best.insert(
                     line,
-                    Suspect {
-                        code: code(atlas, line),
-                        score,
-                        rank: 0,
-                        failing: failed,
-                        holding: held,
-                    },
+                    (
+                        key,
+                        Suspect {
+                            code: code(atlas, line),
+                            score,
+                            rank: 0,
+                            failing: failed,
+                            holding: held,
+                        },
+                    ),
                 );
             }
         }
     }
-    let mut suspects: Vec<Suspect> = best.into_values().collect();
-    suspects.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let mut suspects = Vec::from_iter(best.into_values());
+    suspects.sort_by(|(a, _), (b, _)| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
     let mut rank = 0;
-    for tied in suspects.chunk_by_mut(|a, b| a.score == b.score) {
+    for tied in suspects.chunk_by_mut(|(a, _), (b, _)| a == b) {
         rank += tied.len();
-        tied.iter_mut().for_each(|suspect| suspect.rank = rank);
+        tied.iter_mut().for_each(|(_, suspect)| suspect.rank = rank);
     }
-    suspects
+    suspects.into_iter().map(|(_, suspect)| suspect).collect()
 }
 
 /// For code that `failed` of `all_failed` failing slices executed, and `held` of the others.
 fn ochiai(failed: usize, held: usize, all_failed: usize) -> f64 {
-    failed as f64 / (all_failed as f64 * (failed + held) as f64).sqrt()
+    failed as f64 / (all_failed as f64 * (failed + held).max(1) as f64).sqrt()
 }
 
 fn differences(atlas: &Atlas, outcome: &Outcome, shrunk: &Sample) -> Vec<Difference> {
@@ -144,7 +159,9 @@ fn differences(atlas: &Atlas, outcome: &Outcome, shrunk: &Sample) -> Vec<Differe
         only: (**only).to_owned(),
         not: (**not).to_owned(),
         lines: atlas
-            .lines_of(&executed.difference(other).collect())
+            .lines_of(
+                &executed.keys().copied().filter(|region| !other.contains_key(region)).collect(),
+            )
             .into_iter()
             .map(|line| code(atlas, line))
             .collect(),

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Attribute, ItemFn, ItemImpl, ItemMod, Meta};
+use syn::{Attribute, ItemFn, ItemImpl, ItemMod, Meta, Signature};
 
 #[derive(Default)]
 pub struct Source {
     lines: Vec<String>,
     attributes: Vec<RangeInclusive<usize>>,
+    signatures: Vec<RangeInclusive<usize>>,
     tests: Vec<RangeInclusive<usize>>,
     /// The modules that are only for tests, and whose code is in other files.
     test_modules: Vec<String>,
@@ -45,6 +46,12 @@ impl Source {
         !["", "else"].contains(&code) && !self.attributes.iter().any(|lines| lines.contains(&line))
     }
 
+    /// Whether the line has the head of a function, and nothing of its body.
+    pub fn is_signature(&self, line: usize) -> bool {
+        self.signatures.iter().any(|lines| lines.contains(&line))
+            && !self.text(line).trim_end().ends_with('}')
+    }
+
     pub fn is_test(&self, line: usize) -> bool {
         self.tests.iter().any(|lines| lines.contains(&line))
     }
@@ -76,6 +83,10 @@ impl Visit<'_> for Source {
         let shares_its_line =
             self.text(end.line).chars().skip(end.column).collect::<String>().contains('{');
         self.attributes.push(first..=end.line - usize::from(shares_its_line));
+    }
+
+    fn visit_signature(&mut self, signature: &Signature) {
+        self.signatures.push(lines(signature));
     }
 
     fn visit_item_fn(&mut self, item: &ItemFn) {

@@ -1,20 +1,20 @@
 //! Runs a relation, and reads what each of its cases executed.
 
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufRead, BufReader};
 
 use anyhow::Result;
 use fixedbitset::FixedBitSet;
 use serde::Deserialize;
 
-use super::map::Atlas;
+use super::map::{Atlas, Counts};
 use crate::job::Job;
 use crate::outcome::{Outcome, Verdict};
 use crate::registry::Relation;
 
 /// A case that was neither skipped nor trivial.
-#[derive(Clone, Deserialize)]
-pub struct Sample<Call = FixedBitSet> {
+#[derive(Deserialize)]
+pub struct Sample<Call = Counts> {
     pub stage: Stage,
     pub verdict: Verdict,
     pub choices: String,
@@ -35,9 +35,7 @@ pub enum Stage {
 impl Sample {
     /// The metamorphic slice: what the source and the follow-ups executed between them.
     pub fn slice(&self) -> FixedBitSet {
-        let mut slice = FixedBitSet::new();
-        self.calls.iter().for_each(|call| slice.union_with(call));
-        slice
+        self.calls.iter().flat_map(Counts::keys).copied().collect()
     }
 }
 
@@ -52,9 +50,12 @@ pub fn survey(
     let exit = job.task(cases.map_or("survey".into(), |cases| format!("survey {cases}"))).run()?;
     // A run that failed before its first case has no survey, and one that died may end in mid-line.
     if let Ok(file) = File::open(exit.folder.path().join("survey.jsonl")) {
-        let samples = serde_json::Deserializer::from_reader(BufReader::new(file))
-            .into_iter::<Sample<Vec<(u64, u64)>>>();
-        for Sample { stage, verdict, choices, calls } in samples.map_while(Result::ok) {
+        for line in BufReader::new(file).lines().map_while(Result::ok) {
+            let Ok(Sample::<Vec<_>> { stage, verdict, choices, calls }) =
+                serde_json::from_str(&line)
+            else {
+                break;
+            };
             visit(Sample {
                 stage,
                 verdict,

@@ -16,7 +16,8 @@ fn main() {
 }
 
 fn run_relation(test: &str, cases: u64) {
-    let relation = registry::iter().find(|relation| relation.test().ends_with(test)).expect("a relation");
+    let relation =
+        registry::iter().find(|relation| relation.test().ends_with(test)).expect("a relation");
     let outcome = relation.run_with(Settings::new().cases(cases));
     assert_eq!((outcome.verdict(), outcome.cases()), (Verdict::Held, cases), "{outcome}");
 }

@@ -29,16 +29,29 @@ pub fn run() {
     for cases in [100_000, 1_000_000, 10_000_000] {
         table::row(&cases.to_string(), &measure("short", cases)[1..]);
     }
-    let columns = ["Elements", "100 cases that hold, ms", "Peak memory, MB", "A failure, shrunk, ms", "Peak memory, MB"];
+    let columns = [
+        "Elements",
+        "100 cases that hold, ms",
+        "Peak memory, MB",
+        "A failure, shrunk, ms",
+        "Peak memory, MB",
+    ];
     table::heading("Time and memory over the size of an input", &columns);
     for size in [1000, 10_000, 100_000] {
-        table::row(&size.to_string(), &[measure(&format!("holds_{size}"), 100), measure(&format!("fails_{size}"), 0)].concat());
+        table::row(
+            &size.to_string(),
+            &[measure(&format!("holds_{size}"), 100), measure(&format!("fails_{size}"), 0)]
+                .concat(),
+        );
     }
 }
 
 /// Milliseconds and peak megabytes, of a process of its own.
 fn measure(test: &str, cases: u64) -> Vec<String> {
-    let output = Command::new(env::current_exe().expect("this binary")).args(["scale", test, &cases.to_string()]).output().expect("it starts");
+    let output = Command::new(env::current_exe().expect("this binary"))
+        .args(["scale", test, &cases.to_string()])
+        .output()
+        .expect("it starts");
     assert!(output.status.success(), "{output:?}");
     String::from_utf8_lossy(&output.stdout).split_whitespace().map(str::to_owned).collect()
 }
@@ -49,11 +62,17 @@ pub fn in_this_process(test: &str, cases: u64) {
     if cases > 0 {
         run_relation(test, cases);
     } else {
-        let report = registry::iter().find(|relation| relation.test().ends_with(test)).expect("a relation").run().to_string();
+        let report = registry::iter()
+            .find(|relation| relation.test().ends_with(test))
+            .expect("a relation")
+            .run()
+            .to_string();
         assert!(report.contains("relation violated") && !report.contains("cut short"), "{report}");
     }
     let elapsed = started.elapsed();
     let status = fs::read_to_string("/proc/self/status").expect("this benchmark needs Linux");
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok());
+    let peak = status.lines().find_map(|line| {
+        line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok()
+    });
     println!("{:.1} {:.1}", elapsed.as_secs_f64() * 1e3, peak.expect("a peak") / 1024.0);
 }

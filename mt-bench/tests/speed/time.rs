@@ -88,22 +88,47 @@ pub fn run() {
         [
             &|cases| bare(cases, &|rng| sine_holds(rng.random_range(-100.0..100.0))),
             &|cases| run_relation("sine_metamorphic::shift", cases),
-            &|cases| run(cases).quickcheck(100, (|n: i32| sine_holds(f64::from(n) * (100.0 / f64::from(i32::MAX)))) as fn(i32) -> bool),
+            &|cases| {
+                run(cases).quickcheck(
+                    100,
+                    (|n: i32| sine_holds(f64::from(n) * (100.0 / f64::from(i32::MAX))))
+                        as fn(i32) -> bool,
+                )
+            },
             &|cases| run(cases).proptest(&(-100.0..100.0), sine_holds),
-            &|cases| run(cases).hegel(|case| sine_holds(case.draw_silent(gs::floats().min_value(-100.0).max_value(100.0)))),
+            &|cases| {
+                run(cases).hegel(|case| {
+                    sine_holds(case.draw_silent(gs::floats().min_value(-100.0).max_value(100.0)))
+                })
+            },
         ],
     );
     compare(
         "sum",
         [
-            &|cases| bare(cases, &|rng| sum_holds_with(&(0..rng.random_range(0..=64)).map(|_| rng.random()).collect::<Vec<_>>(), rng)),
+            &|cases| {
+                bare(cases, &|rng| {
+                    sum_holds_with(
+                        &(0..rng.random_range(0..=64)).map(|_| rng.random()).collect::<Vec<_>>(),
+                        rng,
+                    )
+                })
+            },
             &|cases| run_relation("sum_metamorphic::permute", cases),
             &|cases| run(cases).quickcheck(65, sum_holds as fn(Vec<i32>, u64) -> bool),
-            &|cases| run(cases).proptest(&(vec(pt::any::<i32>(), 0..=64), pt::any::<u64>()), |(xs, seed)| sum_holds(xs, seed)),
+            &|cases| {
+                run(cases)
+                    .proptest(&(vec(pt::any::<i32>(), 0..=64), pt::any::<u64>()), |(xs, seed)| {
+                        sum_holds(xs, seed)
+                    })
+            },
             &|cases| {
                 run(cases).hegel(|case| {
                     let len = case.draw_silent(gs::sampled_from(Vec::from_iter(0..=64)));
-                    sum_holds(case.draw_silent(gs::vecs(gs::integers()).min_size(len).max_size(len)), case.draw_silent(gs::integers()))
+                    sum_holds(
+                        case.draw_silent(gs::vecs(gs::integers()).min_size(len).max_size(len)),
+                        case.draw_silent(gs::integers()),
+                    )
                 });
             },
         ],
@@ -111,14 +136,30 @@ pub fn run() {
     compare(
         "count",
         [
-            &|cases| bare(cases, &|rng| count_holds((0..rng.random_range(0..=32)).filter_map(|_| letters.choose(rng)).collect())),
+            &|cases| {
+                bare(cases, &|rng| {
+                    count_holds(
+                        (0..rng.random_range(0..=32)).filter_map(|_| letters.choose(rng)).collect(),
+                    )
+                })
+            },
             &|cases| run_relation("count_metamorphic::reverse", cases),
-            &|cases| run(cases).quickcheck(33, (|text: Text| count_holds(text.0)) as fn(Text) -> bool),
-            &|cases| run(cases).proptest(&vec(proptest::sample::select(letters.clone()), 0..=32).prop_map(String::from_iter), count_holds),
+            &|cases| {
+                run(cases).quickcheck(33, (|text: Text| count_holds(text.0)) as fn(Text) -> bool)
+            },
+            &|cases| {
+                run(cases).proptest(
+                    &vec(proptest::sample::select(letters.clone()), 0..=32)
+                        .prop_map(String::from_iter),
+                    count_holds,
+                )
+            },
             &|cases| {
                 run(cases).hegel(|case| {
                     let len = case.draw_silent(gs::sampled_from(Vec::from_iter(0..=32)));
-                    count_holds(case.draw_silent(gs::text().alphabet(ALPHABET).min_size(len).max_size(len)))
+                    count_holds(
+                        case.draw_silent(gs::text().alphabet(ALPHABET).min_size(len).max_size(len)),
+                    )
                 });
             },
         ],
@@ -132,13 +173,22 @@ fn compare(relation: &str, tools: [&dyn Fn(u64); 5]) {
         tool(cases);
         started.elapsed()
     };
-    let counts = tools.map(|tool| (8..).map(|power| 1 << power).find(|&cases| time(tool, cases) >= ROUND).expect("time passes"));
+    let counts = tools.map(|tool| {
+        (8..)
+            .map(|power| 1 << power)
+            .find(|&cases| time(tool, cases) >= ROUND)
+            .expect("time passes")
+    });
     let mut best = [f64::INFINITY; 5];
     for _ in 0..ROUNDS {
         for (index, tool) in tools.iter().enumerate() {
-            best[index] = best[index].min(time(tool, counts[index]).as_secs_f64() * 1e9 / counts[index] as f64);
+            best[index] = best[index]
+                .min(time(tool, counts[index]).as_secs_f64() * 1e9 / counts[index] as f64);
         }
     }
     let ratios = best[1..].iter().map(|time| format!("{:.2}", time / best[0]));
-    table::row(relation, &[format!("{:.0}", best[0])].into_iter().chain(ratios).collect::<Vec<_>>());
+    table::row(
+        relation,
+        &[format!("{:.0}", best[0])].into_iter().chain(ratios).collect::<Vec<_>>(),
+    );
 }

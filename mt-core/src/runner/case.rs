@@ -2,12 +2,11 @@
 
 use std::any::Any;
 use std::fmt::Debug;
-use std::hash::Hash;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::coverage::Meter;
 use super::progress::Progress;
-use super::reach::Reach;
+use super::reach::{Class, Reach};
 use super::step::Step;
 use super::trace::{Given, Shown, Trace, one_line};
 use crate::attachment::collect;
@@ -124,7 +123,7 @@ impl<'a> Case<'a> {
         transform.apply(source, &mut self.rng)
     }
 
-    pub fn categorize<C: Eq + Hash>(&mut self, category: usize, choice: &C, text: &dyn Debug) {
+    pub fn categorize<C: Class>(&mut self, category: usize, choice: &C, text: &dyn Debug) {
         self.reach.set(
             category,
             choice,

@@ -21,9 +21,10 @@ impl Trials<'_> {
         let mut drawn = 0;
         loop {
             let start = match listed.next() {
-                Some(number) => Place::apart(number, Lean::Uniform),
+                Some(number) => Some(Place::apart(number, Lean::Uniform)),
                 None => self.choose(&mut selector, &mut drawn)?,
             };
+            let Some(start) = start else { continue };
             let (ending, _) = self.run_recorded(Start::Fresh(start), Purpose::Search);
             if !next(ending, &mut self.case) {
                 return Ok(());
@@ -32,7 +33,11 @@ impl Trials<'_> {
     }
 
     /// `drawn` counts the candidates of the run.
-    fn choose(&mut self, selector: &mut Selector, drawn: &mut u64) -> Result<Place, String> {
+    fn choose(
+        &mut self,
+        selector: &mut Selector,
+        drawn: &mut u64,
+    ) -> Result<Option<Place>, String> {
         let (wanted, lean) = selector.wanted();
         let purpose = Purpose::Candidate { keeps_source: selector.needs_sources() };
         let (mut places, mut candidates) = (Vec::new(), Vec::new());
@@ -50,7 +55,9 @@ impl Trials<'_> {
                     });
                 }
                 // Running it reports a panic, or counts a skip as often as `random()` would.
-                None if candidates.is_empty() || ending.fault().is_some() => return Ok(place),
+                None if candidates.is_empty() || ending.fault().is_some() => {
+                    return Ok(Some(place));
+                }
                 None => {}
             }
             if candidates.len() == wanted {
@@ -58,7 +65,7 @@ impl Trials<'_> {
             }
         }
         match panics::catch(|| selector.choose(candidates)) {
-            Ok(chosen) => Ok(places[chosen?]),
+            Ok(chosen) => Ok(chosen?.map(|chosen| places[chosen])),
             Err(Unwound::Panic(panic)) => {
                 Err(format!("the distance of `select` panicked: {panic}"))
             }

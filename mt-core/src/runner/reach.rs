@@ -9,6 +9,16 @@ use super::trace::one_line;
 /// A category with more choices than this has the rest counted together.
 const MAX_CHOICES: usize = 100;
 
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "a category's choice must be `Eq + Hash`, and `{Self}` is not",
+    note = "return a class of values, such as `x < 0.0` or `x as i32 / 10`"
+)]
+pub trait Class: Hash {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Eq + Hash> Class for T {}
+
 /// A category, and how many cases had each of its choices.
 #[derive(Clone, Debug)]
 pub(crate) struct Reached {

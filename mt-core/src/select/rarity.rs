@@ -9,6 +9,9 @@ use crate::choices::{Choice, Role};
 /// Only this many items of a collection are looked at.
 const ITEMS: usize = 16;
 
+/// A trait that has run this often is no longer rare.
+const FAMILIAR: f64 = 2.0;
+
 /// Traits are counted at no more places than this, since a recursive type has no end of them.
 const MAX_COUNTS: usize = 4096;
 
@@ -39,19 +42,27 @@ pub(super) struct Rarity {
 }
 
 impl Rarity {
-    pub fn choose<'a>(&mut self, records: impl Iterator<Item = &'a Choice>) -> usize {
+    /// `None` if no candidate has a trait that is still rare, unless the caller `insists`.
+    pub fn choose<'a>(
+        &mut self,
+        records: impl Iterator<Item = &'a Choice>,
+        insists: bool,
+    ) -> Option<usize> {
         let candidates: Vec<_> = records.map(traits).collect();
         let count = |key| self.counts.get(key).map_or(0.0, |&count| count as f64);
         let chosen = first_greatest(
             candidates.iter().map(|traits| -traits.iter().map(count).fold(f64::INFINITY, f64::min)),
         );
+        if !insists && candidates[chosen].iter().all(|key| count(key) >= FAMILIAR) {
+            return None;
+        }
         if self.counts.len() > MAX_COUNTS {
             self.counts.clear();
         }
         for &key in &candidates[chosen] {
             *self.counts.entry(key).or_default() += 1;
         }
-        chosen
+        Some(chosen)
     }
 }
 

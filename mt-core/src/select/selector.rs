@@ -14,8 +14,10 @@ const PUBLISHED_CANDIDATES: usize = 10;
 const ADAPTIVE_CANDIDATES: usize = 20;
 const ADAPTIVE_AGING: usize = 1000;
 
-/// With `adaptive()`, one turn in this many goes to an edge-leaning candidate.
+/// With `adaptive()`, one turn in this many goes to an edge-leaning candidate, if one has a rare
+/// trait. Such a case is lost to the even spread, so without one only every fifth is taken.
 const EDGE_TURN: u64 = 20;
+const SURE_EDGE_TURN: u64 = 5 * EDGE_TURN;
 
 /// A source that was generated, but not run.
 pub(crate) struct Candidate {
@@ -75,15 +77,17 @@ impl Selector {
         (self.candidates, if is_edge_turn { Lean::Edges } else { Lean::Uniform })
     }
 
-    /// The position of the candidate to run, which from then on is an earlier source. An error is a
-    /// fault of the user's distance.
-    pub fn choose(&mut self, mut candidates: Vec<Candidate>) -> Result<usize, String> {
+    /// The position of the candidate to run, which from then on is an earlier source, or `None` to
+    /// pass this turn. An error is a fault of the user's distance.
+    pub fn choose(&mut self, mut candidates: Vec<Candidate>) -> Result<Option<usize>, String> {
+        let (lean, insists) = (self.wanted().1, self.turn % SURE_EDGE_TURN == 1);
+        self.turn += 1;
         let mut settled = None;
-        if self.wanted().1 == Lean::Edges {
-            let rarest = self.rarity.choose(candidates.iter().map(|candidate| &candidate.record));
+        if lean == Lean::Edges {
+            let records = candidates.iter().map(|candidate| &candidate.record);
+            let Some(rarest) = self.rarity.choose(records, insists) else { return Ok(None) };
             (candidates, settled) = (vec![candidates.swap_remove(rarest)], Some(rarest));
         }
-        self.turn += 1;
 
         let sums = self.method == Method::MaxSum;
         let chosen = match &mut self.memory {
@@ -129,6 +133,6 @@ impl Selector {
                 chosen
             }
         };
-        Ok(settled.unwrap_or(chosen))
+        Ok(settled.or(Some(chosen)))
     }
 }

@@ -49,8 +49,9 @@ fn adaptive_does_not_crowd_the_boundary_as_max_min_does() {
             .flat_map(|point: (f64, f64, f64, f64, f64, f64)| <[f64; 6]>::from(point));
         coordinates.filter(|x| !(0.1..0.9).contains(x)).count() as f64 / 2400.0
     };
-    assert!(share_at_boundary(max_min()) > 0.3);
-    assert!(share_at_boundary(adaptive()) < 0.25);
+    // A fifth of uniform coordinates lie there.
+    let (published, ours) = (share_at_boundary(max_min()), share_at_boundary(adaptive()));
+    assert!(published > 0.25 && ours < 0.23, "{published} {ours}");
 }
 
 #[test]

@@ -40,7 +40,7 @@ impl Writer<'_> {
             let (at_key, error) = (self.private_at(key), self.debug(&quote!(__mt_error)));
             let on_error =
                 (callee == Callee::FollowUp).then(|| quote!(__mt_case.fail_with(#index, #error);));
-            let opened = quote_spanned!(blaming(key)=> #at_key::Fallible::open(#call));
+            let opened = quote_spanned!(blaming(key)=> { let __mt_result = #call; #at_key::Fallible::open(__mt_result) });
             call = quote! {
                 match #opened {
                     ::core::result::Result::Ok(__mt_value) => __mt_value,

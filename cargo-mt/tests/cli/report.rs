@@ -1,0 +1,68 @@
+//! `report`
+
+use std::fs;
+
+use mt_derive_tests::Project;
+
+use crate::{json, mt, shell};
+
+const SUBJECT: &str = include_str!("subjects/page.txt");
+
+fn page(project: &Project, arguments: &str, status: i32) -> String {
+    fs::read_to_string(json(project, arguments, status)["path"].as_str().unwrap()).unwrap()
+}
+
+#[test]
+fn shards_merge_into_one_page_and_a_damaged_file_is_named() {
+    let project = Project::new("sharded-page", SUBJECT);
+    for shard in 1..=2 {
+        mt(
+            &project,
+            &format!("run --seed 1 --cases 100 --shard {shard}/2 --results 'all/shard {shard}'"),
+            1,
+        );
+    }
+    let html = page(&project, "report --from all --from 'all/shard 1' -o out/page.html square", 0);
+    assert!(
+        html.contains("in 400 cases")
+            && html.contains("2 shards")
+            && !html.contains("label_metamorphic"),
+        "{html}"
+    );
+
+    project.write("all/cut.json", "{\"format\": 1, \"te");
+    mt(&project, "report --from all", 2).says("cannot read all/cut.json");
+    project.write("all/cut.json", "{\"format\": 2}");
+    mt(&project, "report --from all", 2).says("has format 2; update cargo-mt");
+}
+
+#[test]
+fn a_page_is_of_the_latest_run_unless_the_code_has_changed_since() {
+    let project = Project::new("fresh-page", SUBJECT);
+    mt(&project, "run --cases 40 square", 0);
+    assert!(page(&project, "report", 0).contains("in 80 cases"));
+    project.write("src/lib.rs", SUBJECT.replace("shade.0 + 1", "shade.0 + 2"));
+    assert!(page(&project, "report", 1).contains("Shade(<mark>3</mark>)"));
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn in_a_browser_the_users_text_stays_text_and_images_and_plots_show() {
+    let project = Project::new("browsed-page", SUBJECT);
+    // The page allows no script, so a copy without that rule gets one that looks at it.
+    let html = page(&project, "report --seed 1", 1).replace("Content-Security-Policy", "none");
+    let probe = "<script>onload = () => { const all = query => [...document.querySelectorAll(query)];
+        document.body.textContent = ['seen', document.title, all('img').map(image => image.naturalWidth), all('script').length,
+            all('svg.degrees rect').length > 3, all('svg.rate').length, all('dd')[1].textContent.length,
+            new Set(all('.call').map(call => call.getBoundingClientRect().top)).size].join('|') }</script>";
+    project.write("probe.html", html + probe);
+
+    let browser = "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
+    let run = shell(
+        &project,
+        &format!(
+            "{browser} $([ $(id -u) = 0 ] && echo --no-sandbox) --user-data-dir=profile --dump-dom probe.html"
+        ),
+    );
+    run.passes().says("seen|Metamorphic relations: 1 of 3 failed|8,8|1|true|1|62|1");
+}

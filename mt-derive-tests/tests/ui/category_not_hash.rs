@@ -1,0 +1,8 @@
+use mt_core::metamorphic;
+
+#[metamorphic(transform = shift(1), categories(size = |n| f64::from(n)))]
+fn double(n: u8) -> u32 {
+    2 * u32::from(n)
+}
+
+fn main() {}
