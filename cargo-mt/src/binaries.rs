@@ -11,11 +11,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, Message, PackageId, Target};
 use serde::{Deserialize, Serialize};
 
-use crate::interrupt;
 use crate::workspace::{Workspace, cargo};
+use crate::{interrupt, pool};
 
 pub const RECORDER: &str = "__record";
 
@@ -68,7 +69,7 @@ pub fn record(arguments: &[OsString]) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Builds in `target`, with more `variables` for cargo. The compiler's messages go to standard error.
+/// Builds in `target`, with more `variables` for cargo. The compiler's errors go to standard error.
 pub fn build(
     workspace: &Workspace,
     target: &Path,
@@ -77,7 +78,7 @@ pub fn build(
     let scope = &workspace.scope;
     let targets = scope.targets.arguments();
     let mut command = cargo();
-    command.args(["test", "--message-format=json-render-diagnostics", "--target-dir"]).arg(target);
+    command.args(["test", "--quiet", "--message-format=json", "--target-dir"]).arg(target);
     if let Some(manifest) = &scope.packages.manifest_path {
         command.arg("--manifest-path").arg(manifest);
     }
@@ -89,14 +90,21 @@ pub fn build(
     // Should a runner of the user's win after all, it is still to run no test.
     command.args(["--", "--list"]).envs(variables.iter().cloned());
 
+    let spinner = pool::spinner("Building");
     let mut child = command.stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
     let (mut artifacts, mut launches) = (Vec::new(), Vec::<Launch>::new());
     for message in
         Message::parse_stream(BufReader::new(child.stdout.take().context("cargo has no output")?))
     {
         match message? {
-            Message::CompilerArtifact(artifact) if artifact.profile.test => {
-                artifacts.push(artifact)
+            Message::CompilerArtifact(artifact) => {
+                spinner.set_message(artifact.target.name.clone());
+                artifacts.extend(artifact.profile.test.then_some(artifact));
+            }
+            Message::CompilerMessage(said)
+                if matches!(said.message.level, DiagnosticLevel::Error | DiagnosticLevel::Ice) =>
+            {
+                spinner.suspend(|| eprint!("{said}"));
             }
             Message::TextLine(line) => launches.extend(serde_json::from_str(&line)),
             _ => {}

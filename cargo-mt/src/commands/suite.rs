@@ -100,12 +100,17 @@ impl Suite {
         let (ran, cases) =
             (outcomes.iter().map(|outcome| outcome.cases).sum::<u64>(), kept + chosen.len());
         let fate = if self.dry_run { "not saved" } else { "saved in metamorphic-cases/" };
-        let _ = write!(
+        let _ = writeln!(
             text,
-            "\n{ran} cases reach {} of {} ({}), and {cases} of them reach as much: {} new, {fate}",
+            "\n{ran} cases reach {} of {} ({})",
             covered.len(),
             count(all.len(), "line"),
-            percent(covered.len(), all.len()),
+            percent(covered.len(), all.len())
+        );
+        let _ = write!(
+            text,
+            "the suite keeps that with {}: {} new, {fate}",
+            count(cases, "case"),
             chosen.len()
         );
         let json = json!({ "cases": cases, "new": chosen.len(), "covered": covered.len(), "total": all.len(), "unreached": gaps });

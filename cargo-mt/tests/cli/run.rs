@@ -19,7 +19,7 @@ fn flags_reach_the_tests_and_a_failure_is_shown_saved_and_counted() {
     assert_eq!(project.files("fees/metamorphic-cases").len(), 1);
 
     mt(&project, "run", 1)
-        .says("source      fee([51])  =  2")
+        .says("source      fee([51])   =  2")
         .says("VIOLATED")
         .says("4 relations: 3 passed, 1 failed");
     mt(&project, "run -p ran-sums", 0).says("3 relations: 3 passed, 0 failed");
