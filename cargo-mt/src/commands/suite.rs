@@ -77,8 +77,12 @@ impl Suite {
                 .extend(reach.found.iter().map(|(slice, choices)| (choices, relation, slice)));
         }
         candidates.sort_by_key(|&(choices, relation, _)| (choices.len(), choices, relation));
-        let gains: Vec<FixedBitSet> =
-            candidates.iter().map(|(.., slice)| slice.difference(&reached).collect()).collect();
+        // A relation without a case would be vacuous in a run of the suite alone, so its first is a gain too.
+        let gains = candidates.iter().map(|&(_, relation, slice)| {
+            let first = reaches[relation].saved.is_empty().then_some(product.len() + relation);
+            slice.difference(&reached).chain(first).collect()
+        });
+        let gains: Vec<FixedBitSet> = gains.collect();
         let chosen = cover::smallest(&gains).chosen;
         for &(choices, relation, slice) in chosen.iter().map(|&index| &candidates[index]) {
             reached.union_with(slice);

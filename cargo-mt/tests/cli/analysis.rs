@@ -47,12 +47,13 @@ fn coverage_points_at_the_faulty_line_and_picks_a_suite_that_cargo_test_runs() {
     let suite = json(&project, "suite -p covered-sums", 0);
     assert_eq!(
         json!([suite["cases"], suite["new"], suite["covered"], suite["total"]]),
-        json!([3, 3, 10, 13])
+        json!([4, 4, 10, 13])
     );
     // Only a trivial case, which checks nothing, has a 0 to negate.
     assert_eq!(column(&suite["unreached"], "text"), ["0 => 0,", "pub fn unused(n: u8) -> u8 {"]);
     assert_eq!(json(&project, "suite -p covered-sums", 0)["new"], 0);
-    assert_eq!(project.files("sums/metamorphic-cases").len(), 3);
+    assert_eq!(project.files("sums/metamorphic-cases").len(), 4);
+    shell(&project, "MT_CASES=0 cargo test -p covered-sums").passes().never_says("warning");
 
     let wrong_at_77 = include_str!("subjects/sums.txt").replace("77 => 1", "77 => (n > 0).into()");
     project.write("sums/src/lib.rs", wrong_at_77);
