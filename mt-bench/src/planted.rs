@@ -18,7 +18,7 @@ pub fn selection() {
     let shared = ["estimate", "table", "trials"]
         .map(|name| format!("#[path = {:?}] mod {name};", here().join(format!("src/{name}.rs"))));
     let driver = shared.concat() + "#[test] fn trials() { trials::run() }";
-    let folder = write_crate("selection", &driver, "select = crate::trials::selection(), ");
+    let folder = write_crate("selection", &driver, "select = crate::trials::uniform(), ");
     let status = cargo(&folder)
         .args(["test", "--quiet", "--release", "--lib", "--", "--exact", "trials", "--nocapture"])
         .status();
@@ -29,7 +29,8 @@ pub fn localisation() {
     let folder = write_crate("localisation", "", "");
     let mut explain = cargo(here());
     explain.args([
-        "run", "--quiet",
+        "run",
+        "--quiet",
         "--manifest-path",
         "../cargo-mt/Cargo.toml",
         "--",

@@ -1,8 +1,9 @@
 //! The F-measure of each selection on each planted fault. This runs inside the crate of faults.
+//!
+//! As in the published experiment, sources come from a pool. Each of its cases is run once, and the
+//! trials then select among them by their categories.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
 use mt_core::Selection;
 use mt_core::prelude::*;
@@ -11,27 +12,21 @@ use mt_core::registry::{self, Registration};
 use crate::estimate::Estimate;
 use crate::table;
 
+const POOL: u64 = 5000;
 const TRIALS: u64 = 1000;
 const AGING: usize = 10;
 
-/// A relation takes part for a fault if uniform sources find it within this many cases, in each of
-/// [`PILOTS`] runs that are no part of the trials.
-const PILOT_CASES: u64 = 3000;
-const PILOTS: u64 = 3;
+const METHODS: [&str; 4] = ["random", "max-min, aging", "max-sum, aging", "`adaptive()`"];
 
-const METHODS: [&str; 5] =
-    ["uniform", "max-min, aging", "max-sum, aging", "`adaptive()`", "`random()`"];
-static METHOD: AtomicUsize = AtomicUsize::new(0);
+/// A case of the pool.
+struct Pooled {
+    choices: Vec<u32>,
+    fails: bool,
+}
 
-/// The `select` key of every planted relation.
-pub fn selection<I>() -> Selection<I> {
-    match METHOD.load(Relaxed) {
-        0 => max_min().candidates(1).aging(1),
-        1 => max_min().aging(AGING),
-        2 => max_sum().aging(AGING),
-        3 => adaptive(),
-        _ => random(),
-    }
+/// The `select` key of every planted relation: uniform, without the lean to edges of `random()`.
+pub fn uniform<I>() -> Selection<I> {
+    max_min().candidates(1).aging(1)
 }
 
 pub fn run() {
@@ -46,22 +41,19 @@ pub fn run() {
         &format!("Mean cases to the first failure, {TRIALS} trials"),
         &[&["Fault", "Relations"], &METHODS[..]].concat(),
     );
-    let mut tools: BTreeMap<&str, Vec<[Estimate; 5]>> = BTreeMap::new();
-    for (fault, mut relations) in faults {
-        METHOD.store(0, Relaxed);
-        relations.retain(|relation| {
-            (TRIALS..TRIALS + PILOTS)
-                .all(|seed| first_failure(relation, seed, PILOT_CASES).is_some())
-        });
-        if relations.is_empty() {
-            table::row(fault, &["0", "", "", "", "", ""]);
+    let mut tools: BTreeMap<&str, Vec<[Estimate; 4]>> = BTreeMap::new();
+    for (fault, relations) in faults {
+        let pools: Vec<Vec<Pooled>> = relations.into_iter().filter_map(pool).collect();
+        if pools.is_empty() {
+            table::row(fault, &["0", "", "", "", ""]);
             continue;
         }
-        let estimates = std::array::from_fn(|method| measure(method, &relations));
+        let estimates = [uniform, || max_min().aging(AGING), || max_sum().aging(AGING), adaptive]
+            .map(|selection| measure(selection, &pools));
         table::row(
             fault,
             &[
-                vec![relations.len().to_string()],
+                vec![pools.len().to_string()],
                 estimates.map(|estimate| format!("{estimate:.1}")).into(),
             ]
             .concat(),
@@ -72,11 +64,11 @@ pub fn run() {
     }
 
     table::heading(
-        "Against uniform sources: wins, draws and losses, and the geometric mean of the F-ratios",
+        "Against random: wins, draws and losses, and the geometric mean of the F-ratios",
         &[&["Tool"], &METHODS[1..]].concat(),
     );
     for (tool, faults) in tools {
-        let against_uniform = |method: usize| {
+        let against_random = |method: usize| {
             let wins = faults.iter().filter(|fault| fault[method].is_below(fault[0])).count();
             let losses = faults.iter().filter(|fault| fault[0].is_below(fault[method])).count();
             let logs = faults.iter().map(|fault| (fault[method].mean / fault[0].mean).ln());
@@ -86,20 +78,42 @@ pub fn run() {
                 (logs.sum::<f64>() / faults.len() as f64).exp()
             )
         };
-        table::row(tool, &Vec::from_iter((1..METHODS.len()).map(against_uniform)));
+        table::row(tool, &Vec::from_iter((1..METHODS.len()).map(against_random)));
     }
 }
 
-/// The trials go to the relations in turn.
-fn measure(method: usize, relations: &[&Registration]) -> Estimate {
-    METHOD.store(method, Relaxed);
-    let counts = (0..TRIALS).zip(relations.iter().cycle()).map(|(seed, relation)| {
-        first_failure(relation, seed, 1000 * PILOT_CASES)
-            .expect("every selection finds what uniform sources do") as f64
+/// `None` if the relation misses the fault.
+fn pool(relation: &Registration) -> Option<Vec<Pooled>> {
+    // One long run is much cheaper than a run for each case, and most relations end here.
+    relation.run_with(Settings::new().seed(POOL).cases(POOL)).first_failure()?;
+    let mut numbers: BTreeMap<String, u32> = BTreeMap::new();
+    let cases = (0..POOL).map(|seed| {
+        let outcome = relation.run_with(Settings::new().seed(seed).cases(1));
+        let choices = outcome.reached().map(|(_, choice, _)| {
+            let next = numbers.len() as u32;
+            *numbers.entry(choice.to_owned()).or_insert(next)
+        });
+        Pooled { choices: choices.collect(), fails: outcome.first_failure().is_some() }
     });
-    Estimate::of(&Vec::from_iter(counts))
+    Some(Vec::from_iter(cases)).filter(|pool| pool.iter().any(|case| case.fails))
 }
 
-fn first_failure(relation: &Registration, seed: u64, cases: u64) -> Option<u64> {
-    relation.run_with(Settings::new().seed(seed).cases(cases)).first_failure()
+/// The trials go to the relations in turn.
+fn measure(selection: fn() -> Selection<usize>, pools: &[Vec<Pooled>]) -> Estimate {
+    let checks = pools.iter().map(|pool| {
+        let check = Check::new(
+            one_of(0..pool.len()),
+            identity(),
+            |case| pool[case].fails,
+            Relation::new(|fails: &bool, _| !fails),
+        );
+        (0..pool[0].choices.len()).fold(check.select(selection()), |check, category| {
+            check.category("", move |&case| pool[case].choices[category])
+        })
+    });
+    let checks = Vec::from_iter(checks);
+    let counts = (0..TRIALS).zip(checks.iter().cycle()).map(|(seed, check)| {
+        check.run_with(Settings::new().seed(seed).cases(u64::MAX)).cases() as f64
+    });
+    Estimate::of(&Vec::from_iter(counts))
 }

@@ -60,7 +60,7 @@ impl<T> Generator for Nothing<T> {
 ///
 /// If there are no values.
 #[track_caller]
-pub fn one_of<I>(values: I) -> impl Generator<Value = I::Item>
+pub fn one_of<I>(values: I) -> OneOf<I::Item>
 where
     I: IntoIterator<Item: Clone>,
 {
@@ -69,7 +69,19 @@ where
         !values.is_empty(),
         "`one_of` has no values; give it one, or skip such cases with `assume`"
     );
-    from_fn(move |rng| values[rng.pick(values.len())].clone())
+    OneOf(values)
+}
+
+/// A type of its own, because an `impl Generator` would keep what the iterator borrowed.
+#[derive(Clone, Debug)]
+pub struct OneOf<T>(Rc<[T]>);
+
+impl<T: Clone> Generator for OneOf<T> {
+    type Value = T;
+
+    fn draw(&self, rng: &mut Rng) -> T {
+        self.0[rng.pick(self.0.len())].clone()
+    }
 }
 
 /// Draws from one of several generators, each as often as its weight says. It shrinks towards the
@@ -85,7 +97,7 @@ where
 ///
 /// If no weight is above zero.
 #[track_caller]
-pub fn weighted<G, I>(options: I) -> impl Generator<Value = G::Value>
+pub fn weighted<G, I>(options: I) -> Weighted<G>
 where
     G: Generator,
     I: IntoIterator<Item = (u32, G)>,
@@ -100,10 +112,23 @@ where
         })
         .collect();
     assert!(total > 0, "`weighted` needs a generator with a weight above zero");
-    from_fn(move |rng| {
-        let ticket = rng.sampler.bits.below(total);
+    Weighted { total, options }
+}
+
+/// Each option, with the sum of the weights up to it.
+#[derive(Clone, Debug)]
+pub struct Weighted<G> {
+    total: u64,
+    options: Rc<[(u64, G)]>,
+}
+
+impl<G: Generator> Generator for Weighted<G> {
+    type Value = G::Value;
+
+    fn draw(&self, rng: &mut Rng) -> G::Value {
+        let (ticket, options) = (rng.sampler.bits.below(self.total), &*self.options);
         let proposed = options.partition_point(|&(end, _)| end <= ticket);
         let index = rng.pick_proposed(proposed, options.len());
         options[index].1.draw(rng)
-    })
+    }
 }

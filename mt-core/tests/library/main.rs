@@ -30,3 +30,15 @@ fn follow_ups<I: Clone + 'static>(transform: Transform<I>, source: I) -> Vec<I> 
     let transform = std::rc::Rc::new(transform);
     from_fn(move |rng| transform.apply(source.clone(), rng)).samples(1).take(200).collect()
 }
+
+#[test]
+fn a_generator_outlives_what_its_values_were_read_from() {
+    let generator = {
+        let words = [String::from("ab")];
+        weighted(words.iter().map(|word| (1, one_of(word.chars()))))
+    };
+    assert_eq!(
+        std::collections::BTreeSet::from_iter(generator.samples(1).take(50)),
+        ['a', 'b'].into()
+    );
+}
