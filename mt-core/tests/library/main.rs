@@ -1,8 +1,10 @@
 //! What each library value does, at its edges too.
 
 mod relations;
+mod text;
 mod transforms;
 
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 
 use mt_core::prelude::*;
@@ -29,4 +31,9 @@ fn judge<O: Clone + Debug>(relation: Relation<O>, source: O, follow_ups: &[O]) -
 fn follow_ups<I: Clone + 'static>(transform: Transform<I>, source: I) -> Vec<I> {
     let transform = std::rc::Rc::new(transform);
     from_fn(move |rng| transform.apply(source.clone(), rng)).samples(1).take(200).collect()
+}
+
+/// The distinct follow-ups, in order.
+fn reached<I: Clone + Ord + 'static>(transform: Transform<I>, source: I) -> Vec<I> {
+    Vec::from_iter(BTreeSet::from_iter(follow_ups(transform, source)))
 }

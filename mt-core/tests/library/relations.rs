@@ -90,3 +90,111 @@ fn convergence_means_steps_that_do_not_grow() {
     );
     assert!(judge(converges(), 1.0, &[f64::NAN, f64::NAN]).is_some());
 }
+
+#[test]
+fn strict_orderings_fail_on_a_tie_and_say_which_way() {
+    assert_eq!([judge(greater(), 1, &[2]), judge(less(), 1, &[0])], [None, None]);
+    assert_eq!(judge(not_equal(), 1, &[0, 2]), None);
+    for (relation, follow_up, words) in [
+        (greater(), 1, "greater than"),
+        (less(), 1, "less than"),
+        (not_equal(), 1, "different from"),
+        (at_least(), 0, "at least"),
+        (at_most(), 2, "at most"),
+    ] {
+        assert_eq!(
+            judge(relation, 1, &[follow_up]).unwrap(),
+            format!("the follow-up's output is not {words} the source's")
+        );
+    }
+}
+
+#[test]
+fn each_tolerance_is_in_its_own_metric() {
+    assert_eq!(judge(approx_abs(0.5), 1e6, &[1e6 + 0.5]), None);
+    assert_eq!(
+        judge(approx_abs(0.5), 1e6, &[1e6 + 1.0]).unwrap(),
+        "distance 1.00e0 is above the tolerance 5e-1"
+    );
+    assert_eq!(judge(approx_rel(0.1), 0.0, &[-0.0]), None);
+    assert_eq!(
+        judge(approx_rel(0.1), 1e-20, &[2e-20]).unwrap(),
+        "distance 5.00e-1 is above the tolerance 1e-1"
+    );
+    assert_eq!(judge(approx_ulps(1), 1f32, &[1f32.next_down()]), None);
+    assert_eq!(
+        judge(approx_ulps(1), 1f32.next_up(), &[1f32.next_down()]).unwrap(),
+        "distance 2.00e0 is above the tolerance 1e0"
+    );
+    assert_eq!(
+        judge(approx(0.1), vec![1.0], &[vec![]]).unwrap(),
+        "distance inf is above the tolerance 1e-1: the outputs differ in more than rounding"
+    );
+}
+
+#[test]
+#[should_panic = "the tolerance is NaN"]
+fn a_tolerance_must_be_a_number() {
+    approx::<f64>(f64::NAN);
+}
+
+#[test]
+fn same_elements_names_both_sides() {
+    assert_eq!(
+        judge(same_elements(), "aab", &["abc"]).unwrap(),
+        "1 item is missing from the follow-up's output: 'a'; 1 item is only in the follow-up's output: 'c'"
+    );
+}
+
+#[test]
+fn complete_parts_may_overlap_and_hold_more() {
+    assert_eq!(judge(complete(), "abc", &["abx", "bc"]), None);
+    assert_eq!(judge(complete(), "abc", &["b", "bx"]).unwrap(), "2 items are in no part: 'a', 'c'");
+}
+
+#[test]
+fn a_difference_is_exact_and_on_either_side() {
+    assert_eq!(judge(difference("ax"), "abc", &["bcx"]), None);
+    assert_eq!(
+        judge(difference("a"), "abc", &["ab"]).unwrap(),
+        "1 item is expected to differ but the same: 'a'; 1 item is in only one output, unexpectedly: 'c'"
+    );
+}
+
+#[test]
+fn a_subsequence_keeps_the_order() {
+    assert_eq!(judge(subsequence(), "abcb", &["acb", ""]), None);
+    assert_eq!(
+        judge(subsequence(), "abc", &["ca"]).unwrap(),
+        "'a', at position 1 of the follow-up's output, is new or out of order"
+    );
+}
+
+#[test]
+fn distributions_are_compared_by_their_widest_gap() {
+    let runs = |from: u8| Vec::from_iter(from..from + 10);
+    assert_eq!(judge(same_distribution(0.05), runs(0), &[runs(6)]), None);
+    assert_eq!(
+        judge(same_distribution(0.05), runs(0), &[runs(7)]).unwrap(),
+        "the distributions are 7 of 10 runs apart; chance explains that with p = 1.2e-2"
+    );
+    assert_eq!(judge(same_distribution(0.05), vec![f64::NAN; 10], &[vec![f64::NAN; 10]]), None);
+    assert!(judge(same_distribution(0.05), vec![f64::NAN; 10], &[vec![0.0; 10]]).is_some());
+}
+
+#[test]
+fn a_relation_that_could_never_fail_is_an_error() {
+    let few_runs = Check::new(0..9, shift(1), |n| vec![n; 5], same_distribution(1e-6)).run();
+    assert_eq!(few_runs.verdict(), Verdict::Error);
+    assert!(few_runs.to_string().contains("5 runs can never differ at the level 1e-6"));
+    assert_eq!(Check::new(0..9, shift(1), |n| n, converges()).run().verdict(), Verdict::Error);
+}
+
+#[test]
+fn degrees_follow_their_membership_functions() {
+    let linear = [1.0, 2.0, -3.0, 6.0, f64::NAN].map(|d| Degree::linear(d, 2.0, 6.0).value());
+    assert_eq!(linear, [1.0, 1.0, 0.75, 0.0, 0.0]);
+    assert_eq!(Degree::gaussian(-2.0, 2.0).value(), (-0.5f64).exp());
+    let (low, high) = (Degree::new(0.25), Degree::new(7.0));
+    assert_eq!([low.and(high), low.or(high), !low].map(Degree::value), [0.25, 1.0, 0.75]);
+}
