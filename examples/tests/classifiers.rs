@@ -86,6 +86,20 @@ fn matrix(rows: &[Vec<f64>]) -> DenseMatrix<f64> {
 }
 
 #[test]
+fn both_bugs_show_where_the_right_label_is_plain() {
+    let classes = [([1.0], 0), ([2.0], 0), ([3.0], 0), ([11.0], 1), ([12.0], 1), ([13.0], 1)];
+    let data = Dataset::new(classes, [12.0]);
+    assert_eq!(bayes(&data), Ok(1));
+    for data in [data.map(|row| vec![row[0], 1.0]), far_from_zero(data)] {
+        assert!(bayes(&data).unwrap_err().to_string().contains("all probabilities were NaN"));
+        assert_eq!(scaled_bayes(&data), Ok(1));
+    }
+    // Where rounding leaves a constant some variance, the answer is wrong and nothing says so.
+    let data = Dataset::new(classes.into_iter().chain([([14.0], 1)]), [12.0]);
+    assert_eq!(bayes(&data.map(|row| vec![row[0], 0.3])), Ok(0));
+}
+
+#[test]
 #[ignore = "prints the table of docs/domains.md"]
 fn violation_rates() {
     type Classifier = fn(&Dataset) -> Prediction;

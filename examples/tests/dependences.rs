@@ -33,7 +33,8 @@ fn stages(program: &[Assign]) -> Vec<(u32, Assign)> {
 }
 
 /// Remembers the stage of a variable's last reader in the text, which need not be the last to run.
-#[metamorphic(transform = swap_commuting(independent), relation = same_elements(), should_fail)]
+#[metamorphic(transform = swap_commuting(independent), relation = same_elements(),
+    cases = 5000, should_fail)]
 fn faulty_stages(program: &[Assign]) -> Vec<(u32, Assign)> {
     schedule(program, |_, newest| newest)
 }

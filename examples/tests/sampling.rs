@@ -14,9 +14,10 @@ fn pick(stream: &[u8]) -> u8 {
     reservoir(stream, |seen| seen + 1)
 }
 
-/// Forgets to count the new item, so the second always replaces the first.
-#[metamorphic(input = vecs(0..9, 1..6), transform = permute(),
-    repeat = 200, relation = same_distribution(1e-9), should_fail)]
+/// Forgets to count the new item, so the second always replaces the first. Short streams
+/// show that plainly; a longer one could fail by a hair, pass when run again, and count as flaky.
+#[metamorphic(input = vecs(0..9, 1..4), transform = permute(),
+    repeat = 500, relation = same_distribution(1e-9), should_fail)]
 fn faulty_pick(stream: &[u8]) -> u8 {
     reservoir(stream, |seen| seen)
 }

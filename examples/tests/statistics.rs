@@ -52,7 +52,7 @@ fn std_dev(xs: &[f64]) -> f64 {
 
 /// The textbook's shortcut: right in algebra, but far from zero the subtraction loses the digits.
 #[metamorphic(name = add, input = samples(),
-    transform = shift_by(-1e6..1e6), relation = approx(1e-6), should_fail)]
+    transform = shift_by(-1e6..1e6), relation = approx(1e-6), cases = 10_000, should_fail)]
 fn faulty_std_dev(xs: &[f64]) -> f64 {
     (mean_square(xs, 0.0) - mean(xs).powi(2)).max(0.0).sqrt()
 }

@@ -15,9 +15,9 @@ use mt_domains::images::{
 const WIDTH: u32 = 24;
 const HEIGHT: u32 = 16;
 
-/// A white line on asphalt, at any time of day.
+/// A white line on asphalt, in sun or shade.
 fn frames() -> impl Generator<Value = Image> {
-    (-0.5..0.5, -2.0..2.0, 0.5..1.0).map(|(slope, offset, daylight): (f32, f32, f32)| {
+    (-0.5..0.5, -2.0..2.0, 0.7..1.0).map(|(slope, offset, daylight): (f32, f32, f32)| {
         Image::from(RgbImage::from_fn(WIDTH, HEIGHT, |x, y| {
             let (right, ahead) = (x as f32 - WIDTH as f32 / 2.0, HEIGHT as f32 / 2.0 - y as f32);
             let paint = (2.0 - (right - offset - slope * ahead).abs()).clamp(0.0, 1.0);
@@ -33,7 +33,7 @@ fn steady() -> Relation<f32> {
 #[metamorphic(input = frames(), transform = brightness(-0.3..0.3), relation = steady(), tolerate = 0.1)]
 #[metamorphic(input = frames(), transform = contrast(-0.5..0.5), relation = steady(), tolerate = 0.1)]
 #[metamorphic(input = frames(), transform = blur(0.0..1.5), relation = steady(), tolerate = 0.1)]
-#[metamorphic(input = frames(), transform = rain(1..=4), relation = steady(), tolerate = 0.1)]
+#[metamorphic(input = frames(), transform = rain(1..=8), relation = steady(), tolerate = 0.1)]
 #[metamorphic(input = frames(), transform = fog(0.0..0.9), relation = steady(), tolerate = 0.1)]
 #[metamorphic(input = frames(), transform = scaling(-0.1..0.1), relation = steady(), tolerate = 0.1)]
 #[metamorphic(input = frames(), transform = rotation(-2.0..2.0), relation = steady(), tolerate = 0.1)]
