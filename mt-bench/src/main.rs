@@ -1,6 +1,7 @@
 //! Prints the tables of the manual. Name sections as arguments to run only those.
 
 mod build_cost;
+mod false_alarms;
 mod finding;
 mod planted;
 mod plot;
@@ -11,12 +12,15 @@ mod regions;
 mod search_tree;
 mod selection_cost;
 mod shrinking;
+#[path = "../../mt-core/tests/quality/simulation.rs"]
+mod simulation;
 
 use std::process::{Command, ExitCode};
 
 const SECTIONS: &[(&str, fn())] = &[
     ("finding", finding::run),
     ("shrinking", shrinking::run),
+    ("false-alarms", false_alarms::run),
     ("speed", speed),
     ("scale", || through_the_attribute("release", "scale")),
     ("build", build_cost::run),
