@@ -75,7 +75,8 @@ impl Change {
 
     /// Those that are necessary for k-nearest neighbours, if a tied vote goes to the lowest label.
     ///
-    /// [`Affine`](Self::Affine) is necessary too if each attribute is first scaled to its range.
+    /// [`Affine`](Self::Affine) is necessary too if each attribute is first scaled to its range,
+    /// the query included.
     ///
     /// ```
     /// # use mt_domains::classifiers::Change;

@@ -1,7 +1,6 @@
 //! An image that a report can show.
 
 use std::fmt;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Cursor;
 use std::ops::Deref;
 
@@ -53,10 +52,10 @@ impl fmt::Debug for Image {
                 png.into_inner()
             });
         }
-        // The engine tells outputs and saved sources apart by their text.
-        let mut digest = DefaultHasher::new();
-        self.as_raw().hash(&mut digest);
-        write!(f, "Image({}x{}, #{:08x})", self.width(), self.height(), digest.finish() as u32)
+        // The engine tells outputs and saved sources apart by their text, so the digest must not
+        // change between releases of Rust, as that of `DefaultHasher` may.
+        let digest = self.iter().fold(1u32, |digest, &c| digest.wrapping_mul(257) ^ u32::from(c));
+        write!(f, "Image({}x{}, #{digest:08x})", self.width(), self.height())
     }
 }
 
