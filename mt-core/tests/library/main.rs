@@ -1,8 +1,10 @@
 //! What each library value does, at its edges too.
 
 mod relations;
+mod text;
 mod transforms;
 
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 
 use mt_core::prelude::*;
@@ -37,8 +39,10 @@ fn a_generator_outlives_what_its_values_were_read_from() {
         let words = [String::from("ab")];
         weighted(words.iter().map(|word| (1, one_of(word.chars()))))
     };
-    assert_eq!(
-        std::collections::BTreeSet::from_iter(generator.samples(1).take(50)),
-        ['a', 'b'].into()
-    );
+    assert_eq!(BTreeSet::from_iter(generator.samples(1).take(50)), ['a', 'b'].into());
+}
+
+/// The distinct follow-ups, in order.
+fn reached<I: Clone + Ord + 'static>(transform: Transform<I>, source: I) -> Vec<I> {
+    Vec::from_iter(BTreeSet::from_iter(follow_ups(transform, source)))
 }
