@@ -16,7 +16,7 @@ use cargo_metadata::{Artifact, Message, PackageId, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::workspace::{Workspace, cargo};
-use crate::{interrupt, pool};
+use crate::{callback, interrupt, pool};
 
 pub const RECORDER: &str = "__record";
 
@@ -38,7 +38,11 @@ impl Launch {
     pub fn of_runner(arguments: &[OsString]) -> Result<Self> {
         let (program, folder) =
             (arguments.first().context("no test binary is named")?, env::current_dir()?);
-        Ok(Self { program: folder.join(program), folder, variables: env::vars_os().collect() })
+        Ok(Self {
+            program: folder.join(program),
+            folder,
+            variables: env::vars_os().filter(|(_, value)| !callback::is_hook(value)).collect(),
+        })
     }
 
     pub fn command(&self) -> Command {
@@ -86,7 +90,8 @@ pub fn build(
         .args(scope.packages.arguments())
         .args(targets.is_empty().then_some("--tests"))
         .args(targets);
-    command.args(scope.build.arguments()).args(workspace.runner(&[RECORDER])?);
+    let runner = callback::set_runner(&mut command, workspace, RECORDER)?;
+    command.args(scope.build.arguments()).args(runner);
     // Should a runner of the user's win after all, it is still to run no test.
     command.args(["--", "--list"]).envs(variables.iter().cloned());
 

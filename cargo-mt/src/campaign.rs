@@ -39,8 +39,7 @@ impl Campaign<'_> {
     /// After each turn, `keep` hears of all that relation's turns so far.
     pub fn run(&self, keep: &(dyn Fn(&Outcome) -> Result<()> + Sync)) -> Result<()> {
         let (started, bar) = (Instant::now(), pool::progress("Running", self.time.as_secs()));
-        let fair =
-            self.time.mul_f64((self.jobs as f64 / self.relations.len() as f64).min(1.0) / TURNS);
+        let fair = self.time.mul_f64((self.jobs as f64 / self.relations.len() as f64).min(1.0));
         let standings =
             Mutex::new(Vec::from_iter(self.relations.iter().map(|_| Standing::default())));
         let standings = || standings.lock().expect("no worker panicked");
@@ -60,16 +59,23 @@ impl Campaign<'_> {
                     return Ok(());
                 };
                 let stream = self.shard.unwrap_or(Shard::WHOLE).part(standing.started);
+                let relation = &self.relations[index];
                 standing.started += 1;
+                standing.is_over = !relation.entry.divisible;
                 drop(all);
 
-                let turn = fair.min(left).clamp(SHORTEST_TURN, LONGEST_TURN);
-                let outcome = self.take_turn(&self.relations[index], stream, turn);
+                let turn = if relation.entry.divisible {
+                    fair.div_f64(TURNS).min(LONGEST_TURN)
+                } else {
+                    fair
+                };
+                let turn = turn.min(left).max(SHORTEST_TURN);
+                let outcome = self.take_turn(relation, stream, turn)?;
                 let mut all = standings();
                 let standing = &mut all[index];
-                standing.is_over |= outcome.as_ref().map_or(true, |outcome| is_last(outcome, turn));
+                standing.is_over |= outcome.verdict.is_failure();
                 let sum =
-                    standing.outcome.take().into_iter().chain([outcome?]).reduce(Outcome::merge);
+                    standing.outcome.take().into_iter().chain([outcome]).reduce(Outcome::merge);
                 keep(standing.outcome.insert(sum.expect("there is a turn")))?;
                 bar.set_position(started.elapsed().as_secs());
                 let outcomes = || all.iter().flat_map(|standing| &standing.outcome);
@@ -89,10 +95,4 @@ impl Campaign<'_> {
         outcome.shard = self.shard.map(|shard| shard.to_string());
         Ok(outcome)
     }
-}
-
-/// A relation that ends early has only listed sources. Under `tolerate` each turn is one more
-/// statistical test, and many tests would add up to a false alarm.
-fn is_last(outcome: &Outcome, turn: Duration) -> bool {
-    outcome.verdict.is_failure() || outcome.rate.is_some() || outcome.seconds < turn.as_secs_f64()
 }

@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::thread;
@@ -122,7 +123,7 @@ pub struct Running {
     #[arg(long, value_name = "N", value_parser = whole_number)]
     pub cases: Option<u64>,
     /// The seed
-    #[arg(long, value_name = "N", value_parser = whole_number, env = "MT_SEED", hide_env = true)]
+    #[arg(long, value_name = "N", value_parser = whole_number)]
     pub seed: Option<u64>,
     /// How sources are chosen
     #[arg(long, value_parser = ["random", "adaptive", "max_min", "max_sum"])]
@@ -199,6 +200,12 @@ impl Running {
         self.jobs.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
 
+    /// The same, with the seed 0 unless one is given, so that every run has the same cases.
+    pub fn repeatable_variables(&self) -> Vec<(String, String)> {
+        Self { seed: self.seed.or(variable("MT_SEED").is_none().then_some(0)), ..self.clone() }
+            .variables()
+    }
+
     pub fn variables(&self) -> Vec<(String, String)> {
         let number = |number: Option<u64>| number.map(|number| number.to_string());
         let all = [
@@ -233,6 +240,11 @@ impl std::fmt::Display for Shard {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}/{}", self.number, self.count)
     }
+}
+
+/// An empty variable counts as unset, as it does for a test.
+pub fn variable(name: &str) -> Option<OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
 }
 
 /// Seconds, or a number with `ms`, `s`, `m` or `h`.

@@ -6,21 +6,30 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::outcome::{Outcome, Verdict};
+use crate::registry::Id;
 
-/// `outcomes` are in order.
-pub fn xml(outcomes: &[Outcome]) -> Result<String> {
-    let binary = |outcome: &Outcome| format!("{}::{}", outcome.id.package, outcome.id.target);
+/// `wanted` are in order. One without an outcome was interrupted.
+pub fn xml<'a>(wanted: impl Iterator<Item = &'a Id>, outcomes: &[Outcome]) -> Result<String> {
+    let binary = |id: &Id| format!("{}::{}", id.package, id.target);
     let mut report = Report::new("cargo-mt");
-    for group in outcomes.chunk_by(|a, b| binary(a) == binary(b)) {
-        let mut suite = TestSuite::new(binary(&group[0]));
-        for outcome in group {
-            let mut case = TestCase::new(&outcome.id.test, status(outcome));
-            case.set_classname(binary(outcome)).set_time(Duration::from_secs_f64(outcome.seconds));
+    for group in Vec::from_iter(wanted).chunk_by(|a, b| binary(a) == binary(b)) {
+        let mut suite = TestSuite::new(binary(group[0]));
+        for &id in group {
+            let outcome = outcomes.iter().find(|outcome| outcome.id == *id);
+            let mut case = TestCase::new(&id.test, outcome.map_or_else(unfinished, status));
+            case.set_classname(binary(id))
+                .set_time(Duration::from_secs_f64(outcome.map_or(0.0, |outcome| outcome.seconds)));
             suite.add_test_case(case);
         }
         report.add_test_suite(suite);
     }
     Ok(report.to_string()?)
+}
+
+fn unfinished() -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+    status.set_message("the run was interrupted before this relation had finished");
+    status
 }
 
 fn status(outcome: &Outcome) -> TestCaseStatus {

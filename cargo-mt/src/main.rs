@@ -3,6 +3,7 @@
 //! It runs cargo, sets `MT_*` variables for the test binaries, and reads the files that they write.
 
 mod binaries;
+mod callback;
 mod campaign;
 mod commands;
 mod cover;
@@ -28,6 +29,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
+use callback::Wrapping;
 use commands::Command;
 
 /// Lists, runs, scores and explains the metamorphic relations of a workspace.
@@ -46,11 +48,11 @@ struct Arguments {
 fn main() -> ExitCode {
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
     // Cargo calls back into this program, as its runner or as its compiler wrapper.
-    let status = match arguments.split_first() {
-        Some((first, rest)) if first == binaries::RECORDER => binaries::record(rest),
-        Some((first, rest)) if first == mutation::JUDGE => mutation::judge(rest),
-        Some((first, rest)) if first == "mt" => answer(rest),
-        Some((rustc, rest)) if coverage::is_wrapping() => coverage::wrap(rustc, rest),
+    let status = match (arguments.split_first(), Wrapping::current()) {
+        (Some((first, rest)), _) if first == binaries::RECORDER => binaries::record(rest),
+        (Some((first, rest)), _) if first == mutation::JUDGE => mutation::judge(rest),
+        (Some((first, rest)), _) if first == "mt" => answer(rest),
+        (Some((rustc, rest)), Some(wrapping)) => wrapping.compile(rustc, rest),
         _ => answer(&arguments),
     };
     status.unwrap_or_else(|error| {

@@ -30,6 +30,9 @@ pub struct Entry {
     pub relation: String,
     pub should_fail: bool,
     pub ignore: bool,
+    /// Whether several runs add up to one longer run.
+    #[serde(skip_serializing)]
+    pub divisible: bool,
 }
 
 #[derive(Clone)]

@@ -1,17 +1,46 @@
 //! Folders of result files.
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
 
 use crate::outcome::Outcome;
-use crate::workspace::{Workspace, write_json};
+use crate::registry::Relation;
+use crate::workspace::{Workspace, read_json, write_json};
 
 /// Where `run` leaves its results, unless it is told otherwise.
 pub fn latest(workspace: &Workspace) -> PathBuf {
     workspace.kept("results")
+}
+
+/// The binaries that the latest results came from, and when each was built.
+type Builds = BTreeMap<PathBuf, Option<SystemTime>>;
+const BUILDS: &str = "results-built.json";
+
+fn built(binary: &Path) -> Option<SystemTime> {
+    binary.metadata().and_then(|file| file.modified()).ok()
+}
+
+pub fn start_anew(workspace: &Workspace) -> Result<()> {
+    clear(&latest(workspace))?;
+    write_json(&workspace.kept(BUILDS), &Builds::new())
+}
+
+pub fn note_binaries(workspace: &Workspace, relations: &[Relation]) -> Result<()> {
+    let mut builds: Builds = read_json(&workspace.kept(BUILDS))?;
+    let programs = relations.iter().map(|relation| &relation.binary.launch.program);
+    builds.extend(programs.map(|program| (program.clone(), built(program))));
+    write_json(&workspace.kept(BUILDS), &builds)
+}
+
+/// Whether there are latest results, and none of their binaries has been built again since.
+pub fn are_current(workspace: &Workspace) -> bool {
+    let is_unchanged = |builds: Builds| builds.iter().all(|(binary, time)| built(binary) == *time);
+    latest(workspace).exists() && read_json(&workspace.kept(BUILDS)).is_ok_and(is_unchanged)
 }
 
 pub fn clear(folder: &Path) -> Result<()> {

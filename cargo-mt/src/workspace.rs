@@ -37,34 +37,23 @@ impl Workspace {
         })
     }
 
+    /// Packages may lie within each other, and then the innermost has the file.
+    pub fn package_of(&self, file: &Path) -> Option<&Package> {
+        let around = self
+            .members
+            .iter()
+            .filter(|member| file.starts_with(member.manifest_path.with_file_name("")));
+        around.max_by_key(|member| member.manifest_path.as_str().len())
+    }
+
     /// A file or folder in `target/mt`.
     pub fn kept(&self, name: &str) -> PathBuf {
         self.target.join("mt").join(name)
-    }
-
-    /// The flag that makes cargo start each test binary through this program, with `arguments` first.
-    pub fn runner(&self, arguments: &[&str]) -> Result<Vec<String>> {
-        let this = env::current_exe()?;
-        let this =
-            this.to_str().context("the path of cargo-mt is not Unicode; install it elsewhere")?;
-        // A JSON list of strings is a TOML one too.
-        let runner = serde_json::to_string(&[&[this], arguments].concat())?;
-        let triple = self.scope.build.target.clone().map_or_else(host, Ok)?;
-        // The first wins over a runner of the user's. The second serves `build.target`.
-        Ok([triple.as_str(), "cfg(all())"]
-            .map(|key| format!("--config=target.'{key}'.runner={runner}"))
-            .into())
     }
 }
 
 pub fn cargo() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or_else(|| OsString::from("cargo")))
-}
-
-fn host() -> Result<String> {
-    let version = String::from_utf8(cargo().arg("-vV").output()?.stdout)?;
-    let host = version.lines().find_map(|line| line.strip_prefix("host: "));
-    Ok(host.context("`cargo -vV` names no host")?.to_owned())
 }
 
 /// Writes aside and renames, so that an interruption leaves no half of a file.

@@ -36,6 +36,7 @@ pub struct Descriptor {
     pub keys: &'static [(&'static str, &'static str)],
     pub should_fail: bool,
     pub ignore: bool,
+    pub tolerates: bool,
     pub build: Build,
     pub settings: fn() -> Settings,
     /// Where a transform is the user's own code: adds 1, under the checks of the user's crate.
@@ -115,7 +116,10 @@ impl Registration {
     }
 
     pub(crate) fn listed(&self) -> Listed {
-        let Descriptor { function, file, line, should_fail, ignore, .. } = self.__descriptor;
+        let Descriptor { function, file, line, should_fail, ignore, tolerates, settings, .. } =
+            self.__descriptor;
+        // Each run under `tolerate` is a statistical test, and many would add up to a false alarm.
+        let divisible = !tolerates && settings().cases != Some(0);
         let (test, transform, relation) = (self.test(), self.transform(), self.relation());
         Listed {
             test,
@@ -127,6 +131,7 @@ impl Registration {
             relation,
             should_fail,
             ignore,
+            divisible,
         }
     }
 

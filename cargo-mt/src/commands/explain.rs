@@ -6,13 +6,16 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::Answer;
-use crate::coverage::{self, Atlas, Explanation, Sample, survey};
+use crate::coverage::{self, Atlas, Explanation, Sample, Stage, survey};
 use crate::flags::{Running, Scope, Shard};
 use crate::outcome::{Outcome, Verdict};
 use crate::pool;
 use crate::registry::{self, Relation};
 use crate::table::{count, table};
 use crate::workspace::{Workspace, write_json};
+
+/// Of the cases of one search, only so many are kept. A failure comes again in its report.
+const SAMPLES: usize = 2000;
 
 #[derive(Args)]
 pub struct Explain {
@@ -41,7 +44,11 @@ impl Explain {
             if number > 0 {
                 job = job.set("MT_SAVE", 0).set("MT_SHARD", Shard::WHOLE.part(number));
             }
-            Ok((survey(&atlas, relation, job, None, |sample| samples.push(sample))?, samples))
+            let keep = |sample: Sample| {
+                let is_enough = samples.len() >= SAMPLES && sample.stage == Stage::Search;
+                samples.extend((!is_enough).then_some(sample));
+            };
+            Ok((survey(&atlas, relation, job, None, keep)?, samples))
         };
 
         let mut explanations = Vec::new();

@@ -60,28 +60,22 @@ impl Report {
         Ok(outcomes)
     }
 
-    /// The results of the latest run, unless the tests have been built anew since, or it had none
-    /// of these relations. Then they are run first.
+    /// The latest results, unless the code has changed. Relations without one are run first.
     fn latest(&self, workspace: &Workspace) -> Result<Vec<Outcome>> {
-        let (relations, folder) = (registry::runnable(workspace)?, results::latest(workspace));
-        let changed =
-            |path: &std::path::Path| path.metadata().and_then(|file| file.modified()).ok();
-        let ran = changed(&folder);
-        let mut outcomes = if ran.is_some() { results::read(&[folder])? } else { Vec::new() };
-        outcomes.retain(|outcome| relations.iter().any(|relation| relation.entry.id == outcome.id));
-
-        let is_stale =
-            relations.iter().any(|relation| changed(&relation.binary.launch.program) > ran);
-        let asks_for_a_run = self.running.cases.is_some()
-            || self.running.select.is_some()
-            || self.running.seed.is_some_and(|seed| {
-                outcomes.iter().any(|outcome| outcome.seed != Some(seed.to_string()))
-            });
-        if outcomes.is_empty() || is_stale || asks_for_a_run {
-            outcomes = Run::plain(self.scope.clone(), self.running.clone())
-                .outcomes(workspace, &relations)?;
-            interrupt::check()?;
+        let mut relations = registry::runnable(workspace)?;
+        let mut outcomes = Vec::new();
+        if results::are_current(workspace) {
+            outcomes = results::read(&[results::latest(workspace)])?;
+        } else {
+            results::start_anew(workspace)?;
         }
+        outcomes.retain(|outcome| relations.iter().any(|relation| relation.entry.id == outcome.id));
+        relations.retain(|relation| outcomes.iter().all(|outcome| outcome.id != relation.entry.id));
+        outcomes.extend(
+            Run::plain(self.scope.clone(), self.running.clone()).outcomes(workspace, &relations)?,
+        );
+        interrupt::check()?;
+        outcomes.sort_by(|a, b| a.id.cmp(&b.id));
         Ok(outcomes)
     }
 }

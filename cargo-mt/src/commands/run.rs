@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::Args;
 
 use super::Answer;
 use crate::campaign::Campaign;
-use crate::flags::{Running, Scope, Shard, duration};
+use crate::flags::{Running, Scope, Shard, duration, variable};
 use crate::outcome::Outcome;
 use crate::registry::{self, Relation};
 use crate::table::{count, table};
@@ -23,7 +23,7 @@ pub struct Run {
     #[arg(long, value_parser = duration, conflicts_with = "cases")]
     time: Option<Duration>,
     /// Run stream i of n disjoint ones of the seed
-    #[arg(long, value_name = "i/n", value_parser = Shard::parse, env = "MT_SHARD", hide_env = true)]
+    #[arg(long, value_name = "i/n", value_parser = Shard::parse)]
     shard: Option<Shard>,
     /// Write JUnit XML to this file
     #[arg(long, value_name = "FILE")]
@@ -46,21 +46,30 @@ impl Run {
     pub fn answer(self) -> Result<Answer> {
         let workspace = Workspace::open(&self.scope)?;
         let relations = registry::runnable(&workspace)?;
+        results::start_anew(&workspace)?;
         let outcomes = self.outcomes(&workspace, &relations)?;
         if let Some(file) = &self.junit {
-            write(file, junit::xml(&outcomes)?)?;
+            write(
+                file,
+                junit::xml(relations.iter().map(|relation| &relation.entry.id), &outcomes)?,
+            )?;
         }
         let text = failures(&outcomes) + &summary(&outcomes, relations.len());
         Ok(Answer::new(text, &outcomes)?.failing_if(outcomes.iter().any(|outcome| !outcome.passed)))
     }
 
-    /// Runs the relations and keeps their results. After an interruption, some may have none.
+    /// Runs the relations and adds their results to the latest. After an interruption, some may have none.
     pub fn outcomes(&self, workspace: &Workspace, relations: &[Relation]) -> Result<Vec<Outcome>> {
         let latest = results::latest(workspace);
-        results::clear(&latest)?;
-        let named = self.results.clone().or(std::env::var_os("MT_REPORT")
-            .filter(|folder| !folder.is_empty())
-            .map(PathBuf::from));
+        results::note_binaries(workspace, relations)?;
+        let named = self.results.clone().or(variable("MT_REPORT").map(PathBuf::from));
+        let inherited = variable("MT_SHARD").map(|text| Shard::parse(&text.to_string_lossy()));
+        let shard = self
+            .shard
+            .map(Ok)
+            .or(inherited)
+            .transpose()
+            .map_err(|fix| anyhow!("MT_SHARD is wrong; {fix}"))?;
         let folders: Vec<&Path> = [latest.as_path()].into_iter().chain(named.as_deref()).collect();
         let finished = Mutex::new(BTreeMap::new());
         let keep = |outcome: &Outcome| {
@@ -72,11 +81,10 @@ impl Run {
         };
 
         let (mut variables, jobs) = (self.running.variables(), self.running.jobs());
-        variables.extend(self.shard.map(|shard| ("MT_SHARD".to_owned(), shard.to_string())));
+        variables.extend(shard.map(|shard| ("MT_SHARD".to_owned(), shard.to_string())));
         let ran = match self.time {
             Some(time) => {
-                Campaign { relations, variables: &variables, shard: self.shard, jobs, time }
-                    .run(&keep)
+                Campaign { relations, variables: &variables, shard, jobs, time }.run(&keep)
             }
             None => pool::map("Running", jobs, relations, |relation| {
                 keep(&Outcome::of(&relation.entry, &relation.job().with(&variables).run()?)?)

@@ -44,9 +44,7 @@ impl Score {
             "these relations are all marked `should_fail`, so none can kill a mutant"
         );
 
-        // The same cases for every mutant, and the same score each time.
-        let variables =
-            Running { seed: self.running.seed.or(Some(0)), ..self.running.clone() }.variables();
+        let variables = self.running.repeatable_variables();
         let baseline = pool::map("Running", self.running.jobs(), &relations, |relation| {
             Outcome::of(&relation.entry, &relation.job().with(&variables).task("verdict").run()?)
         })?;
@@ -55,8 +53,11 @@ impl Score {
                 "error: relations fail on the code as it is, so they cannot be scored; mend them, or filter them out"
             );
             let failed: Vec<_> = baseline.into_iter().filter(|outcome| !outcome.passed).collect();
-            return Ok(Answer::new(failures(&failed), serde_json::json!({ "failed": failed }))?
-                .failing_if(true));
+            return Ok(Answer::new(
+                failures(&failed),
+                serde_json::json!({ "mutants": 0, "killed": 0, "relations": [], "failed": failed }),
+            )?
+            .failing_if(true));
         }
 
         let mutator = Mutator::new(&workspace, &relations);

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use cargo_metadata::Package;
 use clap::Args;
 use fixedbitset::FixedBitSet;
 use serde::Serialize;
@@ -39,6 +40,8 @@ struct Reach {
     outcome: Outcome,
     /// The slice of each case that is saved already.
     saved: Vec<FixedBitSet>,
+    /// What any case executed, failing ones too.
+    seen: FixedBitSet,
     /// The shortest choices that have each slice.
     found: HashMap<FixedBitSet, String>,
 }
@@ -62,7 +65,7 @@ impl Suite {
             "these relations are all marked `should_fail`, and such a test saves nothing"
         );
         let atlas = Atlas::new(&workspace.root, &workspace.target, &relations)?;
-        let product = atlas.product(|file| is_tested(&workspace, &relations, file));
+        let product = atlas.product(|file| !is_test_support(&workspace, &relations, file));
         let reaches = pool::map("Running", self.running.jobs(), &relations, |relation| {
             self.reach(&atlas, &product, relation)
         })?;
@@ -84,14 +87,22 @@ impl Suite {
         });
         let gains: Vec<FixedBitSet> = gains.collect();
         let chosen = cover::smallest(&gains).chosen;
-        for &(choices, relation, slice) in chosen.iter().map(|&index| &candidates[index]) {
-            reached.union_with(slice);
-            if !self.dry_run {
+        if !self.dry_run {
+            for &(choices, relation, _) in chosen.iter().map(|&index| &candidates[index]) {
                 save(&relations[relation], choices)?;
             }
         }
 
-        let (all, covered) = (atlas.lines_of(&product), atlas.lines_of(&reached));
+        let seen = reaches.iter().fold(FixedBitSet::new(), |seen, reach| &seen | &reach.seen);
+        let (mut all, covered) = (atlas.lines_of(&product), atlas.lines_of(&seen));
+        // A package counts if it has a relation, or if a case executes any of it.
+        let package = |file: &Path| {
+            workspace.package_of(&workspace.root.join(file)).map(|package| &package.id)
+        };
+        let tested = relations.iter().map(|relation| &relation.binary.package);
+        let counted: BTreeSet<_> =
+            covered.iter().filter_map(|(file, _)| package(file)).chain(tested).collect();
+        all.retain(|(file, _)| package(file).is_some_and(|package| counted.contains(package)));
         let gaps = gaps(&atlas, &all, &covered);
         let kept: usize = reaches.iter().map(|reach| reach.saved.len()).sum();
         let outcomes: Vec<Outcome> = reaches.into_iter().map(|reach| reach.outcome).collect();
@@ -103,6 +114,8 @@ impl Suite {
         }
         let (ran, cases) =
             (outcomes.iter().map(|outcome| outcome.cases).sum::<u64>(), kept + chosen.len());
+        let failed = outcomes.iter().any(|outcome| !outcome.passed);
+        let share = if failed { "what the passing relations reach" } else { "that" };
         let fate = if self.dry_run { "not saved" } else { "saved in metamorphic-cases/" };
         let _ = writeln!(
             text,
@@ -113,19 +126,17 @@ impl Suite {
         );
         let _ = write!(
             text,
-            "the suite keeps that with {}: {} new, {fate}",
+            "the suite keeps {share} with {}: {} new, {fate}",
             count(cases, "case"),
             chosen.len()
         );
         let json = json!({ "cases": cases, "new": chosen.len(), "covered": covered.len(), "total": all.len(), "unreached": gaps });
-        Ok(Answer::new(text.trim_start().to_owned(), json)?
-            .failing_if(outcomes.iter().any(|outcome| !outcome.passed)))
+        Ok(Answer::new(text.trim_start().to_owned(), json)?.failing_if(failed))
     }
 
     fn reach(&self, atlas: &Atlas, product: &FixedBitSet, relation: &Relation) -> Result<Reach> {
-        let job = relation.job().with(
-            &Running { seed: self.running.seed.or(Some(0)), ..self.running.clone() }.variables(),
-        );
+        let job = relation.job().with(&self.running.repeatable_variables());
+        let mut seen = FixedBitSet::new();
         let (mut saved, mut found) = (Vec::new(), HashMap::<_, String>::new());
         let outcome = survey(
             atlas,
@@ -134,6 +145,7 @@ impl Suite {
             self.running.cases.is_none().then_some(CASES),
             |sample| {
                 let slice = &sample.slice() & product;
+                seen.union_with(&slice);
                 match (sample.stage, sample.verdict) {
                     (Stage::Saved, _) => saved.push(slice),
                     (Stage::Search, Verdict::Held) => {
@@ -146,19 +158,19 @@ impl Suite {
                 }
             },
         )?;
-        Ok(Reach { outcome, saved, found })
+        Ok(Reach { outcome, saved, seen, found })
     }
 }
 
-/// Whether the file's package has one of the `relations`. Packages may lie within each other.
-fn is_tested(workspace: &Workspace, relations: &[Relation], file: &Path) -> bool {
-    let around = workspace.members.iter().filter(|member| {
-        member.manifest_path.parent().is_some_and(|folder| file.starts_with(folder))
-    });
-    let package = around.max_by_key(|member| member.manifest_path.as_str().len());
-    package.is_some_and(|package| {
-        relations.iter().any(|relation| relation.binary.package == package.id)
-    })
+/// Whether the file is among a package's tests, benchmarks or examples, and has no relation itself.
+fn is_test_support(workspace: &Workspace, relations: &[Relation], file: &Path) -> bool {
+    let is_aside = |package: &Package| {
+        ["tests", "benches", "examples"]
+            .iter()
+            .any(|folder| file.starts_with(package.manifest_path.with_file_name(folder)))
+    };
+    workspace.package_of(file).is_some_and(is_aside)
+        && !relations.iter().any(|relation| file.ends_with(&relation.entry.file))
 }
 
 fn save(relation: &Relation, choices: &str) -> Result<()> {

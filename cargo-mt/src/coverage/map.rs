@@ -92,7 +92,8 @@ impl Atlas {
             let counts = profile
                 .find_record_by_hash(header.name_hash)
                 .map_or(&[][..], |record| &record.record.counts);
-            if let Some(first) = counts.first() {
+            // A crate that does not use its own inline function has a record of it without counters.
+            if let Some(first) = counts.first().filter(|_| header.fn_hash != 0) {
                 map.0.insert(
                     first >> 32,
                     Function {

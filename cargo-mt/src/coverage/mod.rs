@@ -6,7 +6,7 @@ mod slices;
 mod source;
 mod survey;
 
-pub use instrument::{build, is_wrapping, wrap};
+pub use instrument::build;
 pub use map::{Atlas, Line};
 pub use slices::Explanation;
 pub use survey::{Sample, Stage, survey};

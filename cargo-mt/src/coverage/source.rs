@@ -65,7 +65,10 @@ impl Source {
 
     fn note(&mut self, attributes: &[Attribute], item: &impl Spanned) -> bool {
         let is_test = attributes.iter().any(|attribute| match &attribute.meta {
-            Meta::List(list) if list.path.is_ident("cfg") => list.tokens.to_string() == "test",
+            Meta::List(list) if list.path.is_ident("cfg") => {
+                let condition = list.tokens.to_string().replace(' ', "");
+                condition == "test" || condition.starts_with("all(test,")
+            }
             meta => meta.path().segments.last().is_some_and(|last| last.ident == "test"),
         });
         self.tests.extend(is_test.then(|| lines(item)));

@@ -18,6 +18,9 @@ use crate::workspace::read_json;
 
 pub const JUDGE: &str = "__judge";
 
+/// The variable that names the file of the [`Charge`].
+pub const CHARGE: &str = "CARGO_MT_CHARGE";
+
 const MARK: &str = "cargo-mt verdict: ";
 
 /// What the judge is to run on each mutant.
@@ -44,11 +47,12 @@ fn run_limit(usual: Duration) -> Duration {
     10 * usual + Duration::from_secs(20)
 }
 
-/// `arguments` are the file of the [`Charge`], and then what cargo gives a runner.
+/// `arguments` are what cargo gives a runner.
 pub fn judge(arguments: &[OsString]) -> Result<ExitCode> {
     interrupt::listen()?;
-    let (file, rest) = arguments.split_first().context("no charge is named")?;
-    let (charge, launch): (Charge, _) = (read_json(Path::new(file))?, Launch::of_runner(rest)?);
+    let file = std::env::var_os(CHARGE).context("no charge is named")?;
+    let (charge, launch): (Charge, _) =
+        (read_json(Path::new(&file))?, Launch::of_runner(arguments)?);
     for entry in registry::entries(&launch)? {
         let Some(position) = charge.relations.iter().position(|(id, _)| *id == entry.id) else {
             continue;

@@ -8,7 +8,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::judge::{Charge, JUDGE, verdicts};
+use super::judge::{CHARGE, Charge, JUDGE, verdicts};
+use crate::callback::{self, Wrapping};
 use crate::outcome::Verdict;
 use crate::registry::{Entry, Relation};
 use crate::workspace::{Workspace, cargo, read_json, write_json};
@@ -136,10 +137,10 @@ impl<'a> Mutator<'a> {
         results::clear(&folder)?;
         write_json(&charge_file, charge)?;
 
-        let mut arguments = self.workspace.runner(&[
-            JUDGE,
-            charge_file.to_str().context("the target folder's path is not Unicode")?,
-        ])?;
+        let mut command = self.command();
+        let mut arguments = callback::set_runner(&mut command, self.workspace, JUDGE)?;
+        // By itself, the baseline would test only the packages that have mutants.
+        arguments.extend(self.packages.iter().map(|package| format!("--package={package}")));
         arguments.extend(self.workspace.scope.build.arguments());
         arguments.extend(BTreeSet::from_iter(
             self.relations.iter().map(|relation| relation.binary.flag()),
@@ -153,7 +154,7 @@ impl<'a> Mutator<'a> {
             )
         };
 
-        let mut command = self.command();
+        command.env(CHARGE, charge_file).envs(Wrapping::AllowWarnings.variables()?);
         command
             .args(["--test-tool=cargo", "--no-shuffle", "--caught", "--unviable", "--output"])
             .arg(&folder);
@@ -161,7 +162,7 @@ impl<'a> Mutator<'a> {
             format!("--jobs={jobs}"),
             format!("--timeout={}", 2 * charge.limit().as_secs()),
         ]);
-        command.args(self.packages.iter().map(|package| format!("--test-package={package}")));
+
         command.args(arguments.iter().map(|argument| format!("--cargo-arg={argument}")));
         command.args(BTreeSet::from_iter(mutants.iter().map(pattern)));
         // In a shared folder, cargo could later take a mutant's build for that of the user's code.
@@ -174,6 +175,10 @@ impl<'a> Mutator<'a> {
         for line in
             BufReader::new(child.stdout.take().context("cargo-mutants has no output")?).lines()
         {
+            // With its output closed, it ends at the next mutant, also if the signal was only for us.
+            if interrupt::is_raised() {
+                break;
+            }
             let line = line?;
             bar.inc(mutants.iter().any(|mutant| line.contains(&mutant.name)).into());
         }
@@ -197,6 +202,9 @@ impl<'a> Mutator<'a> {
             match (scenario, verdicts) {
                 (Scenario::Baseline, Some(verdicts))
                     if verdicts.iter().all(|&verdict| verdict == Verdict::Held) => {}
+                (Scenario::Baseline, None) => {
+                    bail!("a copy of the workspace does not build; see {}", log.display())
+                }
                 (Scenario::Baseline, _) => bail!(
                     "the relations do not hold in a copy of the workspace; see {}",
                     log.display()

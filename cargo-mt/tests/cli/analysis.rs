@@ -55,6 +55,11 @@ fn coverage_points_at_the_faulty_line_and_picks_a_suite_that_cargo_test_runs() {
     assert_eq!(project.files("sums/metamorphic-cases").len(), 4);
     shell(&project, "MT_CASES=0 cargo test -p covered-sums").passes().never_says("warning");
 
+    project.write("fees/src/lib.rs", "#[inline]\npub fn half(n: u8) -> u8 {\n n / 2\n}");
+    project.write("fees/tests/wrapped.rs", "#[mt_core::metamorphic(transform = identity())]\nfn half(n: u8) -> u8 { covered_fees::half(n) }");
+    let inline = json(&project, "suite -p covered-fees --dry-run --cases 9", 0);
+    assert_eq!((&inline["covered"], &inline["total"]), (&json!(3), &json!(3)));
+
     let wrong_at_77 = include_str!("subjects/sums.txt").replace("77 => 1", "77 => (n > 0).into()");
     project.write("sums/src/lib.rs", wrong_at_77);
     shell(&project, "MT_CASES=0 cargo test -p covered-sums band_metamorphic")
@@ -66,6 +71,11 @@ fn coverage_points_at_the_faulty_line_and_picks_a_suite_that_cargo_test_runs() {
 #[ignore = "needs cargo-mutants"]
 fn the_score_counts_the_relations_alone_and_tells_kills_apart() {
     let project = two_packages("scored");
+    project.write(
+        "sums/src/lib.rs",
+        "#![deny(warnings)] ".to_owned() + include_str!("subjects/sums.txt"),
+    );
+    project.write("fees/tests/wrapped.rs", "#[mt_core::metamorphic(transform = reverse())] fn wrapped(xs: &[u8]) -> usize { xs.len() }");
     let before = tree(&project);
     mt(&project, "score", 1).says("cannot be scored").says("fee_metamorphic::negate");
     mt(&project, "score -p scored-sums --min-score 90%", 1)
@@ -86,8 +96,10 @@ fn the_score_counts_the_relations_alone_and_tells_kills_apart() {
     assert_eq!(kills("replace < with <=", 5), json!(["crashed", "crashed"]));
     assert_eq!(kills("replace += with *=", 7)[1], "timeout");
 
-    let whole = json(&project, "score -p scored-sums band --whole-crate", 0);
-    assert_eq!((column(&whole["functions"], "name").len(), &whole["killed"]), (3, &json!(0)));
+    // The other package has no mutant that is annotated, only a relation.
+    fs::write(project.path().join("fees/src/lib.rs"), "").unwrap();
+    let whole = json(&project, "score --whole-crate --lib --test wrapped ap", 0);
+    assert_eq!((column(&whole["functions"], "name").len(), &whole["killed"]), (3, &json!(7)));
     mt(&project, "report -p scored-sums", 0);
     assert!(
         fs::read_to_string(project.path().join("target/mt/report.html"))

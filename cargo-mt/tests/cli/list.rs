@@ -3,7 +3,7 @@
 use mt_derive_tests::Project;
 use serde_json::json;
 
-use crate::{DEPENDS, column, json, mt, two_packages};
+use crate::{DEPENDS, column, json, mt, shell, two_packages};
 
 #[test]
 fn every_binary_is_listed_and_none_of_the_users_tests_is_run() {
@@ -22,6 +22,10 @@ fn every_binary_is_listed_and_none_of_the_users_tests_is_run() {
             "{twin} fn main() {{ fee(1); }} mod a_metamorphic {{ #[test] fn holds() {{ {trap} }} }}"
         ),
     );
+
+    let runner =
+        shell(&project, "echo \"target.$(rustc --print host-tuple).runner = 'false'\"").stdout;
+    project.write(".cargo/config.toml", runner);
 
     let list = json(&project, "list", 0);
     assert_eq!(column(&list, "target"), ["bin-listed_fees", "lib", "lib", "lib", "lib"]);

@@ -4,7 +4,7 @@ use std::fs;
 
 use mt_derive_tests::Project;
 
-use crate::{json, mt, shell};
+use crate::{DEPENDS, json, mt, shell};
 
 const SUBJECT: &str = include_str!("subjects/page.txt");
 
@@ -37,12 +37,15 @@ fn shards_merge_into_one_page_and_a_damaged_file_is_named() {
 }
 
 #[test]
-fn a_page_is_of_the_latest_run_unless_the_code_has_changed_since() {
+fn a_page_completes_the_latest_run_and_repeats_it_if_the_code_has_changed() {
     let project = Project::new("fresh-page", SUBJECT);
+    project.manifest("", "fresh-page", &format!("{DEPENDS}\n[features]\nother = []"));
     mt(&project, "run --cases 40 square", 0);
-    assert!(page(&project, "report", 0).contains("in 80 cases"));
+    assert!(page(&project, "report", 1).contains("in 81 cases"));
     project.write("src/lib.rs", SUBJECT.replace("shade.0 + 1", "shade.0 + 2"));
-    assert!(page(&project, "report", 1).contains("Shade(<mark>3</mark>)"));
+    assert!(page(&project, "report --cases 30", 1).contains("Shade(<mark>3</mark>)"));
+    // Another build of the same code is no reason to throw results away.
+    assert!(page(&project, "report --features other", 1).contains("in 61 cases"));
 }
 
 #[test]

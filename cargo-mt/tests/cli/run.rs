@@ -32,7 +32,7 @@ fn a_campaign_goes_past_the_budget_but_not_past_the_listed_sources() {
         #[cfg_attr(test, mt_core::metamorphic(name = only_listed, transform = negate(), sources = [1], cases = 0))]
         #[cfg_attr(test, mt_core::metamorphic(name = wrong, transform = shift(1), should_fail))]
         pub fn size(n: i32) -> u32 { n.unsigned_abs() }";
-    let results = json(&Project::new("campaign", library), "run --time 1s --jobs 1", 0);
+    let results = json(&Project::new("campaign", library), "run --time 1s --jobs 4", 0);
     assert_eq!(column(&results, "verdict"), ["held", "held", "violated"]);
     assert!(results[0]["cases"].as_u64().unwrap() >= 20);
     assert_eq!(
@@ -82,8 +82,9 @@ fn an_interruption_keeps_what_has_finished() {
             loop { std::thread::park() }
         }"#;
     let project = Project::new("interrupted", library);
-    let run = shell(&project, "cargo mt run --jobs 1")
+    let run = shell(&project, "MT_SEED= MT_SHARD= cargo mt run --jobs 1 --junit j.xml")
         .says("2 relations: 1 passed, 0 failed, 1 unfinished")
         .says("interrupted");
     assert_eq!((run.status, project.files("target/mt/results").len()), (Some(2), 1));
+    assert!(fs::read_to_string(project.path().join("j.xml")).unwrap().contains(r#"errors="1""#));
 }

@@ -36,6 +36,8 @@ pub(crate) struct Place {
 pub(crate) enum Lean {
     Uniform,
     Edges,
+    /// As without a selection.
+    Usual,
 }
 
 impl Place {

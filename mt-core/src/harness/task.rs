@@ -64,6 +64,10 @@ impl Task {
         matches!(self, Self::Check | Self::For(_))
     }
 
+    pub fn sets_the_budget(&self) -> bool {
+        matches!(self, Self::For(_) | Self::Survey(Some(_)))
+    }
+
     /// `report` is the folder for what the task writes.
     pub fn adjust(&self, plan: &mut Plan, report: Option<&Path>) -> Result<(), String> {
         // A budget of 0 says that only the listed sources are valid.

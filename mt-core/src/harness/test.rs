@@ -275,7 +275,14 @@ impl Test {
             Some(token) => vec![("MT_REPLAY", Some(token.to_owned()))],
             None => vec![
                 ("MT_SEED", Some(self.seed.to_string())),
-                ("MT_CASES", set.cases.map(|cases| cases.to_string())),
+                (
+                    "MT_CASES",
+                    self.task
+                        .sets_the_budget()
+                        .then_some(outcome.cases())
+                        .or(set.cases)
+                        .map(|cases| cases.to_string()),
+                ),
                 ("MT_SHARD", self.shard()),
                 ("MT_SELECT", set.select.map(|method| method.name().to_owned())),
             ],

@@ -17,6 +17,8 @@ pub(crate) struct Listed {
     pub relation: &'static str,
     pub should_fail: bool,
     pub ignore: bool,
+    /// Whether several runs add up to one longer run.
+    pub divisible: bool,
 }
 
 pub(crate) fn listing(relations: impl Iterator<Item = Listed>) -> String {
@@ -32,6 +34,7 @@ pub(crate) fn listing(relations: impl Iterator<Item = Listed>) -> String {
             ("relation", listed.relation.into()),
             ("should_fail", listed.should_fail.into()),
             ("ignore", listed.ignore.into()),
+            ("divisible", listed.divisible.into()),
         ])
     });
     Json::Object(vec![("format", FORMAT.into()), ("relations", Json::List(relations.collect()))])

@@ -221,6 +221,7 @@ pub(crate) fn note_text(note: &Note, tally: Tally) -> String {
         Note::Stale(name) => format!(
             "{name} no longer replays as saved: the generators have changed; delete it if that is intended"
         ),
+        Note::SelectionGaveWay => "the selected sources were nearly all skipped, so the rest were taken at random; narrow `input`".into(),
         Note::ReplayHeld(_) => "the replayed case holds; unset MT_REPLAY to run the others".into(),
     }
 }

@@ -10,29 +10,42 @@ use crate::select::{Candidate, Selector};
 /// A turn draws at most this many times the candidates that it wants, when `assume` turns some down.
 const TRIES: usize = 4;
 
+/// After this many skips in a row, a selection gives way. Its sources are large and far apart, and
+/// `assume` or an overflow may rule out nearly all of those, though not the usual ones.
+const PATIENCE: usize = 64;
+
 impl Trials<'_> {
-    /// Like [`run_fresh`](Self::run_fresh). An error is a fault of the user's distance.
+    /// Like [`run_fresh`](Self::run_fresh). Returns whether the selection gave way. An error is a
+    /// fault of the user's distance.
     pub fn run_chosen(
         &mut self,
         mut selector: Selector,
         mut next: impl FnMut(Ending, &mut Case<'_>) -> bool,
-    ) -> Result<(), String> {
+    ) -> Result<bool, String> {
         let mut listed = 0..self.listed();
-        let mut drawn = 0;
+        let (mut drawn, mut skips, mut gave_way) = (0, 0, false);
         loop {
             let start = match listed.next() {
                 Some(number) => Some(Place::apart(number, Lean::Uniform)),
+                None if gave_way => Some(self.next_place(&mut drawn, Lean::Usual)),
                 None => self.choose(&mut selector, &mut drawn)?,
             };
             let Some(start) = start else { continue };
             let (ending, _) = self.run_recorded(Start::Fresh(start), Purpose::Search);
+            skips = if let Ending::Skipped(_) = ending { skips + 1 } else { 0 };
+            gave_way |= skips >= PATIENCE;
             if !next(ending, &mut self.case) {
-                return Ok(());
+                return Ok(gave_way);
             }
         }
     }
 
     /// `drawn` counts the candidates of the run.
+    fn next_place(&self, drawn: &mut u64, lean: Lean) -> Place {
+        *drawn += 1;
+        Place::apart(self.listed() + *drawn - 1, lean)
+    }
+
     fn choose(
         &mut self,
         selector: &mut Selector,
@@ -42,8 +55,7 @@ impl Trials<'_> {
         let purpose = Purpose::Candidate { keeps_source: selector.needs_sources() };
         let (mut places, mut candidates) = (Vec::new(), Vec::new());
         for _ in 0..wanted.saturating_mul(TRIES) {
-            let place = Place::apart(self.listed() + *drawn, lean);
-            *drawn += 1;
+            let place = self.next_place(drawn, lean);
             let (ending, recipe) = self.run_recorded(Start::Fresh(place), purpose);
             match self.case.offered.take() {
                 Some(source) => {

@@ -107,6 +107,7 @@ pub(crate) enum Conclusion {
 pub(crate) enum Note {
     StoppedEarly(Duration),
     ManySkips,
+    SelectionGaveWay,
     /// The saved case of this name no longer replays as it was saved.
     Stale(String),
     ReplayHeld(Evidence),

@@ -169,7 +169,10 @@ impl Search<'_> {
             match trials.selector(self.plan.select) {
                 None if trials.survey.is_some() => trials.run_surveyed(next),
                 None => trials.run_fresh(next),
-                Some(selector) => trials.run_chosen(selector, next).map_err(Conclusion::Error)?,
+                Some(selector) => {
+                    let gave_way = trials.run_chosen(selector, next).map_err(Conclusion::Error)?;
+                    self.notes.extend(gave_way.then_some(Note::SelectionGaveWay));
+                }
             }
         }
 

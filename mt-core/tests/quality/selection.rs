@@ -79,3 +79,16 @@ fn adaptive_still_tries_the_edges() {
     hits(|&(a, b): &(i64, i64)| a == b && a != 0);
     hits(|&(_, b): &(u64, u64)| b == u64::MAX);
 }
+
+#[test]
+fn a_selection_whose_sources_are_all_skipped_gives_way() {
+    for selection in [max_min, max_sum, adaptive] {
+        let check =
+            |transform| Check::new(any(), transform, |n: u64| n > 0, equal()).select(selection());
+        for check in [check(identity()).assume(|&n| n < 1000), check(scale(1 << 40))] {
+            let outcome = check.run_with(Settings::new().cases(100));
+            assert_eq!((outcome.verdict(), outcome.cases()), (Verdict::Held, 100), "{outcome}");
+            assert!(outcome.to_string().contains("taken at random"));
+        }
+    }
+}

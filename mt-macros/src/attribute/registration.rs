@@ -140,6 +140,7 @@ fn registration(annotated: &Annotated<'_>, module: &Ident, test: &Test<'_>) -> T
     } else {
         quote!(::core::option::Option::None)
     };
+    let tolerates = keys.tolerate.is_some();
     let suffix = format!("::{module}::{name}");
     let function = annotated.function.signature.ident.unraw().to_string();
     let shown = keys.shown().into_iter().map(|(key, text)| quote!((#key, #text)));
@@ -158,6 +159,7 @@ fn registration(annotated: &Annotated<'_>, module: &Ident, test: &Test<'_>) -> T
                     keys: &[#(#shown),*],
                     should_fail: #should_fail,
                     ignore: #ignore,
+                    tolerates: #tolerates,
                     build: #library::__build!(#(#features),*),
                     settings: || #settings,
                     overflow_probe: #overflow_probe,

@@ -99,6 +99,7 @@ impl Sampler {
     pub fn start(&mut self, place: Place) {
         let style = match place.lean {
             None => STYLES[((self.bits.key() ^ place.number) % 16) as usize],
+            Some(Lean::Usual) => STYLES[self.bits.below(16) as usize],
             Some(Lean::Uniform) => Style::Uniform,
             Some(Lean::Edges) => EDGE_STYLES[self.bits.below(8) as usize],
         };

@@ -1,0 +1,98 @@
+//! Makes cargo call back into this program: in place of a test binary, or around the compiler.
+//!
+//! A wrapper can add flags for some crates only, and beside the user's own. `RUSTFLAGS` can do neither.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::workspace::{Workspace, cargo};
+
+const WRAPPING: &str = "CARGO_MT_WRAPPING";
+
+/// What the wrapper does to the workspace's own crates.
+#[derive(Deserialize, Serialize)]
+pub enum Wrapping {
+    /// Adds coverage counters to the packages in these folders.
+    Instrument(Vec<PathBuf>),
+    /// Lets a mutant compile that leaves an argument unused, in a crate that denies warnings.
+    AllowWarnings,
+}
+
+impl Wrapping {
+    /// The variables for cargo.
+    pub fn variables(&self) -> Result<[(&'static str, OsString); 2]> {
+        // Coverage needs a flag for `mt-core` too, which is no member.
+        let hook = if let Self::Instrument(_) = self {
+            "RUSTC_WRAPPER"
+        } else {
+            "RUSTC_WORKSPACE_WRAPPER"
+        };
+        Ok([(hook, env::current_exe()?.into()), (WRAPPING, serde_json::to_string(self)?.into())])
+    }
+
+    pub fn current() -> Option<Self> {
+        serde_json::from_str(&env::var(WRAPPING).ok()?).ok()
+    }
+
+    pub fn compile(&self, rustc: &OsStr, arguments: &[OsString]) -> Result<ExitCode> {
+        let has = |flag: &str| {
+            arguments.iter().any(|argument| argument.to_string_lossy().starts_with(flag))
+        };
+        let is_engine =
+            env::var_os("CARGO_CRATE_NAME").is_some_and(|name| name == "mt_core") && !has("--test");
+        let is_in = |folders: &[PathBuf]| {
+            env::var_os("CARGO_MANIFEST_DIR")
+                .is_some_and(|own| folders.iter().any(|folder| folder == Path::new(&own)))
+        };
+        let flag = match self {
+            Self::Instrument(_) if is_engine => Some("--cfg=mt_coverage"),
+            Self::Instrument(members) => is_in(members).then_some("-Cinstrument-coverage"),
+            Self::AllowWarnings => (!has("--cap-lints")).then_some("--cap-lints=warn"),
+        };
+        let status = Command::new(rustc)
+            .args(arguments)
+            .args(flag)
+            .status()
+            .context("cannot run the compiler")?;
+        Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+/// Has the cargo that `command` starts run each test binary as `cargo-mt <role> <binary> ..`.
+/// Returns the flags that this cargo needs besides.
+pub fn set_runner(command: &mut Command, workspace: &Workspace, role: &str) -> Result<Vec<String>> {
+    let this = env::current_exe()?;
+    let this =
+        this.to_str().context("the path of cargo-mt is not Unicode; install it elsewhere")?;
+    let triple = workspace.scope.build.target.clone().map_or_else(host, Ok)?;
+    // This serves `build.target`, and the triple's own runner wins over it.
+    let mut keys = vec!["cfg(all())"];
+    // The variable replaces a user's runner in any form, but is split at spaces. The flag cannot
+    // replace one that is written as a string.
+    if this.contains(char::is_whitespace) {
+        keys.push(&triple);
+    } else {
+        let triple = triple.to_uppercase().replace(['-', '.'], "_");
+        command.env(format!("CARGO_TARGET_{triple}_RUNNER"), format!("{this} {role}"));
+    }
+    // A JSON list of strings is a TOML one too.
+    let runner = serde_json::to_string(&[this, role])?;
+    Ok(keys.iter().map(|key| format!("--config=target.'{key}'.runner={runner}")).collect())
+}
+
+/// Whether a variable is one of these hooks, which a test that runs cargo itself must not inherit.
+pub fn is_hook(value: &OsStr) -> bool {
+    env::current_exe()
+        .is_ok_and(|this| value.as_encoded_bytes().starts_with(this.as_os_str().as_encoded_bytes()))
+}
+
+fn host() -> Result<String> {
+    let version = String::from_utf8(cargo().arg("-vV").output()?.stdout)?;
+    let host = version.lines().find_map(|line| line.strip_prefix("host: "));
+    Ok(host.context("`cargo -vV` names no host")?.to_owned())
+}
