@@ -39,6 +39,8 @@ mod settings;
 mod shrink;
 mod statistics;
 mod store;
+#[doc(hidden)]
+mod suggest;
 mod transform;
 
 #[doc(hidden)]

@@ -18,6 +18,7 @@ const FORMS: &[(&str, &str)] = &[
     ("transforms", "transforms = |x| vec![..]"),
     ("combine", "combine = |a, b| .."),
     ("chain", "chain = [first_name, second_name]"),
+    ("suggest", "suggest"),
     ("follow_up", "follow_up = other_function"),
     ("relation", "relation = |a, b| .."),
     ("expect", "expect = |out| .."),
@@ -65,6 +66,8 @@ pub struct Keys {
     pub transforms: Option<Code>,
     pub combine: Option<Code>,
     pub chain: Vec<Ident>,
+    /// Whether the test searches for relations, and is none itself.
+    pub suggest: bool,
     pub follow_up: Option<Expr>,
     pub relation: Option<Code>,
     pub expect: Option<List>,
@@ -99,8 +102,8 @@ pub enum Form<'a> {
     Chain,
 }
 
-/// The keys that each choose a [`Form`].
-pub const FORM_KEYS: [&str; 4] = ["transform", "transforms", "combine", "chain"];
+/// The keys that each choose a [`Form`], or leave that to a search.
+pub const FORM_KEYS: [&str; 5] = ["transform", "transforms", "combine", "chain", "suggest"];
 
 #[derive(Clone)]
 pub struct Given {
@@ -250,6 +253,7 @@ impl Keys {
             "transforms" => self.transforms = Some(value.code()?),
             "combine" => self.combine = Some(value.code()?),
             "chain" => self.chain = value.names()?,
+            "suggest" => self.suggest = value.flag()?,
             "follow_up" => self.follow_up = Some(value.function()?),
             "relation" => self.relation = Some(value.code()?),
             "expect" => self.expect = Some(value.list()?),

@@ -18,6 +18,7 @@ pub mod model;
 pub mod names;
 pub mod signature;
 mod substitute;
+mod suggest;
 pub mod tokens;
 mod valid;
 mod value;

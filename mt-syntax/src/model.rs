@@ -10,7 +10,7 @@ use crate::keys::Keys;
 use crate::library::Library;
 use crate::signature::Call;
 use crate::tokens::find;
-use crate::{chain, names, valid};
+use crate::{chain, names, suggest, valid};
 
 pub struct Annotated<'a> {
     pub function: Function<'a>,
@@ -35,6 +35,8 @@ pub struct Test<'a> {
     /// For a chain, the relations that it names.
     pub links: Vec<(Ident, Keys)>,
     pub call: Call,
+    /// The value of each entry of `types`.
+    pub chosen: Vec<TokenStream>,
 }
 
 impl<'a> Function<'a> {
@@ -82,16 +84,18 @@ impl<'a> Annotated<'a> {
             .collect();
         for ((declaration, mut keys), base_name) in relations.into_iter().zip(base_names) {
             let Some(links) = errors.keep(chain::link(&mut keys, &siblings)) else { continue };
-            let instances = valid::check_keys(function, declaration, &keys).and_then(|()| {
+            let checked = valid::check_keys(function, declaration, &keys);
+            let instances = checked.and_then(|()| suggest::check_keys(&keys)).and_then(|()| {
                 let calls = choices(&keys).into_iter().map(|chosen| {
                     let call =
                         Call::new(function.signature, function.owner, &keys, &chosen, &library)?;
                     valid::check_call(function, &keys, &call)?;
-                    Ok((names::of_instance(&base_name, &keys, &chosen), call))
+                    let name = names::of_instance(&base_name, &keys, &chosen);
+                    Ok((name, call, chosen.into_iter().cloned().collect()))
                 });
                 calls.collect::<Result<Vec<_>>>()
             });
-            for (name, call) in errors.keep(instances).into_iter().flatten() {
+            for (name, call, chosen) in errors.keep(instances).into_iter().flatten() {
                 let name = names::unused(&name, |name| tests.iter().any(|test| test.name == *name));
                 tests.push(Test {
                     name,
@@ -99,6 +103,7 @@ impl<'a> Annotated<'a> {
                     keys: keys.clone(),
                     links: links.clone(),
                     call,
+                    chosen,
                 });
             }
         }

@@ -64,7 +64,8 @@ fn default(keys: &Keys) -> Ident {
         }
         _ => None,
     });
-    head.cloned().unwrap_or_else(|| format_ident!("holds"))
+    let plain = if keys.suggest { "suggest" } else { "holds" };
+    head.cloned().unwrap_or_else(|| format_ident!("{plain}"))
 }
 
 /// The start of a chain of method calls.

@@ -32,6 +32,17 @@ pub mod fallbacks {
     pub use super::probes::{DebugAnswer as _, OtherAnswer as _, Unable as _};
 }
 
+/// What the expansion of `suggest` names.
+pub mod suggest {
+    pub use crate::suggest::{
+        Abilities, Alike, Assumption, Driver, Inquiry, Kind, Output, Subject, run_test,
+    };
+
+    pub mod fallbacks {
+        pub use crate::suggest::{AnyKind as _, Unable as _, Unlike as _, VecKind as _};
+    }
+}
+
 pub fn with_timeout(settings: crate::Settings, timeout: std::time::Duration) -> crate::Settings {
     crate::Settings { timeout: Some(timeout), ..settings }
 }

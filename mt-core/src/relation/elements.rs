@@ -83,7 +83,7 @@ macro_rules! pointers {
 pointers! { [] &C; [] &mut C; [] Box<C>; [] Rc<C>; [] Arc<C>; [ToOwned] Cow<'_, C>; }
 
 /// Two bags, after each element of one has been paired with an equal one of the other.
-pub(super) struct Overlap<T> {
+pub(crate) struct Overlap<T> {
     pub only_left: Vec<T>,
     pub both: Vec<T>,
     pub only_right: Vec<T>,

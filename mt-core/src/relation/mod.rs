@@ -14,6 +14,7 @@ pub use approx::{approx, approx_abs, approx_rel, approx_ulps, converges};
 pub use degree::Degree;
 pub use distance::{Approx, Metric, farthest};
 pub use distribution::same_distribution;
+pub(crate) use elements::{Elements, Overlap};
 pub(crate) use judgement::Detail;
 pub use judgement::{Judge, Judgement};
 pub use order::{at_least, at_most, equal, greater, less, not_equal};

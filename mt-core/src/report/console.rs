@@ -22,6 +22,13 @@ pub(crate) fn warn(test: &str, message: &str) {
     write_now(&(page.render(false) + "\n"));
 }
 
+/// Whether the test harness will hide what a passing test prints.
+pub(crate) fn is_captured() -> bool {
+    let shows = |flag: &str| env::args_os().any(|argument| argument == flag);
+    !["--nocapture", "--no-capture", "--show-output"].into_iter().any(shows)
+        && env::var_os("RUST_TEST_NOCAPTURE").is_none_or(|value| value == "0")
+}
+
 fn write_now(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }

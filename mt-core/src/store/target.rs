@@ -53,6 +53,11 @@ impl Target {
         Self { package, folder, kind, name }
     }
 
+    /// The text of a file that `file!()` named, from the root of a workspace above the package.
+    pub fn read(&self, file: &str) -> Option<String> {
+        self.folder.ancestors().find_map(|root| fs::read_to_string(root.join(file)).ok())
+    }
+
     /// Tells the targets of one package apart, the same on every machine.
     pub fn label(&self) -> String {
         match &self.name {

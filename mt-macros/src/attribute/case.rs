@@ -168,7 +168,7 @@ impl Writer<'_> {
         }
     }
 
-    fn assume(&self, input: &Ident) -> TokenStream {
+    pub fn assume(&self, input: &Ident) -> TokenStream {
         let Some(assume) = &self.keys.assume else { return TokenStream::new() };
         let private = self.private();
         let holds =

@@ -14,6 +14,7 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Ident, Meta};
 
 use super::features;
+use super::inquiry::inquiry;
 use super::writer::Writer;
 
 pub fn tests(annotated: &Annotated<'_>) -> TokenStream {
@@ -91,12 +92,16 @@ fn test_function(annotated: &Annotated<'_>, test: &Test<'_>) -> TokenStream {
         quote!(#[ignore #(= #reason)*])
     });
     let suffix = format!("::{name}>");
+    let (run, label) = match test.keys.suggest {
+        true => (quote!(suggest::run_test), "<mt-suggest:"),
+        false => (quote!(run_test), "<mt-test:"),
+    };
     quote! {
         #(#[cfg(#predicates)])*
         #[::core::prelude::v1::test]
         #ignore
         fn #name() {
-            #library::__private::run_test(::core::concat!("<mt-test:", ::core::module_path!(), #suffix), #line);
+            #library::__private::#run(::core::concat!(#label, ::core::module_path!(), #suffix), #line);
         }
     }
 }
@@ -104,8 +109,12 @@ fn test_function(annotated: &Annotated<'_>, test: &Test<'_>) -> TokenStream {
 fn registration(annotated: &Annotated<'_>, module: &Ident, test: &Test<'_>) -> TokenStream {
     let Test { name, keys, call, .. } = test;
     let library = &annotated.library;
-    let statements = Writer::new(annotated, test).body();
-    let signature = quote!(fn __mt_body(__mt_drive: #library::__private::Driver<'_>));
+    let writer = Writer::new(annotated, test);
+    let (statements, driver) = match keys.suggest {
+        true => (writer.search_body(), quote!(suggest::Driver)),
+        false => (writer.body(), quote!(Driver)),
+    };
+    let signature = quote!(fn __mt_body(__mt_drive: #library::__private::#driver<'_>));
     // Inside an `impl` of the method's type, the attribute's code can say `Self`.
     let (definition, body) = match &call.owner {
         Some(owner) => (
@@ -145,25 +154,33 @@ fn registration(annotated: &Annotated<'_>, module: &Ident, test: &Test<'_>) -> T
     let shown = keys.shown().into_iter().map(|(key, text)| quote!((#key, #text)));
     let (line, should_fail, ignore) = (line(test), keys.should_fail, keys.ignore.is_some());
     let (aliases, features) = (&call.aliases, features::flags());
-    quote! {
-        #aliases
-        #definition
-        #library::__private::inventory::submit! {
+    let shared = quote! {
+        path: ::core::concat!(::core::module_path!(), #suffix),
+        function: #function,
+        file: ::core::file!(),
+        line: #line,
+        build: #library::__build!(#(#features),*),
+        settings: || #settings,
+        body: #body,
+    };
+    let entry = if keys.suggest {
+        inquiry(annotated, test, shared)
+    } else {
+        quote! {
             #library::registry::Registration {
                 __descriptor: #library::__private::Descriptor {
-                    path: ::core::concat!(::core::module_path!(), #suffix),
-                    function: #function,
-                    file: ::core::file!(),
-                    line: #line,
+                    #shared
                     keys: &[#(#shown),*],
                     should_fail: #should_fail,
                     ignore: #ignore,
-                    build: #library::__build!(#(#features),*),
-                    settings: || #settings,
                     overflow_probe: #overflow_probe,
-                    body: #body,
                 },
             }
         }
+    };
+    quote! {
+        #aliases
+        #definition
+        #library::__private::inventory::submit! { #entry }
     }
 }

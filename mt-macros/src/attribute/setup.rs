@@ -20,6 +20,31 @@ impl Writer<'_> {
     /// Builds what the relation needs, and hands the driver a closure that runs one case.
     pub fn body(mut self) -> TokenStream {
         let private = self.private();
+        let (input, listed, source) = self.sourcing();
+        let (ty, criteria, case) = (self.input_type(), self.criteria(), self.case());
+        let (setup, strategy) = (&self.setup, self.strategy());
+        let categories =
+            self.keys.categories.iter().map(|category| category.name.unraw().to_string());
+        quote! {
+            use #private::fallbacks::*;
+            #setup
+            __mt_drive(#private::Subject {
+                listed: #listed,
+                generates: #private::generates(&#input),
+                criteria: #criteria,
+                strategy: #strategy,
+                categories: &[#(#categories),*],
+                case: &mut |__mt_case| {
+                    let __mt_source: #ty = #source;
+                    #case
+                },
+            });
+        }
+    }
+
+    /// The generator's variable, the number of listed sources, and the expression of a case's source.
+    pub fn sourcing(&mut self) -> (Ident, TokenStream, TokenStream) {
+        let private = self.private();
         self.runtime();
         self.fixtures();
         let input = self.input();
@@ -53,25 +78,7 @@ impl Writer<'_> {
                 (quote!(0), generated)
             }
         };
-        let (ty, criteria, case) = (self.input_type(), self.criteria(), self.case());
-        let (setup, strategy) = (&self.setup, self.strategy());
-        let categories =
-            self.keys.categories.iter().map(|category| category.name.unraw().to_string());
-        quote! {
-            use #private::fallbacks::*;
-            #setup
-            __mt_drive(#private::Subject {
-                listed: #listed,
-                generates: #private::generates(&#input),
-                criteria: #criteria,
-                strategy: #strategy,
-                categories: &[#(#categories),*],
-                case: &mut |__mt_case| {
-                    let __mt_source: #ty = #source;
-                    #case
-                },
-            });
-        }
+        (input, listed, source)
     }
 
     fn criteria(&mut self) -> TokenStream {

@@ -1,0 +1,77 @@
+//! What a generated `suggest` test does: joins a search to the environment and the console.
+
+use std::hash::{BuildHasher, RandomState};
+use std::hint::black_box;
+use std::panic::resume_unwind;
+use std::sync::Arc;
+
+use super::names::Inquiry;
+use super::search::search;
+use super::watch::{Watch, watched};
+use crate::digest::digest;
+use crate::panics::{self, Unwound};
+use crate::report::{Inquired, Suggestions, console, replay_command};
+use crate::settings::{Environment, Settings};
+use crate::store::{self, Target};
+
+/// Runs the search whose test has the full path in `label`, and unwinds only if there can be none.
+///
+/// The label is `<mt-suggest:path>`, by which `cargo mt` finds it in a binary.
+pub fn run_test(label: &str, line: u32) {
+    let path =
+        black_box(label).split_once(':').map_or(label, |(_, rest)| rest.trim_end_matches('>'));
+    let is_wanted = |found: &&Inquiry| found.path == path && found.line == line;
+    let Some(inquiry) = inventory::iter::<Inquiry>().find(is_wanted) else {
+        panic!("the search {path} is not in the registry: the linker dropped it");
+    };
+    let ((crate_name, test), environment) = (inquiry.crate_and_test(), Environment::read());
+    let target = Target::new(&inquiry.build, crate_name, inquiry.file);
+    let settings = environment.settings.or((inquiry.settings)());
+    let fresh = || if environment.ci { digest(test) } else { RandomState::new().hash_one(()) };
+    let seed = settings.seed.unwrap_or_else(fresh);
+
+    let result = if environment.errors.is_empty() {
+        let (settings, source) = (settings.seed(seed), target.read(inquiry.file));
+        watched(test, Arc::new(move |watch| attempt(inquiry, &settings, source.as_deref(), watch)))
+    } else {
+        Err(environment.errors.join("\n"))
+    };
+    let Inquiry { function, file, .. } = *inquiry;
+    let inquired = Inquired { test, function, file, line, seed, result };
+    console::print(&inquired.page());
+
+    let mut failure = inquired.result.as_ref().err().cloned();
+    if let (Some("suggest"), Some(folder)) = (environment.task.as_deref(), &environment.report) {
+        let file = folder.join("suggestions.json");
+        if let Err(error) = store::write_whole(&file, inquired.to_json().as_bytes()) {
+            failure = Some(format!("cannot write to the folder that MT_REPORT names: {error}"));
+            console::warn(test, failure.as_deref().unwrap_or_default());
+        }
+    } else if failure.is_none() && console::is_captured() {
+        let command = replay_command(&[], &inquiry.build, &target, test, &["--nocapture"]);
+        console::warn(
+            test,
+            &format!("this test checks nothing; for its suggestions run {command}"),
+        );
+    }
+    if let Some(failure) = failure {
+        // A panic would add a second message, and a backtrace of nothing but this crate.
+        resume_unwind(Box::new(failure));
+    }
+}
+
+fn attempt(
+    inquiry: &Inquiry,
+    settings: &Settings,
+    source: Option<&str>,
+    watch: &Watch,
+) -> Result<Suggestions, String> {
+    let mut result = Err("`assume` failed in the set-up, where there is no case to skip".into());
+    let built = panics::catch(|| {
+        (inquiry.body)(&mut |subject| result = search(inquiry, subject, (settings, source), watch));
+    });
+    match built {
+        Err(Unwound::Panic(panic)) => Err(format!("the set-up panicked: {panic}")),
+        _ => result,
+    }
+}

@@ -1,0 +1,30 @@
+//! Searches for relations that a function obeys, and writes them as attributes.
+//!
+//! Imports run one way, and a search flows the same way:
+//!
+//! `value`, `codec`, `outputs` (the function's types) → `transforms`, `claims`, `guards` (what is
+//! tried) → `trial`, `lab` (one case) → `domain`, `lead` → `search` → `attribute` → `harness`
+
+mod attribute;
+mod candidates;
+mod claims;
+mod codec;
+mod domain;
+mod guards;
+mod harness;
+mod lab;
+mod lead;
+mod names;
+mod outputs;
+mod ranking;
+mod search;
+mod transforms;
+mod trial;
+mod value;
+mod watch;
+
+pub use codec::{AnyKind, Kind, VecKind};
+pub use harness::run_test;
+pub use names::{Assumption, Inquiry};
+pub use outputs::{Abilities, Alike, Output, Unable, Unlike};
+pub use trial::{Driver, Subject};

@@ -1,0 +1,141 @@
+//! What the attribute knows of a function marked `suggest`, and the names that printed code may use.
+
+use super::trial::Driver;
+use crate::settings::Settings;
+use crate::store::Build;
+
+/// One `suggest` test. It is no relation, so the registry leaves it out.
+pub struct Inquiry {
+    /// The test's full path, from the crate's name on.
+    pub path: &'static str,
+    pub function: &'static str,
+    pub file: &'static str,
+    pub line: u32,
+    pub build: Build,
+    pub settings: fn() -> Settings,
+    /// The path of this crate, as the user's code knows it.
+    pub library: &'static str,
+    /// A name for each argument.
+    pub arguments: &'static [&'static str],
+    /// The keys that each suggestion repeats, as they were written.
+    pub carried: &'static [&'static str],
+    /// Whether the user chose the sources, with `input`.
+    pub has_input: bool,
+    pub assumption: Option<Assumption>,
+    /// The names of the function's other tests.
+    pub siblings: &'static [&'static str],
+    /// What tells this choice of `types` from the others, such as `_i32`.
+    pub suffix: &'static str,
+    pub body: fn(Driver<'_>),
+}
+
+/// The user's `assume`.
+pub struct Assumption {
+    pub written: &'static str,
+    /// The same as an expression, which may consume the arguments.
+    pub condition: &'static str,
+    /// A library transform cannot borrow a fixture, and so cannot repeat such a condition.
+    pub uses_fixture: bool,
+}
+
+inventory::collect!(Inquiry);
+
+impl Inquiry {
+    pub(super) fn crate_and_test(&self) -> (&'static str, &'static str) {
+        self.path.split_once("::").unwrap_or(("", self.path))
+    }
+}
+
+/// Fills the blanks in a template: `$k` is the drawn value, `$out` an output, and `@name` a name of
+/// the library.
+pub(super) struct Names<'a> {
+    inquiry: &'a Inquiry,
+    /// The text of the file that holds the function, if it could be read.
+    source: Option<&'a str>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(inquiry: &'a Inquiry, source: Option<&'a str>) -> Self {
+        Self { inquiry, source }
+    }
+
+    pub fn fill(&self, template: &str) -> String {
+        let text = template.replace("$k", &self.unused("k")).replace("$out", &self.unused("out"));
+        let mut pieces = text.split('@');
+        let mut filled = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let name = words(piece).next().unwrap_or_default();
+            if self.source.is_none_or(|source| may_define(source, name)) {
+                filled += &format!("{}::prelude::", self.inquiry.library);
+            }
+            filled += piece;
+        }
+        filled
+    }
+
+    /// A name for a variable that hides nothing in the user's code.
+    fn unused(&self, name: &str) -> String {
+        let Inquiry { arguments, carried, assumption, .. } = self.inquiry;
+        let assumed = assumption.iter().map(|assumption| &assumption.written);
+        let texts = arguments.iter().chain(*carried).chain(assumed);
+        numbered(name, &|name| texts.clone().any(|text| mentions(text, name)))
+    }
+}
+
+/// `name`, or the first of `name_2`, `name_3`, ... that is not taken.
+pub(super) fn numbered(name: &str, is_taken: &dyn Fn(&str) -> bool) -> String {
+    let (mut candidate, mut number) = (name.to_owned(), 1);
+    while is_taken(&candidate) {
+        number += 1;
+        candidate = format!("{name}_{number}");
+    }
+    candidate
+}
+
+pub(super) fn mentions(text: &str, name: &str) -> bool {
+    words(text).any(|word| word == name.trim_start_matches("r#"))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+}
+
+/// Whether a file may have a `name` of its own, which would win over the library's. No program can
+/// ask the compiler that, and a needless path does no harm, so doubt means yes.
+fn may_define(source: &str, name: &str) -> bool {
+    // Only a module inside this file has its `use` indented.
+    let visible = source.replace(" use super::*", "").replace("mt_core::prelude::*", "");
+    let imports = |statement: &str| {
+        let path = statement.split(';').next().unwrap_or(statement);
+        path.contains('*') || mentions(path, name)
+    };
+    let defines = |item: &str| words(item).next() == Some(name);
+    let statements = visible.match_indices("use ").filter(|&(at, _)| {
+        let before = visible[..at].rsplit(['\n', ';', '{', '}', ']']).next().unwrap_or_default();
+        before.trim().is_empty() || before.trim().starts_with("pub")
+    });
+    statements.map(|(at, _)| &visible[at..]).any(imports) || visible.split("fn ").any(defines)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::may_define;
+
+    #[test]
+    fn a_name_is_in_doubt_only_where_the_file_defines_or_may_import_it() {
+        let doubtful = [
+            "pub fn reverse<T>(xs: T) {}",
+            "use crate::lists::{\n    reverse,\n};",
+            "pub(crate) use lists::*;",
+            "use super::*;",
+        ];
+        let clear = [
+            "fn reversed(xs: &mut [u8]) { xs.reverse() }",
+            "use mt_core::prelude::*;",
+            "mod tests {\n    use super::*;\n}",
+            "// We use a * b in reverse.\nfn f() {}",
+        ];
+        assert_eq!(doubtful.map(|source| may_define(source, "reverse")), [true; 4]);
+        assert_eq!(clear.map(|source| may_define(source, "reverse")), [false; 4]);
+    }
+}

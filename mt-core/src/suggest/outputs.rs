@@ -1,0 +1,197 @@
+//! What can be asked of an output, whose type may borrow and so is never named or kept.
+//!
+//! Each question goes to the trait that the library's relation would use. So a relation is tried
+//! only where it compiles, and means what it will mean once it is pasted.
+
+use std::any::type_name;
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::cmp::Ordering;
+use std::marker::PhantomData;
+
+use super::codec::{Codec, Known};
+use super::value::{Shape, Value};
+use crate::relation::{Approx, Elements, Metric, Overlap};
+
+type Binary<O, T> = Option<fn(&O, &O) -> T>;
+type View<O> = Option<(fn() -> Shape, fn(&O) -> Value)>;
+
+/// The traits that `O` turned out to have.
+pub struct Abilities<O> {
+    pub equals: Binary<O, bool>,
+    pub distance: Binary<O, f64>,
+    pub order: Binary<O, Option<Ordering>>,
+    /// How many elements only the first has, and how many only the second.
+    pub surplus: Binary<O, (usize, usize)>,
+    pub view: View<O>,
+}
+
+/// Probes for each of the [`Abilities`], and falls back on [`Unable`].
+pub struct Output<O>(PhantomData<O>);
+
+impl<O> Output<O> {
+    pub fn of(_: &O) -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<O: PartialEq> Output<O> {
+    pub fn equals(self) -> Binary<O, bool> {
+        Some(O::eq)
+    }
+}
+
+impl<O: Approx> Output<O> {
+    pub fn distance(self) -> Binary<O, f64> {
+        Some(|a, b| a.distance(b, Metric::Mixed))
+    }
+}
+
+impl<O: PartialOrd> Output<O> {
+    pub fn order(self) -> Binary<O, Option<Ordering>> {
+        Some(O::partial_cmp)
+    }
+}
+
+impl<O: Elements> Output<O> {
+    pub fn surplus(self) -> Binary<O, (usize, usize)> {
+        Some(|a, b| {
+            let overlap = Overlap::new(a.elements(), b.elements());
+            (overlap.only_left.len(), overlap.only_right.len())
+        })
+    }
+}
+
+impl<O: Visible> Output<O> {
+    pub fn view(self) -> View<O> {
+        Some(O::VIEW)
+    }
+}
+
+pub trait Unable<O>: Sized {
+    fn equals(self) -> Binary<O, bool> {
+        None
+    }
+
+    fn distance(self) -> Binary<O, f64> {
+        None
+    }
+
+    fn order(self) -> Binary<O, Option<Ordering>> {
+        None
+    }
+
+    fn surplus(self) -> Binary<O, (usize, usize)> {
+        None
+    }
+
+    fn view(self) -> View<O> {
+        None
+    }
+}
+
+impl<O> Unable<O> for Output<O> {}
+
+/// An output that has a [`Value`].
+pub trait Visible {
+    const VIEW: (fn() -> Shape, fn(&Self) -> Value);
+}
+
+impl<T: Known> Visible for T {
+    const VIEW: (fn() -> Shape, fn(&Self) -> Value) = (T::shape, T::lift);
+}
+
+impl Visible for &str {
+    const VIEW: (fn() -> Shape, fn(&Self) -> Value) =
+        (|| Shape::Str, |text| Value::Text(text.to_string()));
+}
+
+impl Visible for Cow<'_, str> {
+    const VIEW: (fn() -> Shape, fn(&Self) -> Value) =
+        (|| Shape::Str, |text| Value::Text(text.to_string()));
+}
+
+/// Probes whether an output is of an argument's type, and so can be fed back whatever that is.
+pub struct Alike<'a, A, O>(pub &'a Codec<A>, pub Output<O>);
+
+impl<T> Alike<'_, T, T> {
+    pub fn view(self) -> View<T> {
+        Some((self.0.shape, self.0.lift))
+    }
+}
+
+pub trait Unlike<O>: Sized {
+    fn view(self) -> View<O> {
+        None
+    }
+}
+
+impl<A, O> Unlike<O> for Alike<'_, A, O> {}
+
+/// The type of the output, as far as it decides which relations are tried.
+#[derive(Clone)]
+pub(super) struct OutputType {
+    pub name: &'static str,
+    pub shape: Option<Shape>,
+    pub has_equality: bool,
+    pub has_distance: bool,
+    pub has_order: bool,
+    pub has_elements: bool,
+}
+
+impl<O> Abilities<O> {
+    pub(super) fn output_type(&self) -> OutputType {
+        OutputType {
+            name: type_name::<O>(),
+            shape: self.view.map(|(shape, _)| shape()),
+            has_equality: self.equals.is_some(),
+            has_distance: self.distance.is_some(),
+            has_order: self.order.is_some(),
+            has_elements: self.surplus.is_some(),
+        }
+    }
+
+    pub(super) fn value_of(&self, output: &O) -> Option<Value> {
+        self.view.map(|(_, lift)| lift(output))
+    }
+}
+
+/// The outputs of a source and its follow-up. A question that their type cannot answer gets `None`.
+pub(super) trait Outputs {
+    fn are_equal(&self) -> Option<bool>;
+    fn distance(&self) -> Option<f64>;
+    /// Of the follow-up's output, against the source's.
+    fn order(&self) -> Option<Ordering>;
+    fn surplus(&self) -> Option<(usize, usize)>;
+    fn values(&self) -> Option<&[Value; 2]>;
+}
+
+pub(super) struct Pair<'a, O> {
+    pub abilities: Abilities<O>,
+    pub source: &'a O,
+    pub follow_up: &'a O,
+    pub values: OnceCell<[Value; 2]>,
+}
+
+impl<O> Outputs for Pair<'_, O> {
+    fn are_equal(&self) -> Option<bool> {
+        Some(self.abilities.equals?(self.follow_up, self.source))
+    }
+
+    fn distance(&self) -> Option<f64> {
+        Some(self.abilities.distance?(self.source, self.follow_up))
+    }
+
+    fn order(&self) -> Option<Ordering> {
+        self.abilities.order?(self.follow_up, self.source)
+    }
+
+    fn surplus(&self) -> Option<(usize, usize)> {
+        Some(self.abilities.surplus?(self.source, self.follow_up))
+    }
+
+    fn values(&self) -> Option<&[Value; 2]> {
+        let (_, lift) = self.abilities.view?;
+        Some(self.values.get_or_init(|| [lift(self.source), lift(self.follow_up)]))
+    }
+}

@@ -1,0 +1,97 @@
+//! Chooses what to show: nothing that follows from something else, and the most telling first.
+
+use super::claims::Strength;
+use super::lead::{Lead, Tally};
+
+/// More would share the cases too thinly, and go unread.
+const MOST_RELATIONS: usize = 12;
+
+/// A claim about a transform.
+#[derive(Clone, Copy)]
+pub(super) struct Finding<'a> {
+    /// The position of its lead.
+    pub index: usize,
+    pub lead: &'a Lead,
+    pub tally: &'a Tally,
+}
+
+pub(super) fn relations(leads: &[Lead]) -> Vec<Finding<'_>> {
+    let held = held(leads);
+    let own = held.iter().filter(|finding| !finding.follows_from(&held));
+    ranked(own.copied().collect(), Finding::constraint, MOST_RELATIONS)
+}
+
+/// Those that fix the output's value come first, and then those that come nearest.
+pub(super) fn near_misses(leads: &[Lead], most: usize) -> Vec<Finding<'_>> {
+    let misses = findings(leads, Lead::near_miss);
+    let all = [held(leads), misses.clone()].concat();
+    let own = misses.into_iter().filter(|finding| !finding.follows_from(&all));
+    let nearness = |Finding { tally, .. }: &Finding<'_>| {
+        let rate = tally.violations as f64 / tally.cases as f64;
+        f64::from(tally.claim.strength == Strength::Value) - rate / (1.0 - tally.chance)
+    };
+    ranked(own.collect(), nearness, most)
+}
+
+fn held(leads: &[Lead]) -> Vec<Finding<'_>> {
+    findings(leads, |lead| lead.standing().map(|position| &lead.tallies[position]))
+}
+
+fn findings(leads: &[Lead], choose: fn(&Lead) -> Option<&Tally>) -> Vec<Finding<'_>> {
+    let finding = |(index, lead)| Some(Finding { index, lead, tally: choose(lead)? });
+    leads.iter().enumerate().filter_map(finding).collect()
+}
+
+fn ranked<'a>(
+    findings: Vec<Finding<'a>>,
+    score: fn(&Finding<'a>) -> f64,
+    most: usize,
+) -> Vec<Finding<'a>> {
+    let mut ranked = Vec::new();
+    for finding in findings {
+        ranked.insert(ranked.partition_point(|other| score(other) >= score(&finding)), finding);
+    }
+    ranked.truncate(most);
+    ranked
+}
+
+impl Finding<'_> {
+    /// How often it would notice an output that belongs to another input. Changing more of the
+    /// sources counts for a little.
+    fn constraint(&self) -> f64 {
+        (1.0 - self.tally.chance) * (3.0 + self.lead.reach())
+    }
+
+    fn follows_from(&self, others: &[Self]) -> bool {
+        let own = &self.lead.candidate;
+        let holds = |kind: &str, targets: &[usize]| {
+            others.iter().any(|other| {
+                let candidate = &other.lead.candidate;
+                candidate.kind == kind && candidate.targets == targets && other.covers(self)
+            })
+        };
+        let holds_in_general = |targets: &[usize]| own.parents.iter().any(|p| holds(p, targets));
+        let holds_apart =
+            |&target: &usize| holds(&own.kind, &[target]) || holds_in_general(&[target]);
+        // What holds for one of two arguments that can be exchanged holds for the other.
+        let is_mirrored = |swap: &Self| match (&*swap.lead.candidate.targets, &*own.targets) {
+            (&[first, second], &[target]) if target == second => {
+                swap.lead.candidate.kind == "swap"
+                    && swap.tally.claim.strength == Strength::Value
+                    && swap.tally.violations == 0
+                    && holds(&own.kind, &[first])
+            }
+            _ => false,
+        };
+        holds_in_general(&own.targets)
+            || (own.targets.len() > 1 && own.targets.iter().all(holds_apart))
+            || others.iter().any(is_mirrored)
+    }
+
+    /// Whether this says as much as `special` does, of a transform that includes the other's.
+    fn covers(&self, special: &Self) -> bool {
+        let (claim, other) = (&self.tally.claim, &special.tally.claim);
+        let is_as_sure = self.tally.violations == 0 || special.tally.violations > 0;
+        is_as_sure && claim.strength <= other.strength
+    }
+}

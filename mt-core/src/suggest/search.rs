@@ -1,0 +1,188 @@
+//! The order of a search: survey the inputs, screen each transform, and confirm what is left.
+
+use std::time::{Duration, Instant};
+
+use super::attribute::Writer;
+use super::candidates::Signature;
+use super::domain::{self, Domain};
+use super::lab::{Halt, Lab, Mishap};
+use super::lead::{self, Bench, Lead};
+use super::names::{Inquiry, Names};
+use super::ranking::{self, Finding};
+use super::trial::Subject;
+use super::value::Value;
+use super::watch::{MOST_HANGS, Watch};
+use crate::report::{NearMiss, Suggestions};
+use crate::settings::Settings;
+
+/// With no budget set, each relation is confirmed on so many cases, or as many as the time allows.
+const CASES: u64 = 100_000;
+const TIME: Duration = Duration::from_secs(3);
+
+/// However slow the function, a relation needs so many cases, and this part of what the others had.
+const LEAST_CASES: u64 = 100;
+const LEAST_SHARE: u64 = 4;
+
+/// With no budget set, each step of screening a transform gets this long.
+const PATIENCE: Duration = Duration::from_millis(40);
+
+/// The relations take turns of so many draws.
+const TURN: usize = 32;
+
+const MOST_NEAR_MISSES: usize = 5;
+
+/// `source` is the text of the function's file.
+pub(super) fn search(
+    inquiry: &Inquiry,
+    subject: Subject<'_>,
+    (settings, source): (&Settings, Option<&str>),
+    watch: &Watch,
+) -> Result<Suggestions, String> {
+    if !subject.generates && subject.listed == 0 {
+        return Err("`input = none()` leaves only `sources`, which is empty".into());
+    }
+    let (started, seed) = (Instant::now(), settings.seed.unwrap_or(0));
+    let signature = Signature { names: inquiry.arguments, shapes: subject.shapes };
+    let mut lab = Lab::new(subject, watch, seed, settings.timeout);
+    let domain = Domain::survey(&mut lab, signature);
+    let patience = if settings.cases.is_some() { Duration::MAX } else { PATIENCE };
+    let mut bench = Bench { lab, domain, inquiry, patience };
+
+    let mut leads = Vec::new();
+    if let Some(output) = bench.domain.output.clone() {
+        let feedback = output.shape.as_ref().filter(|_| bench.domain.is_closed);
+        let lanes = (domain::LANES..).step_by(lead::LANES as usize);
+        for candidate in lanes.zip(signature.candidates(feedback)) {
+            leads.push(Lead::screen(&mut bench, candidate, signature, &output));
+        }
+        confirm(&mut bench, &mut leads, settings.cases, started);
+    }
+    if let Some(Halt::Error(message)) = bench.lab.halt {
+        return Err(message);
+    }
+    let names = Names::new(inquiry, source);
+    let near_misses = ranking::near_misses(&leads, MOST_NEAR_MISSES)
+        .into_iter()
+        .filter_map(|finding| near_miss(&mut bench, finding, &names))
+        .collect();
+    let mut notes = troubles(&mut bench);
+    if bench.domain.output.is_none() {
+        notes.push("no source got an output; check `input` and `assume`".into());
+        return Err(notes.join("\n"));
+    }
+    let mut writer = Writer::new(inquiry, &names, &bench.domain);
+    let relations =
+        ranking::relations(&leads).into_iter().map(|it| writer.suggestion(it)).collect();
+    let mut found = Suggestions { transforms: leads.len(), relations, near_misses, notes };
+    found.notes.extend(advice(&bench, &found));
+    Ok(found)
+}
+
+/// Gives more cases to the relations that would be shown. When one falls, another takes its place.
+fn confirm(bench: &mut Bench<'_, '_>, leads: &mut [Lead], budget: Option<u64>, started: Instant) {
+    'ranking: loop {
+        let shown: Vec<usize> = ranking::relations(leads).iter().map(|it| it.index).collect();
+        loop {
+            let (mut neediest, mut most) = (None, 0);
+            for &index in &shown {
+                let Some(position) = leads[index].standing() else { continue 'ranking };
+                let cases = leads[index].tallies[position].cases;
+                most = most.max(cases);
+                if neediest.is_none_or(|(_, _, fewest)| cases < fewest) {
+                    neediest = Some((index, position, cases));
+                }
+            }
+            let wanted = match budget {
+                None if started.elapsed() >= TIME => LEAST_CASES.max(most / LEAST_SHARE),
+                _ => budget.unwrap_or(CASES),
+            };
+            let Some((index, position, _)) = neediest.filter(|&(_, _, cases)| cases < wanted)
+            else {
+                return;
+            };
+            for _ in 0..TURN {
+                leads[index].check(bench, Some(position));
+                if bench.lab.halt.is_some() {
+                    return;
+                }
+                if leads[index].standing() != Some(position) {
+                    continue 'ranking;
+                }
+            }
+        }
+    }
+}
+
+fn near_miss(
+    bench: &mut Bench<'_, '_>,
+    finding: Finding<'_>,
+    names: &Names<'_>,
+) -> Option<NearMiss> {
+    let Finding { lead, tally, .. } = finding;
+    let record = lead.counterexample(bench, tally)?;
+    let call = |index: usize| {
+        let (input, output) = (&record.shown_inputs[index], &record.shown_outputs[index]);
+        format!("{}({input})  =  {output}", bench.inquiry.function)
+    };
+    let given = match &record.k {
+        _ if !lead.candidate.words.contains("$k") => None,
+        Some(Value::Integer(k)) => Some(format!("{k}")),
+        Some(Value::Float(k)) => Some(format!("{k:?}")),
+        Some(Value::Text(k)) => Some(format!("{k:?}")),
+        _ => None,
+    };
+    Some(NearMiss {
+        relation: Writer::new(bench.inquiry, names, &bench.domain).suggestion(finding),
+        violations: tally.violations,
+        given: given.map(|k| format!("{} = {k}", names.fill("$k"))),
+        source: call(0),
+        follow_up: call(1),
+    })
+}
+
+/// The first input of each kind on which the function did not return promptly.
+fn troubles(Bench { lab, domain, inquiry, .. }: &mut Bench<'_, '_>) -> Vec<String> {
+    const MOST: usize = 3;
+    let (mut notes, mut seen) = (Vec::new(), Vec::new());
+    for trouble in domain.unguarded().into_iter().chain(&domain.troubles) {
+        let kind = match &trouble.mishap {
+            Mishap::Panic(message) => format!("panics: {message}"),
+            Mishap::Hang => "hangs".into(),
+            Mishap::Slow => "is slow".into(),
+        };
+        let without_numbers = kind.replace(char::is_numeric, "");
+        if seen.len() < MOST && !seen.contains(&without_numbers) {
+            notes.push(format!("{}({}) {kind}", inquiry.function, lab.show(&trouble.input)));
+            seen.push(without_numbers);
+        }
+    }
+    notes
+}
+
+fn advice(Bench { lab, domain, .. }: &Bench<'_, '_>, found: &Suggestions) -> Vec<String> {
+    let mut notes = Vec::new();
+    if lab.halt.is_some() {
+        notes.push(format!("the search stopped at {MOST_HANGS} hangs; avoid them with `assume`"));
+    }
+    let is_comparable = domain.output.as_ref().is_some_and(|output| {
+        output.has_equality || output.has_distance || output.has_order || output.has_elements
+    });
+    let advice = match (found.relations.is_empty(), domain.unguarded()) {
+        (true, _) if !is_comparable => {
+            "outputs cannot be compared; derive `PartialEq`, or add `observe`"
+        }
+        (true, _) if found.transforms == 0 => {
+            "no transform fits these arguments; mark a wrapper that takes numbers, text or vectors"
+        }
+        (true, _) => "if most inputs give one output, such as an error, choose others with `input`",
+        (false, Some(_)) => {
+            "no simple condition avoids that, so the attributes have `ignore`; mend it, or add `assume`"
+        }
+        (false, None) if domain.troubles.iter().any(|trouble| !domain.admits(&trouble.input)) => {
+            "the attributes avoid such inputs with `assume`; if they should work, that is a bug"
+        }
+        (false, None) => return notes,
+    };
+    notes.push(advice.into());
+    notes
+}

@@ -1,0 +1,69 @@
+//! Carries a search past the calls that hang.
+//!
+//! A stuck thread cannot be stopped, nor give up what it holds. But each call has a ticket that
+//! depends on the seed alone, so a new thread can start over and step round the tickets that hung.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+/// Each hang may leave a thread spinning, so the search ends at this one.
+pub(super) const MOST_HANGS: usize = 8;
+
+const TICK: Duration = Duration::from_millis(20);
+
+/// What one attempt at the search and its watchdog share.
+pub(super) struct Watch {
+    /// The tickets that hung in earlier attempts.
+    pub hung: Vec<u64>,
+    /// The ticket of the running call, or 0.
+    pub ticket: AtomicU64,
+    /// How long a call may take, in milliseconds.
+    pub limit: AtomicU64,
+    pub abandoned: AtomicBool,
+}
+
+/// Runs `attempt` until one returns.
+pub(super) fn watched<T: Send + 'static>(
+    name: &str,
+    attempt: Arc<dyn Fn(&Watch) -> Result<T, String> + Send + Sync>,
+) -> Result<T, String> {
+    let mut hung = Vec::new();
+    while hung.len() <= MOST_HANGS {
+        let watch = Arc::new(Watch {
+            hung: hung.clone(),
+            ticket: AtomicU64::new(0),
+            limit: AtomicU64::new(u64::MAX),
+            abandoned: AtomicBool::new(false),
+        });
+        let (sender, receiver) = mpsc::channel();
+        let (attempt, shared) = (Arc::clone(&attempt), Arc::clone(&watch));
+        thread::Builder::new()
+            .name(name.to_owned())
+            .spawn(move || sender.send(attempt(&shared)))
+            .map_err(|error| format!("the search could not start a thread: {error}"))?;
+
+        // Ticks are counted and the clock is not, so a debugger or a suspended machine is no hang.
+        let (mut ticket, mut still) = (0, Duration::ZERO);
+        while still < Duration::from_millis(watch.limit.load(Relaxed)).max(TICK) {
+            match receiver.recv_timeout(TICK) {
+                Ok(result) => return result,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err("the search ended without a result".into());
+                }
+            }
+            let before = std::mem::replace(&mut ticket, watch.ticket.load(Relaxed));
+            still = if ticket != 0 && ticket == before { still + TICK } else { Duration::ZERO };
+        }
+        watch.abandoned.store(true, Relaxed);
+        if hung.contains(&ticket) {
+            break;
+        }
+        hung.push(ticket);
+    }
+    Err("a generator or `assume` hangs".into())
+}

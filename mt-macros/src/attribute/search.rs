@@ -1,0 +1,99 @@
+//! The body of a `suggest` test: one case, whose transform and relation the search supplies.
+
+use mt_syntax::tokens::blaming;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::Ident;
+
+use super::case::{source, source_output};
+use super::invoke::{Callee, Invocation};
+use super::writer::{Writer, tuple_or_only};
+
+impl Writer<'_> {
+    pub fn search_body(mut self) -> TokenStream {
+        let (private, ty) = (self.private(), self.input_type());
+        let (input, listed, drawn) = self.sourcing();
+        let codecs = self.codecs();
+        let (source, follow_up) = (source(), format_ident!("__mt_follow_up"));
+        let (output, other) = (source_output(), format_ident!("__mt_other_output"));
+
+        let lowered = codecs.iter().enumerate();
+        let lowered = lowered.map(|(index, codec)| quote!((#codec.lower)(&__mt_values[#index])));
+        let lowered = tuple_or_only(&lowered.collect::<Vec<_>>());
+        let fields = self.fields(&source);
+        let [before_source, before_follow_up] =
+            [(0usize, &source), (1, &follow_up)].map(|(index, input)| {
+                let (note, assume) = (self.note_input(&index, input), self.assume(input));
+                quote!(#note #assume)
+            });
+        let calls =
+            [(0usize, Callee::Source, &source, &output), (1, Callee::FollowUp, &follow_up, &other)];
+        let [source_call, follow_up_call] = calls.map(|(index, callee, input, output)| {
+            self.invoke(Invocation {
+                index: index.to_token_stream(),
+                callee,
+                input: input.to_token_stream(),
+                output: output.clone(),
+                needed_later: callee == Callee::Source,
+            })
+        });
+        let abilities = self.abilities(&codecs);
+
+        let setup = &self.setup;
+        quote! {
+            use #private::fallbacks::*;
+            use #private::suggest::fallbacks::*;
+            #setup
+            __mt_drive(#private::suggest::Subject {
+                listed: #listed,
+                generates: #private::generates(&#input),
+                shapes: &[#((#codecs.shape)()),*],
+                case: &mut |__mt_case| {
+                    // Declared first, so that it outlives both outputs.
+                    let #follow_up: #ty;
+                    let #source: #ty = match __mt_case.supplied() {
+                        ::core::option::Option::Some(__mt_values) => #lowered,
+                        ::core::option::Option::None => #drawn,
+                    };
+                    #before_source
+                    if !__mt_case.start([#((#codecs.lift)(&#fields)),*].into()) { return; }
+                    #source_call
+                    let __mt_abilities = #abilities;
+                    #follow_up = match __mt_case.derive(&__mt_abilities, &#output) {
+                        ::core::option::Option::Some(__mt_values) => #lowered,
+                        ::core::option::Option::None => return,
+                    };
+                    #before_follow_up
+                    if !__mt_case.follow(#private::Probe(&#follow_up).differs_from(&#source)) { return; }
+                    #follow_up_call
+                    __mt_case.compare(#abilities, [&#output, &#other]);
+                },
+            });
+        }
+    }
+
+    /// A variable for each argument, which converts it.
+    fn codecs(&mut self) -> Vec<Ident> {
+        let codecs = self.call.arguments().into_iter().map(|argument| {
+            let (private, ty) = (self.private_at(&argument.syntax), &argument.owned);
+            let probe = quote_spanned!(blaming(&argument.syntax)=> #private::suggest::Kind::<#ty>::PROBE.codec());
+            self.hoist("codec", probe)
+        });
+        codecs.collect()
+    }
+
+    /// Probes must stand where the output's type is known.
+    fn abilities(&self, codecs: &[Ident]) -> TokenStream {
+        let (private, output) = (self.private(), source_output());
+        let probe = quote!(#private::suggest::Output::of(&#output));
+        quote! {
+            #private::suggest::Abilities {
+                equals: #probe.equals(),
+                distance: #probe.distance(),
+                order: #probe.order(),
+                surplus: #probe.surplus(),
+                view: #probe.view() #(.or(#private::suggest::Alike(&#codecs, #probe).view()))*,
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The keys that cannot stand beside `suggest`.
+
+use syn::Result;
+
+use crate::errors::fail;
+use crate::keys::Keys;
+
+/// These describe one relation, or how it is run.
+const OF_A_RELATION: [&str; 11] = [
+    "relation",
+    "expect",
+    "given",
+    "follow_up",
+    "repeat",
+    "min_degree",
+    "tolerate",
+    "select",
+    "categories",
+    "name",
+    "should_fail",
+];
+
+pub fn check_keys(keys: &Keys) -> Result<()> {
+    match OF_A_RELATION.iter().find_map(|name| keys.key(name)).filter(|_| keys.suggest) {
+        Some(key) => fail(
+            key,
+            format!("`{key}` belongs to one relation, and `suggest` searches for them; remove it"),
+        ),
+        None => Ok(()),
+    }
+}
