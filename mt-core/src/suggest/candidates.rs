@@ -108,6 +108,11 @@ impl Signature<'_> {
         candidates
     }
 
+    /// What picks an argument out of an input.
+    pub fn field(self, index: usize) -> String {
+        if self.names.len() == 1 { String::new() } else { format!(".{index}") }
+    }
+
     fn edited(self, edit: Edit, targets: Vec<usize>) -> Candidate {
         let mut parts = vec!["@identity()"; self.names.len()];
         targets.iter().for_each(|&target| parts[target] = &edit.code);
@@ -115,6 +120,9 @@ impl Signature<'_> {
             affix @ ("prefix" | "suffix") if targets.len() > 1 => format!("common_{affix}"),
             name => self.name(name, &targets),
         };
+        let is_plain = targets.iter().all(|&target| self.shapes[target].is_copy());
+        let numbers = if is_plain { " {}" } else { " each number in {}" };
+        let words = edit.words.replace(" #", numbers).replace("{}", &self.list(&targets));
         Candidate {
             name,
             kind: edit.name.clone(),
@@ -122,7 +130,7 @@ impl Signature<'_> {
             given: edit.given,
             aim: edit.aim,
             code: Code::Library(tuple(&parts)),
-            words: edit.words.replace("{}", &self.list(&targets)),
+            words: words,
             targets,
             action: Action::Edit(edit),
         }

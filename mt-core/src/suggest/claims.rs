@@ -1,11 +1,11 @@
 //! The relations that are tried between two outputs, each with its code and its words.
 
-use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::cmp::Ordering::{Greater, Less};
 
 use super::candidates::{Candidate, Signature};
 use super::outputs::{OutputType, Outputs};
 use super::transforms::{Aim, Given};
-use super::value::{Number, Operator, Shape, Value, gap_between, named};
+use super::value::{Number, Shape, Value, gap_between};
 
 /// All that one case showed.
 pub(super) struct Evidence<'a> {
@@ -79,12 +79,9 @@ impl Claim {
     }
 }
 
-/// Computes a number for an `expect`.
-type Operand = Box<dyn Fn(&Evidence<'_>) -> Option<Value>>;
-
 /// The claims about one transform, with the simpler of two equally strong ones first.
 pub(super) struct Claims<'a> {
-    output: &'a OutputType,
+    pub output: &'a OutputType,
     all: Vec<Claim>,
 }
 
@@ -148,7 +145,7 @@ impl<'a> Claims<'a> {
         }
     }
 
-    fn expect(
+    pub fn expect(
         &mut self,
         code: String,
         words: &str,
@@ -168,7 +165,7 @@ impl<'a> Claims<'a> {
 
     fn involution(&mut self, index: usize, signature: Signature<'_>) {
         if self.output.shape.as_ref() == Some(&signature.shapes[index]) {
-            let code = format!("|_, #[inputs] (source, _)| source{}", field(index, signature));
+            let code = format!("|_, #[inputs] (source, _)| source{}", signature.field(index));
             let words = format!("gives back the first `{}`", signature.names[index]);
             self.expect(code, &words, move |_, case| Some(case.inputs[0][index].clone()));
         }
@@ -205,89 +202,6 @@ impl<'a> Claims<'a> {
         }
     }
 
-    fn arithmetic(&mut self, of: &Candidate, signature: Signature<'_>, samples: &[(f64, f64)]) {
-        use Operator::{Minus, Over, Plus, Times};
-        let Some(shape) = &self.output.shape else { return };
-        let Some(number) = shape.number() else { return };
-        let constant = |value: f64| -> Operand { Box::new(move |_| number.of(value)) };
-
-        if number.is_signed() {
-            self.change("-$out", "negates the output", Times, constant(-1.0));
-        }
-        if let Some(k) = cast(of.given, number) {
-            let value = move |case: &Evidence<'_>| match (case.k, number) {
-                (Value::Text(text), _) => number.of(text.len() as f64),
-                (Value::Integer(k), Number::Float { .. }) => number.of(*k as f64),
-                (k, _) => Some(k.clone()),
-            };
-            for operator in [Plus, Minus, Times, Over] {
-                self.operate(operator, &k, Box::new(value));
-            }
-            let square =
-                move |case: &Evidence<'_>| number.compute(&value(case)?, Times, &value(case)?);
-            self.operate(Times, &format!("({k} * {k})"), Box::new(square));
-        }
-        for (index, name) in signature.names.iter().enumerate() {
-            if of.aim != Aim::Recurrence || signature.shapes[index] != *shape || !shape.is_copy() {
-                continue;
-            }
-            let sides = [("(input, _)", *name), ("(_, input)", &format!("the new {name}"))];
-            for (side, (pattern, name)) in sides.into_iter().enumerate() {
-                for operator in [Plus, Times] {
-                    let (symbol, field) = (operator.symbol(), field(index, signature));
-                    let code = format!("|$out, #[inputs] {pattern}| $out {symbol} input{field}");
-                    self.expect(code, &effect(operator, name), move |out, case| {
-                        number.compute(&out, operator, &case.inputs[side][index])
-                    });
-                }
-            }
-        }
-
-        if let Some(shift) = fit(number, samples, |a, b| b - a).filter(|&shift| shift != 0.0) {
-            let operator = if shift < 0.0 { Minus } else { Plus };
-            self.operate(operator, &number.literal(shift.abs()), constant(shift.abs()));
-        }
-        if let Some(factor) = fit(number, samples, |a, b| b / a).filter(|f| f.abs() != 1.0) {
-            self.operate(Times, &number.literal(factor), constant(factor));
-        }
-        if let Some(sum) = fit(number, samples, |a, b| a + b) {
-            let literal = number.literal(sum);
-            let words = format!("gives `{literal}` less the output");
-            self.each_number(&format!("{literal} - $out"), &words, move |x, _| {
-                number.compute(&number.of(sum)?, Minus, x)
-            });
-        }
-        if number.is_float() {
-            self.each_number("1.0 / $out", "inverts the output", move |x, _| {
-                number.compute(&Value::Float(1.0), Over, x)
-            });
-        }
-    }
-
-    fn operate(&mut self, operator: Operator, code: &str, operand: Operand) {
-        let body = format!("$out {} {code}", operator.symbol());
-        self.change(&body, &effect(operator, code), operator, operand);
-    }
-
-    fn change(&mut self, body: &str, words: &str, operator: Operator, operand: Operand) {
-        let Some(number) = self.output.shape.as_ref().and_then(Shape::number) else { return };
-        self.each_number(body, words, move |x, case| number.compute(x, operator, &operand(case)?));
-    }
-
-    /// An `expect` that overflows is a violation here, so the printed one never overflows.
-    fn each_number(
-        &mut self,
-        body: &str,
-        words: &str,
-        change: impl Fn(&Value, &Evidence<'_>) -> Option<Value> + 'static,
-    ) {
-        if let Some(code) = self.output.shape.as_ref().and_then(|shape| mapping(shape, body)) {
-            self.expect(code, words, move |mut out, case| {
-                out.update(&|x| change(x, case)).map(|()| out)
-            });
-        }
-    }
-
     fn relate(
         &mut self,
         strength: Strength,
@@ -313,15 +227,16 @@ impl<'a> Claims<'a> {
             let words = "keeps the output at the end of the new one";
             self.relate(Part, "|a, b| b.ends_with(&a[..])", words, |out| is_part(out, false));
         }
-        let mut lengths = |code, words, holds| self.relate(Bound, code, words, holds);
-        lengths("|a, b| b.len() == a.len()", "keeps the output's length", |out| {
-            Some(growth(out)? == Equal)
-        });
-        lengths("|a, b| b.len() >= a.len()", "never shortens the output", |out| {
-            Some(growth(out)? != Less)
-        });
-        lengths("|a, b| b.len() <= a.len()", "never lengthens the output", |out| {
-            Some(growth(out)? != Greater)
+        // Bytes are not counted, since a few letters change their length with their case.
+        let code = match shape {
+            Shape::Vec(_) => "|a, b| b.len() == a.len()",
+            _ => "|a, b| b.chars().count() == a.chars().count()",
+        };
+        self.relate(Bound, code, "keeps the output's length", |out| {
+            Some(match out.values()? {
+                [Value::Text(a), Value::Text(b)] => a.chars().count() == b.chars().count(),
+                [a, b] => a.len() == b.len(),
+            })
         });
     }
 
@@ -358,70 +273,6 @@ impl<'a> Claims<'a> {
     }
 }
 
-fn field(index: usize, signature: Signature<'_>) -> String {
-    if signature.names.len() == 1 { String::new() } else { format!(".{index}") }
-}
-
-fn effect(operator: Operator, operand: &str) -> String {
-    let operand = match operand.strip_prefix("the new ") {
-        Some(name) => format!("the new `{name}`"),
-        None => format!("`{operand}`"),
-    };
-    match operator {
-        Operator::Plus => format!("adds {operand} to the output"),
-        Operator::Minus => format!("takes {operand} from the output"),
-        Operator::Times => format!("multiplies the output by {operand}"),
-        Operator::Over => format!("divides the output by {operand}"),
-    }
-}
-
-/// The drawn value as a number of the output's type, where that loses nothing.
-fn cast(given: Given, to: Number) -> Option<String> {
-    let (code, from) = match given {
-        Given::Amount(from) | Given::Factor(from) => ("$k", from),
-        Given::Argument(_, from) if from == to => ("$k", from),
-        Given::Text => ("$k.len()", Number::USIZE),
-        Given::Argument(..) | Given::Nothing => return None,
-    };
-    match from {
-        _ if from == to => Some(code.into()),
-        Number::Integer { .. } => Some(format!("({code} as {})", to.name())),
-        Number::Float { .. } => None,
-    }
-}
-
-/// A closure that puts `body` in place of each number of an output.
-fn mapping(shape: &Shape, body: &str) -> Option<String> {
-    Some(match shape {
-        Shape::Number(_) => format!("|$out| {body}"),
-        Shape::Option(item) | Shape::Array(item, _) => {
-            format!("|$out| $out.map({})", mapping(item, body)?)
-        }
-        Shape::Vec(item) => {
-            format!("|$out| $out.into_iter().map({}).collect::<Vec<_>>()", mapping(item, body)?)
-        }
-        _ => return None,
-    })
-}
-
-/// The constant that most samples agree on, in its shortest form.
-fn fit(number: Number, samples: &[(f64, f64)], solve: fn(f64, f64) -> f64) -> Option<f64> {
-    let tolerance = if number.name() == "f32" { 1e-5 } else { 1e-10 };
-    let is_near = |a: f64, b: f64| (a - b).abs() <= tolerance * a.abs();
-    let (mut best, mut most) = (0.0, samples.len() / 3);
-    for &(a, b) in samples {
-        let constant = solve(a, b);
-        let votes = samples.iter().filter(|&&(a, b)| is_near(constant, solve(a, b))).count();
-        if votes > most && constant.is_finite() {
-            (best, most) = (constant, votes);
-        }
-    }
-    let shortest = (0..16).filter_map(|digits| format!("{best:.digits$e}").parse().ok());
-    let known = named(best.abs(), tolerance).map(|(_, value)| value.copysign(best));
-    let constant = known.or_else(|| shortest.into_iter().find(|&short| is_near(best, short)))?;
-    (constant != 0.0 && number.of(constant.abs()).is_some()).then_some(constant)
-}
-
 fn reversed(value: Value) -> Option<Value> {
     match value {
         Value::Text(text) => Some(Value::Text(text.chars().rev().collect())),
@@ -450,9 +301,4 @@ fn is_part(outputs: &dyn Outputs, at_start: bool) -> Option<bool> {
             gap_between(part.items(), whole.items().get(start..start + part.len())?) == 0.0
         }
     })
-}
-
-fn growth(outputs: &dyn Outputs) -> Option<Ordering> {
-    let [source, follow_up] = outputs.values()?;
-    Some(follow_up.len().cmp(&source.len()))
 }

@@ -140,11 +140,13 @@ impl Lead {
         (!self.tallies[..position].iter().any(is_rare)).then_some(position)
     }
 
-    /// The strongest claim that nearly holds, unless one as strong does hold.
+    /// The strongest claim that nearly holds, unless one as strong does hold. A weaker one that holds
+    /// explains all but the rarest violations.
     pub fn near_miss(&self) -> Option<&Tally> {
         let held = self.standing().map(|position| self.tallies[position].claim.strength);
         let miss = self.tallies.iter().find(|tally| tally.is_near_miss())?;
-        held.is_none_or(|held| miss.claim.strength < held).then_some(miss)
+        let is_rare = (miss.violations as f64) < 2.0 * NEARER * miss.cases as f64;
+        held.is_none_or(|held| miss.claim.strength < held && is_rare).then_some(miss)
     }
 
     /// The share of sources that the transform changes.

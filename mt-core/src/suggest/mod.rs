@@ -5,6 +5,7 @@
 //! `value`, `codec`, `outputs` (the function's types) → `transforms`, `claims`, `guards` (what is
 //! tried) → `trial`, `lab` (one case) → `domain`, `lead` → `search` → `attribute` → `harness`
 
+mod arithmetic;
 mod attribute;
 mod candidates;
 mod claims;

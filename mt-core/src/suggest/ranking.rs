@@ -2,6 +2,7 @@
 
 use super::claims::Strength;
 use super::lead::{Lead, Tally};
+use super::transforms::Aim;
 
 /// More would share the cases too thinly, and go unread.
 const MOST_RELATIONS: usize = 12;
@@ -57,9 +58,10 @@ fn ranked<'a>(
 
 impl Finding<'_> {
     /// How often it would notice an output that belongs to another input. Changing more of the
-    /// sources counts for a little.
+    /// sources, and saying more of the output, count for a little.
     fn constraint(&self) -> f64 {
-        (1.0 - self.tally.chance) * (3.0 + self.lead.reach())
+        let vagueness = f64::from(self.tally.claim.strength as u8);
+        (1.0 - self.tally.chance) * (6.0 + self.lead.reach() - vagueness)
     }
 
     fn follows_from(&self, others: &[Self]) -> bool {
@@ -92,6 +94,8 @@ impl Finding<'_> {
     fn covers(&self, special: &Self) -> bool {
         let (claim, other) = (&self.tally.claim, &special.tally.claim);
         let is_as_sure = self.tally.violations == 0 || special.tally.violations > 0;
-        is_as_sure && claim.strength <= other.strength
+        // A period is worth stating even where half of it flips the output.
+        let is_period = special.lead.candidate.aim == Aim::Invariance;
+        is_as_sure && (claim.is_invariance() || !is_period) && claim.strength <= other.strength
     }
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::attribute::Writer;
 use super::candidates::Signature;
-use super::domain::{self, Domain};
+use super::domain::{self, Domain, Trouble};
 use super::lab::{Halt, Lab, Mishap};
 use super::lead::{self, Bench, Lead};
 use super::names::{Inquiry, Names};
@@ -30,6 +30,10 @@ const PATIENCE: Duration = Duration::from_millis(40);
 const TURN: usize = 32;
 
 const MOST_NEAR_MISSES: usize = 5;
+const MOST_TROUBLES: usize = 3;
+
+/// Panics are of one kind if their messages agree up to the first number, or for this long.
+const KIND: usize = 32;
 
 /// `source` is the text of the function's file.
 pub(super) fn search(
@@ -140,23 +144,24 @@ fn near_miss(
     })
 }
 
-/// The first input of each kind on which the function did not return promptly.
+/// The shortest input of each kind on which the function did not return promptly.
 fn troubles(Bench { lab, domain, inquiry, .. }: &mut Bench<'_, '_>) -> Vec<String> {
-    const MOST: usize = 3;
-    let (mut notes, mut seen) = (Vec::new(), Vec::new());
-    for trouble in domain.unguarded().into_iter().chain(&domain.troubles) {
-        let kind = match &trouble.mishap {
+    let mut notes: Vec<(String, String)> = Vec::new();
+    for Trouble { input, mishap } in &domain.troubles {
+        let what = match mishap {
             Mishap::Panic(message) => format!("panics: {message}"),
             Mishap::Hang => "hangs".into(),
             Mishap::Slow => "is slow".into(),
         };
-        let without_numbers = kind.replace(char::is_numeric, "");
-        if seen.len() < MOST && !seen.contains(&without_numbers) {
-            notes.push(format!("{}({}) {kind}", inquiry.function, lab.show(&trouble.input)));
-            seen.push(without_numbers);
+        let kind: String = what.chars().take_while(|c| !c.is_numeric()).take(KIND).collect();
+        let note = format!("{}({}) {what}", inquiry.function, lab.show(input));
+        match notes.iter_mut().find(|(other, _)| *other == kind) {
+            Some((_, shortest)) if note.len() < shortest.len() => *shortest = note,
+            Some(_) => {}
+            None => notes.push((kind, note)),
         }
     }
-    notes
+    notes.into_iter().take(MOST_TROUBLES).map(|(_, note)| note).collect()
 }
 
 fn advice(Bench { lab, domain, .. }: &Bench<'_, '_>, found: &Suggestions) -> Vec<String> {

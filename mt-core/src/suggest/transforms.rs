@@ -20,7 +20,7 @@ pub(super) struct Edit {
     pub name: String,
     /// A library value or a closure, as a template for `Names`.
     pub code: String,
-    /// The start of a sentence, with `{}` for the arguments.
+    /// The start of a sentence, with `{}` for the arguments, or `#` for the numbers in them.
     pub words: String,
     pub given: Given,
     pub aim: Aim,
@@ -60,7 +60,7 @@ impl Given {
             Self::Nothing => Value::Integer(0),
             Self::Amount(Number::Integer { .. }) => Value::Integer(rng.draw(1..10)),
             Self::Factor(Number::Integer { .. }) => Value::Integer(rng.draw(2..10)),
-            Self::Amount(number) => rounded(number, rng.draw(0.5..10.0)),
+            Self::Amount(number) => rounded(number, rng.draw(0.01..10.0)),
             Self::Factor(number) => rounded(number, rng.draw(1.5..10.0)),
             Self::Text => Value::Text(rng.draw(strings("abc", 1..=3))),
             Self::Argument(index, _) => source[index].clone(),
@@ -71,7 +71,7 @@ impl Given {
     pub fn code(self, arguments: &[&str]) -> Option<String> {
         let (ty, generator) = match self {
             Self::Nothing => return None,
-            Self::Amount(number) if number.is_float() => (number.name(), "0.5..10.0".into()),
+            Self::Amount(number) if number.is_float() => (number.name(), "0.01..10.0".into()),
             Self::Factor(number) if number.is_float() => (number.name(), "1.5..10.0".into()),
             Self::Amount(number) => (number.name(), "1..10".into()),
             Self::Factor(number) => (number.name(), "2..10".into()),
@@ -160,8 +160,8 @@ fn arithmetic(number: Number) -> Vec<Edit> {
     let constant = |name: &str, operator, constant: f64| {
         let (value, literal) = (number.of(constant)?, number.literal(constant));
         let (function, words) = match operator {
-            Operator::Plus => ("shift", format!("Adding `{literal}` to {{}}")),
-            _ => ("scale", format!("Multiplying {{}} by `{literal}`")),
+            Operator::Plus => ("shift", format!("Adding `{literal}` to #")),
+            _ => ("scale", format!("Multiplying # by `{literal}`")),
         };
         let apply = on_numbers(move |x, _| number.compute(x, operator, &value));
         Some(Edit::new(name, &format!("@{function}({literal})"), &words, apply).under(function))
@@ -169,21 +169,21 @@ fn arithmetic(number: Number) -> Vec<Edit> {
     let scale = on_numbers(move |x, k| number.compute(x, Operator::Times, k));
     let mut edits = vec![
         shift(Given::Amount(number), number),
-        Edit::new("scale", "@scale($k)", "Multiplying {} by `$k`", scale)
+        Edit::new("scale", "@scale($k)", "Multiplying # by `$k`", scale)
             .given(Given::Factor(number)),
     ];
     if let Some(minus_one) = number.of(-1.0) {
         let negate = on_numbers(move |x, _| number.compute(x, Operator::Times, &minus_one));
-        edits.push(Edit::new("negate", "@negate()", "Negating {}", negate));
+        edits.push(Edit::new("negate", "@negate()", "Negating #", negate));
     }
     edits.extend(constant("increment", Operator::Plus, 1.0).map(|edit| edit.aim(Aim::Recurrence)));
     edits.extend(constant("double", Operator::Times, 2.0));
     edits.extend(constant("tenfold", Operator::Times, 10.0).map(|edit| edit.under("double")));
     if number.is_float() {
         let invert = on_numbers(move |x, _| number.compute(&Value::Float(1.0), Operator::Over, x));
-        edits.push(Edit::new("invert", "@invert()", "Taking the reciprocal of {}", invert));
+        edits.push(Edit::new("invert", "@invert()", "Taking the reciprocal of #", invert));
         let period = constant("period", Operator::Plus, TAU);
-        edits.extend(period.map(|edit| edit.aim(Aim::Invariance)));
+        edits.extend(period.map(|edit| edit.aim(Aim::Invariance).under("shift_by_pi")));
         let half = constant("shift_by_pi", Operator::Plus, PI);
         edits.extend(half.map(|edit| edit.under("increment")));
     }
@@ -200,7 +200,7 @@ fn arithmetic(number: Number) -> Vec<Edit> {
 
 pub(super) fn shift(given: Given, number: Number) -> Edit {
     let apply = on_numbers(move |x, k| number.compute(x, Operator::Plus, k));
-    Edit::new("shift", "@shift($k)", "Adding `$k` to {}", apply).given(given)
+    Edit::new("shift", "@shift($k)", "Adding `$k` to #", apply).given(given)
 }
 
 fn insertions(given: Given, k: &str) -> [Edit; 3] {

@@ -132,7 +132,6 @@ impl<'j> Trial<'_, 'j> {
     /// Takes the source's output, and gives the follow-up.
     pub fn derive<O>(&mut self, abilities: &Abilities<O>, output: &O) -> Option<&[Value]> {
         (self.record.times[0], self.record.stage) = (self.started.elapsed(), Stage::Called);
-        self.step = Step::Transform;
         let Task::Relate { candidate, stranger, .. } = self.job.task else {
             self.record.output = Some((abilities.output_type(), abilities.value_of(output)));
             return None;
@@ -164,7 +163,7 @@ impl<'j> Trial<'_, 'j> {
 
     pub fn compare<O>(&mut self, abilities: Abilities<O>, [source, follow_up]: [&O; 2]) {
         (self.record.times[1], self.record.stage) = (self.started.elapsed(), Stage::Judged);
-        self.step = Step::Relation;
+        self.watch.ticket.store(0, Relaxed);
         if let (Task::Relate { judge, .. }, Some(k)) = (&mut self.job.task, &self.record.k) {
             let outputs = &Pair { abilities, source, follow_up, values: OnceCell::new() };
             judge(&Evidence { inputs: &self.record.inputs, k, outputs });
