@@ -17,6 +17,7 @@ mod page;
 mod pool;
 mod registry;
 mod results;
+mod suggestion;
 mod table;
 mod workspace;
 

@@ -90,18 +90,17 @@ pub fn entries(launch: &Launch) -> Result<Vec<Entry>> {
     }
     let program = launch.program.display();
     let code = fs::read(&launch.program).with_context(|| format!("cannot read {program}"))?;
-    let Some(test) = generated_test(&code) else { return Ok(Vec::new()) };
+    let Some(test) = labelled(&code, "<mt-test:").next() else { return Ok(Vec::new()) };
     let exit = Job::new(launch, test).task("list").run()?;
     let registry: Registry = read_json(&exit.folder.path().join("registry.json"))
         .with_context(|| format!("{program} did not list its relations: {}", exit.describe()))?;
     Ok(registry.relations)
 }
 
-/// Each generated test holds the text `<mt-test:crate::name>`.
-fn generated_test(code: &[u8]) -> Option<&str> {
-    const START: &[u8] = b"<mt-test:";
-    memchr::memmem::find_iter(code, START).find_map(|at| {
-        let rest = &code[at + START.len()..];
+/// Each generated test holds the text `<mt-test:crate::name>`, or another `start`.
+pub fn labelled<'a>(code: &'a [u8], start: &'a str) -> impl Iterator<Item = &'a str> {
+    memchr::memmem::find_iter(code, start).filter_map(|at| {
+        let rest = &code[at + start.len()..];
         let path = str::from_utf8(&rest[..memchr::memchr(b'>', rest)?]).ok()?;
         let is_path =
             path.chars().all(|c| !c.is_ascii() || c.is_alphanumeric() || "_:#".contains(c));

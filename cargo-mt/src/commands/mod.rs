@@ -5,6 +5,7 @@ mod list;
 mod report;
 mod run;
 mod score;
+mod suggest;
 mod suite;
 
 use anyhow::Result;
@@ -26,6 +27,8 @@ pub enum Command {
     Explain(explain::Explain),
     /// Save a few cases that keep the coverage of a long run
     Suite(suite::Suite),
+    /// Find relations for the functions marked `suggest`, and print them as attributes
+    Suggest(suggest::Suggest),
 }
 
 /// What a command has to say, for people and for programs.
@@ -45,6 +48,7 @@ impl Command {
             Self::Score(score) => score.answer(),
             Self::Explain(explain) => explain.answer(),
             Self::Suite(suite) => suite.answer(),
+            Self::Suggest(suggest) => suggest.answer(),
         }
     }
 }

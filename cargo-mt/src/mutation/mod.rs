@@ -6,7 +6,7 @@ mod mutants;
 
 pub use judge::{Charge, JUDGE, judge};
 pub use matrix::{Analysis, Function, Kill};
-pub use mutants::Mutator;
+pub use mutants::{Mutant, Mutator};
 
 /// The file in `target/mt` with the latest [`Analysis`].
 pub const KEPT: &str = "score.json";

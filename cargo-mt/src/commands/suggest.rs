@@ -1,0 +1,65 @@
+//! `cargo mt suggest`
+
+use std::fmt::Write;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::Answer;
+use crate::flags::{Running, Scope};
+use crate::mutation::Mutator;
+use crate::suggestion::{self, Found, Suggestion};
+use crate::workspace::Workspace;
+
+#[derive(Args)]
+pub struct Suggest {
+    /// Rank the relations by the mutants that they kill, in a copy of the workspace
+    #[arg(long)]
+    score: bool,
+    /// With --score, mutate all the code of the packages, and not only the marked functions
+    #[arg(long, requires = "score")]
+    whole_crate: bool,
+
+    #[command(flatten)]
+    scope: Scope,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Suggest {
+    pub fn answer(self) -> Result<Answer> {
+        if self.score {
+            Mutator::require_tool()?;
+        }
+        let workspace = Workspace::open(&self.scope)?;
+        let mut found = suggestion::search(&workspace, &self.running)?;
+        ensure!(found.iter().any(|found| found.error.is_none()), describe(&found));
+        if self.score && found.iter().any(|found| !found.relations.is_empty()) {
+            suggestion::rank(&workspace, &self.running, self.whole_crate, &mut found)?;
+        }
+        for found in &mut found {
+            found.attributes = found.relations.iter().map(|it| it.attribute.clone()).collect();
+        }
+        let failed = found.iter().any(|found| found.error.is_some());
+        Ok(Answer::new(describe(&found), &found)?.failing_if(failed))
+    }
+}
+
+fn describe(found: &[Found]) -> String {
+    let mut text = String::new();
+    for Found { heading, relations, remarks, mutants, killed, .. } in found {
+        let _ = writeln!(text, "{heading}\n");
+        for Suggestion { attribute, sentence, cases, killed, .. } in relations {
+            let score = killed.zip(*mutants);
+            let score = score.map(|(killed, all)| format!(" Kills {killed} of {all} mutants."));
+            let score = score.unwrap_or_default();
+            let _ =
+                writeln!(text, "  // {sentence} Held in {cases} cases.{score}\n  {attribute}\n");
+        }
+        if let Some((killed, all)) = killed.zip(*mutants) {
+            let _ = writeln!(text, "  together    they kill {killed} of {all} mutants\n");
+        }
+        let _ = writeln!(text, "{}\n", remarks.trim_start_matches('\n'));
+    }
+    text.trim_end().to_owned()
+}
