@@ -92,10 +92,15 @@ impl Subject {
         let marker = marker.ok_or_else(|| io::Error::other(format!("{name} is not marked")))?;
         self.build(&code.replace(marker, &attributes.join("\n")))?;
         let run = text(self.cargo("test --lib", SEEDS[1]).env("MT_CASES", "100000").output()?);
-        let passed = run.lines().filter(|line| line.ends_with(" ... ok")).count();
-        let false_alarms = attributes.len() - passed;
+        let passes = |attribute: &&str| {
+            let name = attribute[ATTRIBUTE.len()..].split([' ', ',']).nth(2).unwrap_or_default();
+            run.contains(&format!("::{name} ... ok"))
+        };
+        let sound: Vec<&str> = attributes.iter().copied().filter(passes).collect();
+        let false_alarms = attributes.len() - sound.len();
         if false_alarms > 0 {
             eprintln!("{run}");
+            self.build(&code.replace(marker, &sound.join("\n")))?;
         }
         Ok((seconds, Row { relations: attributes.len(), false_alarms, ..self.mutate()? }))
     }

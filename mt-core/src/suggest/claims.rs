@@ -74,6 +74,11 @@ impl Claim {
         (self.gap)(evidence).filter(|&gap| gap <= limit)
     }
 
+    /// Whether it leaves the follow-up's output no freedom but that of order.
+    pub fn is_exact(&self) -> bool {
+        self.strength <= Strength::Elements
+    }
+
     pub fn is_invariance(&self) -> bool {
         self.strength == Strength::Value && self.expect.is_none()
     }

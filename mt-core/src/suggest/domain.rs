@@ -1,7 +1,7 @@
 //! Learns on which inputs the function returns promptly, so that no suggestion trips over the rest.
 
 use std::cell::Cell;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::candidates::Signature;
 use super::guards::{Guard, against};
@@ -14,7 +14,7 @@ use super::value::{Value, gap_between, largest};
 const SAMPLE: usize = 2000;
 const DRAWS: u64 = 100_000;
 
-/// Its stride through them doubles each time that this has passed.
+/// With no budget set, its stride through them doubles each time the function has taken this long.
 const LAP: Duration = Duration::from_millis(250);
 
 /// The usual time of a call is that of the quickest of the first few.
@@ -55,7 +55,7 @@ pub(super) struct Domain<'a> {
 
 impl<'a> Domain<'a> {
     /// Calls the function on ever larger sources, so that it proves slow before it hangs or aborts.
-    pub fn survey(lab: &mut Lab<'_, '_>, signature: Signature<'a>) -> Self {
+    pub fn survey(lab: &mut Lab<'_, '_>, signature: Signature<'a>, budget: Option<u64>) -> Self {
         let mut domain = Self {
             signature,
             guards: Vec::new(),
@@ -65,10 +65,11 @@ impl<'a> Domain<'a> {
             output: None,
             is_closed: true,
         };
-        let (sample, started) = (sample(lab), Instant::now());
+        let sample = sample(lab);
         let (mut position, mut costly, mut usual, mut reach) = (0, 0, Duration::MAX, 0.0);
         while let Some((_, number, source)) = sample.get(position) {
-            position += 1 << (started.elapsed().as_millis() / LAP.as_millis()).min(6);
+            let laps = if budget.is_some() { 0 } else { lab.busy.as_millis() / LAP.as_millis() };
+            position += 1 << laps.min(6);
             let is_known = |trouble: &Trouble| {
                 trouble.is_costly() && gap_between(&trouble.input, source) == 0.0
             };

@@ -56,6 +56,8 @@ pub(super) struct Lab<'a, 's> {
     rng: Rng,
     slow: Duration,
     hangs: usize,
+    /// The time that the function has taken.
+    pub busy: Duration,
     pub halt: Option<Halt>,
 }
 
@@ -68,7 +70,17 @@ impl<'a, 's> Lab<'a, 's> {
     ) -> Self {
         watch.limit.store(timeout.unwrap_or(FIRST_LIMIT).as_millis() as u64, Relaxed);
         let (rng, slow) = (Rng::new(), Duration::MAX);
-        Self { subject, watch, seed, timeout, rng, slow, hangs: 0, halt: None }
+        Self {
+            subject,
+            watch,
+            seed,
+            timeout,
+            rng,
+            slow,
+            hangs: 0,
+            busy: Duration::ZERO,
+            halt: None,
+        }
     }
 
     /// Sets the limits from the time of a usual call.
@@ -80,8 +92,13 @@ impl<'a, 's> Lab<'a, 's> {
 
     /// Runs a fresh case. Every other one leans to edge values.
     pub fn run(&mut self, ticket: Ticket, job: Job<'_>) -> (Ending, Record) {
-        self.place(ticket);
-        self.run_placed(ticket, ticket.number, job)
+        self.run_like(ticket, ticket, job)
+    }
+
+    /// Runs a case that draws what the one of `like` does.
+    pub fn run_like(&mut self, like: Ticket, ticket: Ticket, job: Job<'_>) -> (Ending, Record) {
+        self.place(like);
+        self.run_placed(ticket, like.number, job)
     }
 
     /// Runs the case of `ticket` and records its choices, or plays `earlier` ones as the `attempt`th
@@ -164,6 +181,7 @@ impl<'a, 's> Lab<'a, 's> {
         let Trial { step, record, .. } = trial;
         self.watch.ticket.store(0, Relaxed);
         self.rng.recover();
+        self.busy += record.times[0] + record.times[1];
 
         let call = usize::from(!matches!(record.stage, Stage::Drawing | Stage::Drawn));
         let ending = match unwound {

@@ -1,9 +1,9 @@
 //! One transform, and the evidence for each claim about it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::candidates::{Candidate, Signature};
-use super::claims::{Claim, Claims, Evidence, Strength};
+use super::claims::{Claim, Claims, Evidence};
 use super::domain::{Domain, Trouble};
 use super::lab::{Ending, Lab, Mishap, Ticket};
 use super::names::Inquiry;
@@ -21,11 +21,20 @@ const SCREENING: (u64, u64) = (400, 20);
 /// So many pairs of unrelated inputs, or as few, tell how often a claim holds by chance.
 const CONTROLS: (u64, u64) = (200, 20);
 
-/// A claim that holds for more of them says too little, and its rare violations would be missed.
+/// Each of those two ends early once the function itself has taken this long.
+const PATIENCE: Duration = Duration::from_millis(40);
+
+const SHRINKING: (u64, Duration) = (3000, Duration::from_millis(120));
+
+/// A source is a suspect if it violates a claim that has failed less than once in so many cases.
+const SURPRISE: u64 = 20;
+const MOST_SUSPECTS: usize = 1000;
+
+/// A claim that holds for more unrelated inputs says too little, and its rare violations would be missed.
 const MOST_CHANCE: f64 = 0.95;
 
-/// A near miss fails at most this share as often as it does for unrelated inputs. A claim that says
-/// less than which elements the output has comes near by accident, and must come much nearer.
+/// A near miss fails at most this share as often as it does for unrelated inputs. A loose claim
+/// comes near by accident, and must come much nearer.
 const NEAR: f64 = 0.15;
 const NEARER: f64 = 0.01;
 
@@ -41,8 +50,10 @@ pub(super) struct Bench<'a, 's> {
     pub lab: Lab<'a, 's>,
     pub domain: Domain<'a>,
     pub inquiry: &'a Inquiry,
-    /// How long each step of a lead may take once it has its least number of cases.
-    pub patience: Duration,
+    /// The cases for each relation. If the user set that, no step is cut short by the clock.
+    pub budget: Option<u64>,
+    /// Cases whose source broke a claim that seldom breaks. Such a source tends to break others.
+    pub suspects: Vec<Ticket>,
 }
 
 pub(super) struct Tally {
@@ -50,8 +61,8 @@ pub(super) struct Tally {
     /// Those in which the follow-up differs from the source.
     pub cases: u64,
     pub violations: u64,
-    /// The number of the first case that violates it.
-    violated_at: u64,
+    /// The first case that violates it.
+    violated_at: Option<Ticket>,
     pub largest_gap: f64,
     /// The share of unrelated inputs for which it holds.
     pub chance: f64,
@@ -60,8 +71,12 @@ pub(super) struct Tally {
 impl Tally {
     pub fn is_near_miss(&self) -> bool {
         let rate = self.violations as f64 / self.cases as f64;
-        let near = if self.claim.strength <= Strength::Elements { NEAR } else { NEARER };
+        let near = if self.claim.is_exact() { NEAR } else { NEARER };
         self.violations > 0 && rate <= near * (1.0 - self.chance)
+    }
+
+    fn is_seldom_violated(&self) -> bool {
+        self.violations * SURPRISE < self.cases
     }
 
     fn is_hopeless(&self) -> bool {
@@ -81,6 +96,9 @@ pub(super) struct Lead {
     /// The strongest first. Empty once the transform is given up.
     pub tallies: Vec<Tally>,
     pub fence: Fence,
+    /// The time that the function took on its cases.
+    pub busy: Duration,
+    pub suspects_tried: usize,
     lane: u64,
     draws: u64,
     sources: u64,
@@ -100,6 +118,8 @@ impl Lead {
             candidate,
             tallies: Vec::new(),
             fence: Fence::default(),
+            busy: Duration::ZERO,
+            suspects_tried: 0,
             lane,
             draws: 0,
             sources: 0,
@@ -112,13 +132,13 @@ impl Lead {
             claim,
             cases: 0,
             violations: 0,
-            violated_at: 0,
+            violated_at: None,
             largest_gap: 0.0,
             chance: 0.0,
         }));
 
-        let (started, before) = (Instant::now(), lead.changed);
-        while !lead.tallies.is_empty() && bench.wants(lead.changed - before, SCREENING, started) {
+        let (busy, before) = (bench.lab.busy, lead.changed);
+        while !lead.tallies.is_empty() && bench.wants(lead.changed - before, SCREENING, busy) {
             lead.check(bench, None);
             lead.tallies.retain(|tally| !tally.is_hopeless());
         }
@@ -132,21 +152,23 @@ impl Lead {
         lead
     }
 
-    /// The position of the strongest claim that stands. Behind one that fails less than once in a
-    /// hundred, a weaker one would rest on those rare cases alone.
+    /// The position of the strongest claim that stands. Behind one that is seldom violated, a
+    /// weaker one would rest on those few cases alone.
     pub fn standing(&self) -> Option<usize> {
         let position = self.tallies.iter().position(|tally| tally.violations == 0)?;
-        let is_rare = |tally: &Tally| tally.violations * 100 < tally.cases;
-        (!self.tallies[..position].iter().any(is_rare)).then_some(position)
+        let strength = self.tallies[position].claim.strength;
+        let overshadows =
+            |tally: &Tally| tally.claim.strength < strength && tally.is_seldom_violated();
+        (!self.tallies.iter().any(overshadows)).then_some(position)
     }
 
-    /// The strongest claim that nearly holds, unless one as strong does hold. A weaker one that holds
-    /// explains all but the rarest violations.
+    pub fn held(&self) -> Option<&Tally> {
+        self.standing().map(|position| &self.tallies[position])
+    }
+
+    /// The strongest claim that nearly holds. One that does hold explains its violations.
     pub fn near_miss(&self) -> Option<&Tally> {
-        let held = self.standing().map(|position| self.tallies[position].claim.strength);
-        let miss = self.tallies.iter().find(|tally| tally.is_near_miss())?;
-        let is_rare = (miss.violations as f64) < 2.0 * NEARER * miss.cases as f64;
-        held.is_none_or(|held| miss.claim.strength < held && is_rare).then_some(miss)
+        self.tallies.iter().find(|tally| tally.is_near_miss()).filter(|_| self.held().is_none())
     }
 
     /// The share of sources that the transform changes.
@@ -154,21 +176,30 @@ impl Lead {
         self.changed as f64 / self.sources.max(1) as f64
     }
 
-    /// Runs the next case against every claim, or `only` one.
+    /// Runs the next case against every claim, or `only` one, which meets the suspects first.
     pub fn check(&mut self, bench: &mut Bench<'_, '_>, only: Option<usize>) {
+        let suspect = only.and(bench.suspects.get(self.suspects_tried).copied());
+        self.suspects_tried += usize::from(suspect.is_some());
+        let (ticket, mut is_surprising) = (suspect.unwrap_or(self.ticket()), false);
         let mut tallies = std::mem::take(&mut self.tallies);
-        let (number, range) = (self.draws, only.map_or(0..tallies.len(), |only| only..only + 1));
-        let differs = self.next(bench, &mut |evidence| {
+        let range = only.map_or(0..tallies.len(), |only| only..only + 1);
+        let differs = self.next(bench, ticket, &mut |evidence| {
             for tally in &mut tallies[range.clone()] {
-                match tally.claim.judge(evidence) {
-                    Some(gap) => tally.largest_gap = tally.largest_gap.max(gap),
-                    None if tally.violations == 0 => {
-                        (tally.violations, tally.violated_at) = (1, number)
-                    }
-                    None => tally.violations += 1,
+                if let Some(gap) = tally.claim.judge(evidence) {
+                    tally.largest_gap = tally.largest_gap.max(gap);
+                } else {
+                    tally.violations += 1;
+                    tally.violated_at.get_or_insert(ticket);
+                    is_surprising |= tally.is_seldom_violated();
                 }
             }
         });
+        if is_surprising && suspect.is_none() && bench.suspects.len() < MOST_SUSPECTS {
+            bench.suspects.push(ticket);
+        }
+        if only.is_some_and(|only| tallies[only].violations > 0) {
+            self.suspects_tried = 0;
+        }
         tallies[range].iter_mut().for_each(|tally| tally.cases += u64::from(differs));
         if !self.is_useless {
             self.tallies = tallies;
@@ -177,8 +208,8 @@ impl Lead {
 
     /// The simplest case that violates a claim, with its values shown.
     pub fn counterexample(&self, bench: &mut Bench<'_, '_>, tally: &Tally) -> Option<Record> {
-        let ticket = Ticket { lane: self.lane, number: tally.violated_at };
-        let (mut attempt, time) = (Ticket { lane: self.lane + 2, number: 0 }, bench.patience);
+        let (ticket, mut attempt) = (tally.violated_at?, Ticket { lane: self.lane + 2, number: 0 });
+        let time = if bench.budget.is_some() { Duration::MAX } else { SHRINKING.1 };
         let mut violation = |earlier, shows| {
             let (mut is_violated, domain) = (false, &bench.domain);
             let judge = &mut |case: &Evidence<'_>| is_violated = tally.claim.judge(case).is_none();
@@ -189,7 +220,7 @@ impl Lead {
             is_violated.then_some((record, choices))
         };
         let (_, choices) = violation(None, false)?;
-        let budget = Budget { calls: 3000, time: time.saturating_mul(3) };
+        let budget = Budget { calls: SHRINKING.0, time };
         let shrunk = shrink(choices, budget, &mut |choices| {
             violation(Some(choices), false).map_or(Reply::Passes, |(_, made)| Reply::Fails(made))
         });
@@ -207,7 +238,7 @@ impl Lead {
             && self.changed < 3 * SAMPLES as u64
         {
             let mut sample = None;
-            let differs = self.next(bench, &mut |evidence| {
+            let differs = self.next(bench, self.ticket(), &mut |evidence| {
                 sample = evidence.outputs.values().and_then(|[source, follow_up]| {
                     source.first_number().zip(follow_up.first_number())
                 });
@@ -218,9 +249,9 @@ impl Lead {
     }
 
     fn control(&mut self, bench: &mut Bench<'_, '_>) {
-        let (started, count) = (Instant::now(), bench.domain.sound.len());
+        let (busy, count) = (bench.lab.busy, bench.domain.sound.len());
         let (mut number, mut judged) = (0, 0.0);
-        while !self.tallies.is_empty() && bench.wants(number, CONTROLS, started) {
+        while !self.tallies.is_empty() && bench.wants(number, CONTROLS, busy) {
             // Large primes scatter the two positions, each in its own way.
             let [source, stranger] = [7919, 104_729]
                 .map(|prime| &*bench.domain.sound[(number as usize + 1) * prime % count]);
@@ -238,8 +269,18 @@ impl Lead {
         }
     }
 
-    /// Runs the next case, and says whether it was judged on a follow-up that differs.
-    fn next(&mut self, bench: &mut Bench<'_, '_>, judge: &mut dyn FnMut(&Evidence<'_>)) -> bool {
+    fn ticket(&self) -> Ticket {
+        Ticket { lane: self.lane, number: self.draws }
+    }
+
+    /// Runs the next case, with the draws of `like`. Says whether it was judged on a follow-up that
+    /// differs.
+    fn next(
+        &mut self,
+        bench: &mut Bench<'_, '_>,
+        like: Ticket,
+        judge: &mut dyn FnMut(&Evidence<'_>),
+    ) -> bool {
         let Bench { lab, domain, inquiry, .. } = bench;
         // Beyond the guards a follow-up may still be fine, and then it needs no fence.
         let is_fenced = self.fence.of_guards || domain.is_costly();
@@ -249,7 +290,8 @@ impl Lead {
         };
         let task = Task::Relate { candidate: &self.candidate, stranger: None, judge };
         let job = Job { source: None, task, admits, shows: false };
-        let (ending, record) = lab.run(Ticket { lane: self.lane, number: self.draws }, job);
+        let (ending, record) = lab.run_like(like, self.ticket(), job);
+        self.busy += record.times[0] + record.times[1];
         let Record { stage, inputs: [source, follow_up], differs, .. } = record;
         let differs = differs && matches!(ending, Ending::Reached(Stage::Judged));
         self.draws += 1;
@@ -286,9 +328,8 @@ impl Lead {
 }
 
 impl Bench<'_, '_> {
-    fn wants(&self, done: u64, (most, least): (u64, u64), started: Instant) -> bool {
-        self.lab.halt.is_none()
-            && done < most
-            && (done < least || started.elapsed() < self.patience)
+    fn wants(&self, done: u64, (most, least): (u64, u64), busy: Duration) -> bool {
+        let is_patient = self.budget.is_some() || self.lab.busy - busy < PATIENCE;
+        self.lab.halt.is_none() && done < most && (done < least || is_patient)
     }
 }

@@ -3,13 +3,14 @@
 //! Imports run one way, and a search flows the same way:
 //!
 //! `value`, `codec`, `outputs` (the function's types) → `transforms`, `claims`, `guards` (what is
-//! tried) → `trial`, `lab` (one case) → `domain`, `lead` → `search` → `attribute` → `harness`
+//! tried) → `trial`, `lab` (one case) → `domain`, `lead` → `confirm` → `search` → `attribute` → `harness`
 
 mod arithmetic;
 mod attribute;
 mod candidates;
 mod claims;
 mod codec;
+mod confirm;
 mod domain;
 mod guards;
 mod harness;

@@ -171,6 +171,7 @@ pub(super) struct Pair<'a, O> {
     pub source: &'a O,
     pub follow_up: &'a O,
     pub values: OnceCell<[Value; 2]>,
+    pub surplus: OnceCell<(usize, usize)>,
 }
 
 impl<O> Outputs for Pair<'_, O> {
@@ -187,11 +188,30 @@ impl<O> Outputs for Pair<'_, O> {
     }
 
     fn surplus(&self) -> Option<(usize, usize)> {
-        Some(self.abilities.surplus?(self.source, self.follow_up))
+        let of_elements = self.abilities.surplus?;
+        Some(*self.surplus.get_or_init(|| match self.values() {
+            Some([Value::Text(a), Value::Text(b)]) => surplus_letters(a, b),
+            _ => of_elements(self.source, self.follow_up),
+        }))
     }
 
     fn values(&self) -> Option<&[Value; 2]> {
         let (_, lift) = self.abilities.view?;
         Some(self.values.get_or_init(|| [lift(self.source), lift(self.follow_up)]))
     }
+}
+
+/// Counting is many times quicker than pairing, and outputs that are text tend to be long.
+fn surplus_letters(first: &str, second: &str) -> (usize, usize) {
+    let mut counts: Vec<(char, isize)> = Vec::new();
+    for (text, sign) in [(first, 1), (second, -1)] {
+        for letter in text.chars() {
+            match counts.binary_search_by_key(&letter, |&(letter, _)| letter) {
+                Ok(at) => counts[at].1 += sign,
+                Err(at) => counts.insert(at, (letter, sign)),
+            }
+        }
+    }
+    let only = |sign: isize| counts.iter().map(|(_, count)| (count * sign).max(0) as usize).sum();
+    (only(1), only(-1))
 }

@@ -35,7 +35,7 @@ pub(super) fn near_misses(leads: &[Lead], most: usize) -> Vec<Finding<'_>> {
 }
 
 fn held(leads: &[Lead]) -> Vec<Finding<'_>> {
-    findings(leads, |lead| lead.standing().map(|position| &lead.tallies[position]))
+    findings(leads, Lead::held)
 }
 
 fn findings(leads: &[Lead], choose: fn(&Lead) -> Option<&Tally>) -> Vec<Finding<'_>> {

@@ -1,9 +1,10 @@
 //! The order of a search: survey the inputs, screen each transform, and confirm what is left.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::attribute::Writer;
 use super::candidates::Signature;
+use super::confirm::confirm;
 use super::domain::{self, Domain, Trouble};
 use super::lab::{Halt, Lab, Mishap};
 use super::lead::{self, Bench, Lead};
@@ -14,20 +15,6 @@ use super::value::Value;
 use super::watch::{MOST_HANGS, Watch};
 use crate::report::{NearMiss, Suggestions};
 use crate::settings::Settings;
-
-/// With no budget set, each relation is confirmed on so many cases, or as many as the time allows.
-const CASES: u64 = 100_000;
-const TIME: Duration = Duration::from_secs(3);
-
-/// However slow the function, a relation needs so many cases, and this part of what the others had.
-const LEAST_CASES: u64 = 100;
-const LEAST_SHARE: u64 = 4;
-
-/// With no budget set, each step of screening a transform gets this long.
-const PATIENCE: Duration = Duration::from_millis(40);
-
-/// The relations take turns of so many draws.
-const TURN: usize = 32;
 
 const MOST_NEAR_MISSES: usize = 5;
 const MOST_TROUBLES: usize = 3;
@@ -48,18 +35,17 @@ pub(super) fn search(
     let (started, seed) = (Instant::now(), settings.seed.unwrap_or(0));
     let signature = Signature { names: inquiry.arguments, shapes: subject.shapes };
     let mut lab = Lab::new(subject, watch, seed, settings.timeout);
-    let domain = Domain::survey(&mut lab, signature);
-    let patience = if settings.cases.is_some() { Duration::MAX } else { PATIENCE };
-    let mut bench = Bench { lab, domain, inquiry, patience };
+    let domain = Domain::survey(&mut lab, signature, settings.cases);
+    let mut bench = Bench { lab, domain, inquiry, budget: settings.cases, suspects: Vec::new() };
 
-    let mut leads = Vec::new();
+    let (mut leads, mut is_complete) = (Vec::new(), true);
     if let Some(output) = bench.domain.output.clone() {
         let feedback = output.shape.as_ref().filter(|_| bench.domain.is_closed);
         let lanes = (domain::LANES..).step_by(lead::LANES as usize);
         for candidate in lanes.zip(signature.candidates(feedback)) {
             leads.push(Lead::screen(&mut bench, candidate, signature, &output));
         }
-        confirm(&mut bench, &mut leads, settings.cases, started);
+        is_complete = confirm(&mut bench, &mut leads, started);
     }
     if let Some(Halt::Error(message)) = bench.lab.halt {
         return Err(message);
@@ -74,47 +60,15 @@ pub(super) fn search(
         notes.push("no source got an output; check `input` and `assume`".into());
         return Err(notes.join("\n"));
     }
+    if !is_complete {
+        notes.push("time ran out for some looser relations; set `cases` to see them".into());
+    }
     let mut writer = Writer::new(inquiry, &names, &bench.domain);
     let relations =
         ranking::relations(&leads).into_iter().map(|it| writer.suggestion(it)).collect();
     let mut found = Suggestions { transforms: leads.len(), relations, near_misses, notes };
     found.notes.extend(advice(&bench, &found));
     Ok(found)
-}
-
-/// Gives more cases to the relations that would be shown. When one falls, another takes its place.
-fn confirm(bench: &mut Bench<'_, '_>, leads: &mut [Lead], budget: Option<u64>, started: Instant) {
-    'ranking: loop {
-        let shown: Vec<usize> = ranking::relations(leads).iter().map(|it| it.index).collect();
-        loop {
-            let (mut neediest, mut most) = (None, 0);
-            for &index in &shown {
-                let Some(position) = leads[index].standing() else { continue 'ranking };
-                let cases = leads[index].tallies[position].cases;
-                most = most.max(cases);
-                if neediest.is_none_or(|(_, _, fewest)| cases < fewest) {
-                    neediest = Some((index, position, cases));
-                }
-            }
-            let wanted = match budget {
-                None if started.elapsed() >= TIME => LEAST_CASES.max(most / LEAST_SHARE),
-                _ => budget.unwrap_or(CASES),
-            };
-            let Some((index, position, _)) = neediest.filter(|&(_, _, cases)| cases < wanted)
-            else {
-                return;
-            };
-            for _ in 0..TURN {
-                leads[index].check(bench, Some(position));
-                if bench.lab.halt.is_some() {
-                    return;
-                }
-                if leads[index].standing() != Some(position) {
-                    continue 'ranking;
-                }
-            }
-        }
-    }
 }
 
 fn near_miss(

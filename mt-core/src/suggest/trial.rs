@@ -165,7 +165,8 @@ impl<'j> Trial<'_, 'j> {
         (self.record.times[1], self.record.stage) = (self.started.elapsed(), Stage::Judged);
         self.watch.ticket.store(0, Relaxed);
         if let (Task::Relate { judge, .. }, Some(k)) = (&mut self.job.task, &self.record.k) {
-            let outputs = &Pair { abilities, source, follow_up, values: OnceCell::new() };
+            let (values, surplus) = (OnceCell::new(), OnceCell::new());
+            let outputs = &Pair { abilities, source, follow_up, values, surplus };
             judge(&Evidence { inputs: &self.record.inputs, k, outputs });
         }
     }
