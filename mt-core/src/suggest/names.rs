@@ -65,7 +65,10 @@ impl<'a> Names<'a> {
         let mut filled = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
             let name = words(piece).next().unwrap_or_default();
-            if self.source.is_none_or(|source| may_define(source, name)) {
+            let is_fixture = |key: &&str| key.starts_with("fixture") && mentions(key, name);
+            if self.source.is_none_or(|source| may_define(source, name))
+                || self.inquiry.carried.iter().any(is_fixture)
+            {
                 filled += &format!("{}::prelude::", self.inquiry.library);
             }
             filled += piece;

@@ -7,6 +7,9 @@ use super::transforms::Aim;
 /// More would share the cases too thinly, and go unread.
 const MOST_RELATIONS: usize = 12;
 
+/// These make different inputs equal, which seldom happens and is then bound to show.
+const LOSSY: [&str; 5] = ["upper_case", "lower_case", "random_case", "respace", "exclude"];
+
 /// A claim about a transform.
 #[derive(Clone, Copy)]
 pub(super) struct Finding<'a> {
@@ -22,14 +25,18 @@ pub(super) fn relations(leads: &[Lead]) -> Vec<Finding<'_>> {
     ranked(own.copied().collect(), Finding::constraint, MOST_RELATIONS)
 }
 
-/// Those that fix the output's value come first, and then those that come nearest.
+/// Those most likely to be bugs come first: they fix the output's value, their transform loses
+/// nothing, and they come near.
 pub(super) fn near_misses(leads: &[Lead], most: usize) -> Vec<Finding<'_>> {
     let misses = findings(leads, Lead::near_miss);
     let all = [held(leads), misses.clone()].concat();
     let own = misses.into_iter().filter(|finding| !finding.follows_from(&all));
-    let nearness = |Finding { tally, .. }: &Finding<'_>| {
+    let nearness = |Finding { lead, tally, .. }: &Finding<'_>| {
         let rate = tally.violations as f64 / tally.cases as f64;
-        f64::from(tally.claim.strength == Strength::Value) - rate / (1.0 - tally.chance)
+        let is_lossy = LOSSY.contains(&lead.candidate.kind.as_str());
+        2.0 * f64::from(tally.claim.strength == Strength::Value)
+            - f64::from(is_lossy)
+            - rate / (1.0 - tally.chance)
     };
     ranked(own.collect(), nearness, most)
 }

@@ -133,6 +133,7 @@ fn advice(Bench { lab, domain, .. }: &Bench<'_, '_>, found: &Suggestions) -> Vec
         (true, _) if found.transforms == 0 => {
             "no transform fits these arguments; mark a wrapper that takes numbers, text or vectors"
         }
+        (true, _) if !found.near_misses.is_empty() => return notes,
         (true, _) => "if most inputs give one output, such as an error, choose others with `input`",
         (false, Some(_)) => {
             "no simple condition avoids that, so the attributes have `ignore`; mend it, or add `assume`"

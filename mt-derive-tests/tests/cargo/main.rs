@@ -9,6 +9,7 @@ mod replay;
 mod reports;
 mod saved;
 mod settings;
+mod suggest;
 
 /// A function that is wrong from 100 on, in a relation that shrinks to 99.
 const BROKEN: &str = "

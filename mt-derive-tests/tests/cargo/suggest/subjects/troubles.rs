@@ -1,0 +1,34 @@
+#[derive(Clone, Debug, mt_core::Generate)]
+pub struct Card(u8);
+
+#[metamorphic(suggest)]
+pub fn square(x: i32) -> i32 {
+    x * x
+}
+
+#[metamorphic(suggest, input = vecs(-99..99, 0..9), assume = |xs| xs.len() != 5 || xs[0] > 0)]
+pub fn greatest(xs: &[i32]) -> i32 {
+    *xs.iter().max().expect("no items")
+}
+
+#[metamorphic(suggest)]
+pub fn stuck(x: i32) -> u32 {
+    while x == 7 {
+        std::thread::park();
+    }
+    x.unsigned_abs()
+}
+
+#[metamorphic(suggest, input = 0..200)]
+pub fn sleepy(x: u8) -> u8 {
+    if x > 100 {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    x % 3
+}
+
+#[metamorphic(suggest, input = (any(), -99..99))]
+pub fn fussy(card: Card, x: i32) -> i32 {
+    assert!(card.0 % 5 != 3, "a bad card");
+    x * x
+}
