@@ -42,6 +42,7 @@ pub(crate) struct NearMiss {
 }
 
 impl Inquired<'_> {
+    #[inline]
     pub fn page(&self) -> Page {
         let mut page = self.heading();
         let relations = self.result.iter().flat_map(|found| &found.relations);
@@ -55,6 +56,7 @@ impl Inquired<'_> {
     }
 
     /// Has the page in parts, so that the relations can be shown in another order.
+    #[inline]
     pub fn to_json(&self) -> String {
         let found = self.result.as_ref().ok();
         let relations = found.iter().flat_map(|found| &found.relations);
@@ -82,6 +84,7 @@ impl Inquired<'_> {
         format!("{:#}\n", Json::Object(fields))
     }
 
+    #[inline]
     fn heading(&self) -> Page {
         let (mut page, Self { function, file, line, .. }) = (Page::default(), self);
         let subject = format!("`{function}` ({file}:{line})");
@@ -98,6 +101,7 @@ impl Inquired<'_> {
         page
     }
 
+    #[inline]
     fn remarks(&self, page: &mut Page) {
         let found = match &self.result {
             Ok(found) => found,
@@ -130,6 +134,7 @@ impl Inquired<'_> {
 }
 
 impl Suggestion {
+    #[inline]
     fn fields(&self) -> Vec<(&'static str, Json)> {
         vec![
             ("name", self.name.as_str().into()),

@@ -9,6 +9,7 @@ use super::value::{Number, Operator, Shape, Value, named};
 type Operand = Box<dyn Fn(&Evidence<'_>) -> Option<Value>>;
 
 impl Claims<'_> {
+    #[inline]
     pub fn arithmetic(&mut self, of: &Candidate, signature: Signature<'_>, samples: &[(f64, f64)]) {
         use Operator::{Minus, Over, Plus, Times};
         let Some(shape) = &self.output.shape else { return };
@@ -71,17 +72,20 @@ impl Claims<'_> {
         }
     }
 
+    #[inline]
     fn operate(&mut self, operator: Operator, code: &str, operand: Operand) {
         let body = format!("$out {} {code}", operator.symbol());
         self.change(&body, &effect(operator, code), operator, operand);
     }
 
+    #[inline]
     fn change(&mut self, body: &str, words: &str, operator: Operator, operand: Operand) {
         let Some(number) = self.output.shape.as_ref().and_then(Shape::number) else { return };
         self.each_number(body, words, move |x, case| number.compute(x, operator, &operand(case)?));
     }
 
     /// An `expect` that overflows is a violation here, so the printed one never overflows.
+    #[inline]
     fn each_number(
         &mut self,
         body: &str,
@@ -96,6 +100,7 @@ impl Claims<'_> {
     }
 }
 
+#[inline]
 fn effect(operator: Operator, operand: &str) -> String {
     let operand = match operand.strip_prefix("the new ") {
         Some(name) => format!("the new `{name}`"),
@@ -110,6 +115,7 @@ fn effect(operator: Operator, operand: &str) -> String {
 }
 
 /// The drawn value as a number of the output's type, where that loses nothing.
+#[inline]
 fn cast(given: Given, to: Number) -> Option<String> {
     let (code, from) = match given {
         Given::Amount(from) | Given::Factor(from) => ("$k", from),
@@ -125,6 +131,7 @@ fn cast(given: Given, to: Number) -> Option<String> {
 }
 
 /// A closure that puts `body` in place of each number of an output.
+#[inline]
 fn mapping(shape: &Shape, body: &str) -> Option<String> {
     Some(match shape {
         Shape::Number(_) => format!("|$out| {body}"),
@@ -139,6 +146,7 @@ fn mapping(shape: &Shape, body: &str) -> Option<String> {
 }
 
 /// The constant that most samples agree on, in its shortest form.
+#[inline]
 fn fit(number: Number, samples: &[(f64, f64)], solve: fn(f64, f64) -> f64) -> Option<f64> {
     let tolerance = if number.name() == "f32" { 1e-5 } else { 1e-10 };
     let is_near = |a: f64, b: f64| (a - b).abs() <= tolerance * a.abs();

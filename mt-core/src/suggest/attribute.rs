@@ -20,10 +20,12 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
+    #[inline]
     pub fn new(inquiry: &'a Inquiry, names: &'a Names<'a>, domain: &'a Domain<'a>) -> Self {
         Self { inquiry, names, signature: domain.signature, domain, taken: Vec::new() }
     }
 
+    #[inline]
     pub fn suggestion(&mut self, finding: Finding<'_>) -> Suggestion {
         let Finding { lead, tally, .. } = finding;
         let (candidate, claim) = (&lead.candidate, &tally.claim);
@@ -57,6 +59,7 @@ impl<'a> Writer<'a> {
         }
     }
 
+    #[inline]
     fn name(&mut self, Finding { lead, tally, .. }: Finding<'_>) -> String {
         let known_as = if tally.claim.is_invariance() { "idempotent" } else { "involution" };
         let name = lead.candidate.name.replace("feed_back", known_as) + self.inquiry.suffix;
@@ -67,6 +70,7 @@ impl<'a> Writer<'a> {
         name
     }
 
+    #[inline]
     fn assume(&self) -> Option<String> {
         let guards = self.domain.guards.iter().filter(|(_, is_for_sources)| is_for_sources.get());
         let guards: Vec<&Guard> = guards.map(|(guard, _)| guard).collect();
@@ -86,6 +90,7 @@ impl<'a> Writer<'a> {
     }
 
     /// `assume` speaks only of sources, so a transform that leaves the domain must skip by itself.
+    #[inline]
     fn transform(&self, lead: &Lead) -> String {
         let (input, library) = (tuple(self.signature.names), self.inquiry.library);
         let guards = self.domain.guards.iter().filter(|_| lead.fence.of_guards);
@@ -111,6 +116,7 @@ impl<'a> Writer<'a> {
         }
     }
 
+    #[inline]
     fn on_clones(&self, condition: &str) -> String {
         let mut clones = String::new();
         for (name, shape) in self.signature.names.iter().zip(self.signature.shapes) {
@@ -123,6 +129,7 @@ impl<'a> Writer<'a> {
 }
 
 /// The user's own condition comes last, since it may consume the arguments.
+#[inline]
 fn conjunction(guards: &[&Guard], own: Option<&str>) -> String {
     let mut parts: Vec<String> = guards.iter().map(|guard| guard.code.clone()).collect();
     let is_loose = |own: &str| !guards.is_empty() && own.contains("||") && !own.starts_with('{');

@@ -34,15 +34,18 @@ enum Action {
 }
 
 impl Candidate {
+    #[inline]
     pub fn needs_output(&self) -> bool {
         matches!(self.action, Action::ReplaceWithOutput | Action::PushOutput)
     }
 
+    #[inline]
     pub fn fits_constants(&self) -> bool {
         matches!(self.aim, Aim::Usual | Aim::Recurrence)
     }
 
     /// `None` is an overflow.
+    #[inline]
     pub fn follow_up(
         &self,
         source: &[Value],
@@ -77,6 +80,7 @@ pub(super) struct Signature<'a> {
 
 impl Signature<'_> {
     /// `output` is the shape of an output that may be fed back.
+    #[inline]
     pub fn candidates(self, output: Option<&Shape>) -> Vec<Candidate> {
         let mut candidates = Vec::new();
         for (first, shape) in self.shapes.iter().enumerate() {
@@ -109,10 +113,12 @@ impl Signature<'_> {
     }
 
     /// What picks an argument out of an input.
+    #[inline]
     pub fn field(self, index: usize) -> String {
         if self.names.len() == 1 { String::new() } else { format!(".{index}") }
     }
 
+    #[inline]
     fn edited(self, edit: Edit, targets: Vec<usize>) -> Candidate {
         let mut parts = vec!["@identity()"; self.names.len()];
         targets.iter().for_each(|&target| parts[target] = &edit.code);
@@ -137,6 +143,7 @@ impl Signature<'_> {
     }
 
     /// Adds one argument to another, which leaves a remainder or a common divisor as it is.
+    #[inline]
     fn addition(self, target: usize, added: usize) -> Option<Candidate> {
         let Shape::Number(number) = self.shapes[target] else { return None };
         let edit = Edit {
@@ -148,6 +155,7 @@ impl Signature<'_> {
         Some(self.edited(edit, vec![target]))
     }
 
+    #[inline]
     fn swap(self, first: usize, second: usize) -> Candidate {
         let targets = vec![first, second];
         let (mut swapped, words) = (self.names.to_vec(), self.list(&targets));
@@ -172,6 +180,7 @@ impl Signature<'_> {
         }
     }
 
+    #[inline]
     fn feedback(self, target: usize, output: &Shape) -> Option<Candidate> {
         let (shape, name) = (&self.shapes[target], self.names[target]);
         let (value, output) = match output {
@@ -207,6 +216,7 @@ impl Signature<'_> {
         })
     }
 
+    #[inline]
     fn name(self, kind: &str, targets: &[usize]) -> String {
         match (targets.len(), self.names.len()) {
             (_, 1) => kind.to_owned(),
@@ -217,10 +227,12 @@ impl Signature<'_> {
     }
 
     /// An argument's name, as part of another name.
+    #[inline]
     fn word(self, index: usize) -> String {
         self.names[index].trim_start_matches("r#").trim_matches('_').to_lowercase()
     }
 
+    #[inline]
     fn list(self, targets: &[usize]) -> String {
         let names: Vec<String> =
             targets.iter().map(|&at| format!("`{}`", self.names[at])).collect();
@@ -228,6 +240,7 @@ impl Signature<'_> {
     }
 }
 
+#[inline]
 pub(super) fn tuple(parts: &[&str]) -> String {
     match parts {
         [only] => (*only).to_owned(),

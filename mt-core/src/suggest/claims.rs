@@ -58,6 +58,7 @@ const DOUBLE: Rounding = Rounding { limit: 1e-6, margin: 1e4, exponents: (-9, -3
 const SINGLE: Rounding = Rounding { limit: 5e-4, margin: 1e2, exponents: (-4, -2) };
 
 impl Rounding {
+    #[inline]
     pub fn tolerance(self, largest_gap: f64) -> String {
         let exponent = (largest_gap * self.margin).log10().ceil() as i32;
         format!("1e{}", exponent.clamp(self.exponents.0, self.exponents.1))
@@ -66,6 +67,7 @@ impl Rounding {
 
 impl Claim {
     /// The gap, if the claim holds.
+    #[inline]
     pub fn judge(&self, evidence: &Evidence<'_>) -> Option<f64> {
         let limit = match self.comparison {
             Comparison::Approx(rounding) => rounding.limit,
@@ -75,10 +77,12 @@ impl Claim {
     }
 
     /// Whether it leaves the follow-up's output no freedom but that of order.
+    #[inline]
     pub fn is_exact(&self) -> bool {
         self.strength <= Strength::Elements
     }
 
+    #[inline]
     pub fn is_invariance(&self) -> bool {
         self.strength == Strength::Value && self.expect.is_none()
     }
@@ -92,6 +96,7 @@ pub(super) struct Claims<'a> {
 
 impl<'a> Claims<'a> {
     /// `samples` are pairs of outputs, to which constants are fitted.
+    #[inline]
     pub fn about(
         candidate: &Candidate,
         signature: Signature<'_>,
@@ -116,6 +121,7 @@ impl<'a> Claims<'a> {
         claims.all
     }
 
+    #[inline]
     fn value_comparison(&self) -> Comparison {
         match self.output.name {
             name if name.contains("f32") => Comparison::Approx(SINGLE),
@@ -125,6 +131,7 @@ impl<'a> Claims<'a> {
     }
 
     /// Floats that are equal today may round otherwise tomorrow, so they always get a tolerance.
+    #[inline]
     fn invariance(&mut self) {
         let mut add = |comparison, gap| {
             let words = "leaves the output as it is".into();
@@ -150,6 +157,7 @@ impl<'a> Claims<'a> {
         }
     }
 
+    #[inline]
     pub fn expect(
         &mut self,
         code: String,
@@ -168,6 +176,7 @@ impl<'a> Claims<'a> {
         });
     }
 
+    #[inline]
     fn involution(&mut self, index: usize, signature: Signature<'_>) {
         if self.output.shape.as_ref() == Some(&signature.shapes[index]) {
             let code = format!("|_, #[inputs] (source, _)| source{}", signature.field(index));
@@ -177,6 +186,7 @@ impl<'a> Claims<'a> {
     }
 
     /// The output changes as an argument might have.
+    #[inline]
     fn mirrors(&mut self, shape: &Shape, given: Given) {
         let mut add = |body: &str, words, expected: fn(Value, &Value) -> Option<Value>| {
             self.expect(format!("|$out| {body}"), words, move |out, case| expected(out, case.k));
@@ -207,6 +217,7 @@ impl<'a> Claims<'a> {
         }
     }
 
+    #[inline]
     fn relate(
         &mut self,
         strength: Strength,
@@ -219,6 +230,7 @@ impl<'a> Claims<'a> {
         self.all.push(Claim { strength, expect: None, comparison, words, gap });
     }
 
+    #[inline]
     fn parts(&mut self, shape: &Shape) {
         use Strength::{Bound, Part};
         // Parts are compared as values, which tell neither opaque items apart nor NaN from itself.
@@ -227,6 +239,14 @@ impl<'a> Claims<'a> {
             return;
         }
         if !is_opaque && self.value_comparison() == Comparison::Equal {
+            let code = "|a, b| b.len() > a.len() && b.starts_with(&a[..])";
+            self.relate(Part, code, "extends the output at its end", |out| {
+                Some(is_part(out, true)? && !out.are_equal()?)
+            });
+            let code = "|a, b| b.len() > a.len() && b.ends_with(&a[..])";
+            self.relate(Part, code, "extends the output at its start", |out| {
+                Some(is_part(out, false)? && !out.are_equal()?)
+            });
             let words = "keeps the output at the start of the new one";
             self.relate(Part, "|a, b| b.starts_with(&a[..])", words, |out| is_part(out, true));
             let words = "keeps the output at the end of the new one";
@@ -245,10 +265,12 @@ impl<'a> Claims<'a> {
         });
     }
 
+    #[inline]
     fn is_collection(&self) -> bool {
         self.output.has_elements && !self.output.name.starts_with("core::option::")
     }
 
+    #[inline]
     fn collections(&mut self) {
         use Strength::{Elements, Part};
         if self.is_collection() {
@@ -262,6 +284,7 @@ impl<'a> Claims<'a> {
     }
 
     /// The order of collections and tuples is that of a dictionary, which seldom means anything.
+    #[inline]
     fn bounds(&mut self) {
         let OutputType { name, shape, has_order, .. } = self.output;
         if !has_order || self.is_collection() || name.starts_with('(') {
@@ -278,6 +301,7 @@ impl<'a> Claims<'a> {
     }
 }
 
+#[inline]
 fn reversed(value: Value) -> Option<Value> {
     match value {
         Value::Text(text) => Some(Value::Text(text.chars().rev().collect())),
@@ -289,6 +313,7 @@ fn reversed(value: Value) -> Option<Value> {
     }
 }
 
+#[inline]
 fn joined(first: Value, second: &Value) -> Option<Value> {
     match (first, second) {
         (Value::Text(first), Value::Text(second)) => Some(Value::Text(first + second)),
@@ -297,6 +322,7 @@ fn joined(first: Value, second: &Value) -> Option<Value> {
     }
 }
 
+#[inline]
 fn is_part(outputs: &dyn Outputs, at_start: bool) -> Option<bool> {
     Some(match outputs.values()? {
         [Value::Text(part), Value::Text(whole)] if at_start => whole.starts_with(part),

@@ -67,6 +67,7 @@ fn reveal<T: Clone + 'static>(value: &Value) -> T {
 }
 
 #[cold]
+#[inline]
 fn misshapen() -> ! {
     unreachable!("a transform keeps the shape of its argument")
 }
@@ -81,14 +82,17 @@ pub trait Known {
 macro_rules! scalars {
     ($($($T:ident)*: $Variant:ident, $shape:expr, $lift:expr, $lower:expr;)*) => {$($(
         impl Known for $T {
+            #[inline]
             fn shape() -> Shape {
                 $shape(stringify!($T))
             }
 
+            #[inline]
             fn lift(&self) -> Value {
                 Value::$Variant($lift(self))
             }
 
+            #[inline]
             fn lower(value: &Value) -> Self {
                 let Value::$Variant(inner) = value else { misshapen() };
                 $lower(inner)

@@ -22,6 +22,7 @@ const LEAST_IF_SLOW: (u64, Duration) = (100, Duration::from_millis(400));
 const TURN: usize = 32;
 
 /// Returns whether the time sufficed for all of them.
+#[inline]
 pub(super) fn confirm(bench: &mut Bench<'_, '_>, leads: &mut [Lead], started: Instant) -> bool {
     let mut is_complete = true;
     'ranking: loop {
@@ -58,6 +59,7 @@ pub(super) fn confirm(bench: &mut Bench<'_, '_>, leads: &mut [Lead], started: In
     }
 }
 
+#[inline]
 fn is_proven(lead: &Lead, bench: &Bench<'_, '_>) -> bool {
     let Some(tally) = lead.held() else { return false };
     let least = match bench.budget {

@@ -55,6 +55,7 @@ pub(super) struct Domain<'a> {
 
 impl<'a> Domain<'a> {
     /// Calls the function on ever larger sources, so that it proves slow before it hangs or aborts.
+    #[inline]
     pub fn survey(lab: &mut Lab<'_, '_>, signature: Signature<'a>, budget: Option<u64>) -> Self {
         let mut domain = Self {
             signature,
@@ -103,27 +104,32 @@ impl<'a> Domain<'a> {
         domain
     }
 
+    #[inline]
     pub fn admits(&self, input: &[Value]) -> bool {
         self.guards.iter().all(|(guard, _)| guard.admits(input))
     }
 
+    #[inline]
     pub fn admits_source(&self, source: &[Value]) -> bool {
         let refusal = self.guards.iter().find(|(guard, _)| !guard.admits(source));
         refusal.inspect(|(_, is_for_sources)| is_for_sources.set(true)).is_none()
     }
 
     /// Whether an input beyond the guards may cost more than a panic.
+    #[inline]
     pub fn is_costly(&self) -> bool {
         self.troubles.iter().any(Trouble::is_costly)
     }
 
     /// A source on which a pasted relation would still fail.
+    #[inline]
     pub fn unguarded(&self) -> Option<&Trouble> {
         let fails = |trouble: &&Trouble| trouble.mishap != Mishap::Slow;
         self.troubles.iter().filter(fails).find(|trouble| self.admits(&trouble.input))
     }
 
     /// Takes a source that the survey missed.
+    #[inline]
     pub fn learn(&mut self, trouble: Trouble) {
         if !self.gave_up || self.unguarded().is_none() {
             self.troubles.push(trouble);
@@ -132,6 +138,7 @@ impl<'a> Domain<'a> {
     }
 
     /// Guards against a follow-up if that costs no source, and says whether it did.
+    #[inline]
     pub fn exclude(&mut self, follow_up: &[Value], is_for_sources: bool) -> bool {
         let is_free = |guard: &Guard| {
             !guard.admits(follow_up)
@@ -148,6 +155,7 @@ impl<'a> Domain<'a> {
 
     /// Adds guards against all the troubles, or none. Each keeps out the most trouble for the least
     /// loss of sound sources.
+    #[inline]
     fn narrow(&mut self) -> bool {
         let before = self.guards.len();
         loop {
@@ -167,6 +175,7 @@ impl<'a> Domain<'a> {
         }
     }
 
+    #[inline]
     fn best_guard(&self, open: &[&[Value]]) -> Option<Guard> {
         let sound = self.sound.iter().map(|source| &**source);
         let sound: Vec<&[Value]> = sound.filter(|source| self.admits(source)).collect();
@@ -184,6 +193,7 @@ impl<'a> Domain<'a> {
         best.map(|(_, guard)| guard)
     }
 
+    #[inline]
     fn leaves_enough(&self, guard: &Guard, sound: &[&[Value]]) -> bool {
         let (mut kept, mut variety): (_, Vec<&[Value]>) = (0, Vec::new());
         for &source in sound.iter().filter(|source| guard.admits(source)) {
@@ -201,6 +211,7 @@ impl<'a> Domain<'a> {
     }
 
     /// Drops the guards from position `first` on that later ones made needless.
+    #[inline]
     fn prune(&mut self, first: usize) {
         let mut position = first;
         while position < self.guards.len() {
@@ -214,12 +225,14 @@ impl<'a> Domain<'a> {
 }
 
 impl Trouble {
+    #[inline]
     fn is_costly(&self) -> bool {
         !matches!(self.mishap, Mishap::Panic(_))
     }
 }
 
 /// Sources with their sizes and numbers, from small to large.
+#[inline]
 fn sample(lab: &mut Lab<'_, '_>) -> Vec<(f64, u64, Vec<Value>)> {
     let mut sample: Vec<(f64, _, _)> = Vec::new();
     for number in 0..DRAWS {
@@ -237,6 +250,7 @@ fn sample(lab: &mut Lab<'_, '_>) -> Vec<(f64, u64, Vec<Value>)> {
     sample
 }
 
+#[inline]
 fn share_refused(guard: &Guard, inputs: &[&[Value]]) -> f64 {
     let jury = inputs.iter().step_by(inputs.len() / JURY + 1);
     let size = jury.len().max(1);

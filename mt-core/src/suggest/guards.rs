@@ -25,6 +25,7 @@ pub(super) struct Guard {
 }
 
 impl Guard {
+    #[inline]
     pub fn admits(&self, input: &[Value]) -> bool {
         (self.holds)(input)
     }
@@ -46,6 +47,7 @@ enum Part {
 }
 
 /// The guards that are worth a try against these inputs. Of two that do as well, the first is safer.
+#[inline]
 pub(super) fn against(troubles: &[&[Value]], signature: Signature<'_>) -> Vec<Guard> {
     let (mut measures, mut guards) = (Vec::new(), Vec::new());
     for (index, shape) in signature.shapes.iter().enumerate() {
@@ -84,6 +86,7 @@ pub(super) fn against(troubles: &[&[Value]], signature: Signature<'_>) -> Vec<Gu
 }
 
 impl Measure {
+    #[inline]
     fn bounds(self, signature: Signature<'_>) -> Vec<Guard> {
         let (number, name) = (self.number, signature.names[self.index]);
         let [zero, two] = [0.0, 2.0].map(|bound| number.literal(bound));
@@ -106,6 +109,7 @@ impl Measure {
         guards
     }
 
+    #[inline]
     fn exceptions(self, troubles: &[&[Value]], signature: Signature<'_>) -> Vec<Guard> {
         let mut seen = Vec::new();
         for input in troubles.iter().take(SUSPECTS) {
@@ -146,6 +150,7 @@ impl Measure {
         guards
     }
 
+    #[inline]
     fn comparisons(self, other: Self, signature: Signature<'_>) -> Vec<Guard> {
         if self.number != other.number || self.part == Part::Items || other.part == Part::Items {
             return Vec::new();
@@ -186,6 +191,7 @@ impl Measure {
         }
     }
 
+    #[inline]
     fn of(self, input: &[Value]) -> Value {
         match self.part {
             Part::Length => Value::Integer(input[self.index].len() as i128),
@@ -193,6 +199,7 @@ impl Measure {
         }
     }
 
+    #[inline]
     fn code(self, name: &str) -> String {
         if self.part == Part::Length { format!("{name}.len()") } else { name.to_owned() }
     }

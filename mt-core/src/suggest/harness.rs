@@ -17,6 +17,7 @@ use crate::store::{self, Target};
 /// Runs the search whose test has the full path in `label`, and unwinds only if there can be none.
 ///
 /// The label is `<mt-suggest:path>`, by which `cargo mt` finds it in a binary.
+#[inline]
 pub fn run_test(label: &str, line: u32) {
     let path =
         black_box(label).split_once(':').map_or(label, |(_, rest)| rest.trim_end_matches('>'));
@@ -60,6 +61,7 @@ pub fn run_test(label: &str, line: u32) {
     }
 }
 
+#[inline]
 fn attempt(
     inquiry: &Inquiry,
     settings: &Settings,

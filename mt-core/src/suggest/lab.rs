@@ -62,6 +62,7 @@ pub(super) struct Lab<'a, 's> {
 }
 
 impl<'a, 's> Lab<'a, 's> {
+    #[inline]
     pub fn new(
         subject: Subject<'s>,
         watch: &'a Watch,
@@ -84,6 +85,7 @@ impl<'a, 's> Lab<'a, 's> {
     }
 
     /// Sets the limits from the time of a usual call.
+    #[inline]
     pub fn calibrate(&mut self, usual: Duration) {
         self.slow = SLOW.0.max(usual * SLOW.1);
         let limit = (usual * HANG.1).clamp(HANG.0, FIRST_LIMIT + usual * 10);
@@ -91,11 +93,13 @@ impl<'a, 's> Lab<'a, 's> {
     }
 
     /// Runs a fresh case. Every other one leans to edge values.
+    #[inline]
     pub fn run(&mut self, ticket: Ticket, job: Job<'_>) -> (Ending, Record) {
         self.run_like(ticket, ticket, job)
     }
 
     /// Runs a case that draws what the one of `like` does.
+    #[inline]
     pub fn run_like(&mut self, like: Ticket, ticket: Ticket, job: Job<'_>) -> (Ending, Record) {
         self.place(like);
         self.run_placed(ticket, like.number, job)
@@ -103,6 +107,7 @@ impl<'a, 's> Lab<'a, 's> {
 
     /// Runs the case of `ticket` and records its choices, or plays `earlier` ones as the `attempt`th
     /// variation of it.
+    #[inline]
     pub fn record(
         &mut self,
         ticket: Ticket,
@@ -116,12 +121,14 @@ impl<'a, 's> Lab<'a, 's> {
     }
 
     /// The arguments, as they are written in a call.
+    #[inline]
     pub fn show(&mut self, input: &[Value]) -> String {
         let job = Job { source: Some(input), task: Task::Draw, admits: &|_, _| true, shows: true };
         let [shown, _] = self.attempt(0, None, job).1.shown_inputs;
         shown
     }
 
+    #[inline]
     fn place(&mut self, Ticket { lane, number }: Ticket) {
         let place = match number % 2 {
             0 => Place { number: number * BLOCK, ..Place::default() },
@@ -130,6 +137,7 @@ impl<'a, 's> Lab<'a, 's> {
         self.rng.restart(Stream::new(self.seed ^ (lane << 32), 0, 1), place);
     }
 
+    #[inline]
     fn run_placed(&mut self, ticket: Ticket, position: u64, job: Job<'_>) -> (Ending, Record) {
         if self.watch.abandoned.load(Relaxed) {
             self.halt = Some(Halt::TooManyHangs);
@@ -155,6 +163,7 @@ impl<'a, 's> Lab<'a, 's> {
     }
 
     /// On a busy machine any call may be held up once.
+    #[inline]
     fn is_slow(&mut self, ticket: u64, input: &[Value]) -> bool {
         (0..2).all(|_| {
             let admits = &|_, _: &[Value]| true;
@@ -164,6 +173,7 @@ impl<'a, 's> Lab<'a, 's> {
         })
     }
 
+    #[inline]
     fn attempt(&mut self, ticket: u64, listed: Option<usize>, job: Job<'_>) -> (Ending, Record) {
         self.watch.ticket.store(ticket, Relaxed);
         let mut trial = Trial {

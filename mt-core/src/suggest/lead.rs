@@ -69,16 +69,19 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    #[inline]
     pub fn is_near_miss(&self) -> bool {
         let rate = self.violations as f64 / self.cases as f64;
         let near = if self.claim.is_exact() { NEAR } else { NEARER };
         self.violations > 0 && rate <= near * (1.0 - self.chance)
     }
 
+    #[inline]
     fn is_seldom_violated(&self) -> bool {
         self.violations * SURPRISE < self.cases
     }
 
+    #[inline]
     fn is_hopeless(&self) -> bool {
         self.violations as f64 > 4.0 + 1.5 * NEAR * self.cases as f64
     }
@@ -108,6 +111,7 @@ pub(super) struct Lead {
 
 impl Lead {
     /// Tries every claim on a few hundred cases, and keeps those that hold or nearly do.
+    #[inline]
     pub fn screen(
         bench: &mut Bench<'_, '_>,
         (lane, candidate): (u64, Candidate),
@@ -154,6 +158,7 @@ impl Lead {
 
     /// The position of the strongest claim that stands. Behind one that is seldom violated, a
     /// weaker one would rest on those few cases alone.
+    #[inline]
     pub fn standing(&self) -> Option<usize> {
         let position = self.tallies.iter().position(|tally| tally.violations == 0)?;
         let strength = self.tallies[position].claim.strength;
@@ -162,21 +167,25 @@ impl Lead {
         (!self.tallies.iter().any(overshadows)).then_some(position)
     }
 
+    #[inline]
     pub fn held(&self) -> Option<&Tally> {
         self.standing().map(|position| &self.tallies[position])
     }
 
     /// The strongest claim that nearly holds. One that does hold explains its violations.
+    #[inline]
     pub fn near_miss(&self) -> Option<&Tally> {
         self.tallies.iter().find(|tally| tally.is_near_miss()).filter(|_| self.held().is_none())
     }
 
     /// The share of sources that the transform changes.
+    #[inline]
     pub fn reach(&self) -> f64 {
         self.changed as f64 / self.sources.max(1) as f64
     }
 
     /// Runs the next case against every claim, or `only` one, which meets the suspects first.
+    #[inline]
     pub fn check(&mut self, bench: &mut Bench<'_, '_>, only: Option<usize>) {
         let suspect = only.and(bench.suspects.get(self.suspects_tried).copied());
         self.suspects_tried += usize::from(suspect.is_some());
@@ -207,6 +216,7 @@ impl Lead {
     }
 
     /// The simplest case that violates a claim, with its values shown.
+    #[inline]
     pub fn counterexample(&self, bench: &mut Bench<'_, '_>, tally: &Tally) -> Option<Record> {
         let (ticket, mut attempt) = (tally.violated_at?, Ticket { lane: self.lane + 2, number: 0 });
         let time = if bench.budget.is_some() { Duration::MAX } else { SHRINKING.1 };
@@ -228,6 +238,7 @@ impl Lead {
     }
 
     /// The first number of each output, for some cases.
+    #[inline]
     fn samples(&mut self, bench: &mut Bench<'_, '_>, output: &OutputType) -> Vec<(f64, f64)> {
         let mut samples = Vec::new();
         let has_numbers = output.shape.as_ref().is_some_and(|shape| shape.number().is_some());
@@ -248,6 +259,7 @@ impl Lead {
         samples
     }
 
+    #[inline]
     fn control(&mut self, bench: &mut Bench<'_, '_>) {
         let (busy, count) = (bench.lab.busy, bench.domain.sound.len());
         let (mut number, mut judged) = (0, 0.0);
@@ -269,12 +281,14 @@ impl Lead {
         }
     }
 
+    #[inline]
     fn ticket(&self) -> Ticket {
         Ticket { lane: self.lane, number: self.draws }
     }
 
     /// Runs the next case, with the draws of `like`. Says whether it was judged on a follow-up that
     /// differs.
+    #[inline]
     fn next(
         &mut self,
         bench: &mut Bench<'_, '_>,
@@ -328,6 +342,7 @@ impl Lead {
 }
 
 impl Bench<'_, '_> {
+    #[inline]
     fn wants(&self, done: u64, (most, least): (u64, u64), busy: Duration) -> bool {
         let is_patient = self.budget.is_some() || self.lab.busy - busy < PATIENCE;
         self.lab.halt.is_none() && done < most && (done < least || is_patient)

@@ -4,6 +4,9 @@
 //!
 //! `value`, `codec`, `outputs` (the function's types) → `transforms`, `claims`, `guards` (what is
 //! tried) → `trial`, `lab` (one case) → `domain`, `lead` → `confirm` → `search` → `attribute` → `harness`
+//!
+//! Every function here is generic or `#[inline]`. Machine code is then made only in a crate that
+//! uses `suggest`, and the others do not wait for it.
 
 mod arithmetic;
 mod attribute;

@@ -41,6 +41,7 @@ pub struct Assumption {
 inventory::collect!(Inquiry);
 
 impl Inquiry {
+    #[inline]
     pub(super) fn crate_and_test(&self) -> (&'static str, &'static str) {
         self.path.split_once("::").unwrap_or(("", self.path))
     }
@@ -55,10 +56,12 @@ pub(super) struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
+    #[inline]
     pub fn new(inquiry: &'a Inquiry, source: Option<&'a str>) -> Self {
         Self { inquiry, source }
     }
 
+    #[inline]
     pub fn fill(&self, template: &str) -> String {
         let text = template.replace("$k", &self.unused("k")).replace("$out", &self.unused("out"));
         let mut pieces = text.split('@');
@@ -77,6 +80,7 @@ impl<'a> Names<'a> {
     }
 
     /// A name for a variable that hides nothing in the user's code.
+    #[inline]
     fn unused(&self, name: &str) -> String {
         let Inquiry { arguments, carried, assumption, .. } = self.inquiry;
         let assumed = assumption.iter().map(|assumption| &assumption.written);
@@ -86,6 +90,7 @@ impl<'a> Names<'a> {
 }
 
 /// `name`, or the first of `name_2`, `name_3`, ... that is not taken.
+#[inline]
 pub(super) fn numbered(name: &str, is_taken: &dyn Fn(&str) -> bool) -> String {
     let (mut candidate, mut number) = (name.to_owned(), 1);
     while is_taken(&candidate) {
@@ -95,16 +100,19 @@ pub(super) fn numbered(name: &str, is_taken: &dyn Fn(&str) -> bool) -> String {
     candidate
 }
 
+#[inline]
 pub(super) fn mentions(text: &str, name: &str) -> bool {
     words(text).any(|word| word == name.trim_start_matches("r#"))
 }
 
+#[inline]
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
 /// Whether a file may have a `name` of its own, which would win over the library's. No program can
 /// ask the compiler that, and a needless path does no harm, so doubt means yes.
+#[inline]
 fn may_define(source: &str, name: &str) -> bool {
     // Only a module inside this file has its `use` indented.
     let visible = source.replace(" use super::*", "").replace("mt_core::prelude::*", "");

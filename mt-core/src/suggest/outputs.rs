@@ -202,6 +202,7 @@ impl<O> Outputs for Pair<'_, O> {
 }
 
 /// Counting is many times quicker than pairing, and outputs that are text tend to be long.
+#[inline]
 fn surplus_letters(first: &str, second: &str) -> (usize, usize) {
     let mut counts: Vec<(char, isize)> = Vec::new();
     for (text, sign) in [(first, 1), (second, -1)] {

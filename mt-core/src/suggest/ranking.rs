@@ -19,6 +19,7 @@ pub(super) struct Finding<'a> {
     pub tally: &'a Tally,
 }
 
+#[inline]
 pub(super) fn relations(leads: &[Lead]) -> Vec<Finding<'_>> {
     let held = held(leads);
     let own = held.iter().filter(|finding| !finding.follows_from(&held));
@@ -27,6 +28,7 @@ pub(super) fn relations(leads: &[Lead]) -> Vec<Finding<'_>> {
 
 /// Those most likely to be bugs come first: they fix the output's value, their transform loses
 /// nothing, and they come near.
+#[inline]
 pub(super) fn near_misses(leads: &[Lead], most: usize) -> Vec<Finding<'_>> {
     let misses = findings(leads, Lead::near_miss);
     let all = [held(leads), misses.clone()].concat();
@@ -41,15 +43,18 @@ pub(super) fn near_misses(leads: &[Lead], most: usize) -> Vec<Finding<'_>> {
     ranked(own.collect(), nearness, most)
 }
 
+#[inline]
 fn held(leads: &[Lead]) -> Vec<Finding<'_>> {
     findings(leads, Lead::held)
 }
 
+#[inline]
 fn findings(leads: &[Lead], choose: fn(&Lead) -> Option<&Tally>) -> Vec<Finding<'_>> {
     let finding = |(index, lead)| Some(Finding { index, lead, tally: choose(lead)? });
     leads.iter().enumerate().filter_map(finding).collect()
 }
 
+#[inline]
 fn ranked<'a>(
     findings: Vec<Finding<'a>>,
     score: fn(&Finding<'a>) -> f64,
@@ -66,11 +71,13 @@ fn ranked<'a>(
 impl Finding<'_> {
     /// How often it would notice an output that belongs to another input. Changing more of the
     /// sources, and saying more of the output, count for a little.
+    #[inline]
     fn constraint(&self) -> f64 {
         let vagueness = f64::from(self.tally.claim.strength as u8);
         (1.0 - self.tally.chance) * (6.0 + self.lead.reach() - vagueness)
     }
 
+    #[inline]
     fn follows_from(&self, others: &[Self]) -> bool {
         let own = &self.lead.candidate;
         let holds = |kind: &str, targets: &[usize]| {
@@ -98,6 +105,7 @@ impl Finding<'_> {
     }
 
     /// Whether this says as much as `special` does, of a transform that includes the other's.
+    #[inline]
     fn covers(&self, special: &Self) -> bool {
         let (claim, other) = (&self.tally.claim, &special.tally.claim);
         let is_as_sure = self.tally.violations == 0 || special.tally.violations > 0;

@@ -23,6 +23,7 @@ const MOST_TROUBLES: usize = 3;
 const KIND: usize = 32;
 
 /// `source` is the text of the function's file.
+#[inline]
 pub(super) fn search(
     inquiry: &Inquiry,
     subject: Subject<'_>,
@@ -71,6 +72,7 @@ pub(super) fn search(
     Ok(found)
 }
 
+#[inline]
 fn near_miss(
     bench: &mut Bench<'_, '_>,
     finding: Finding<'_>,
@@ -99,6 +101,7 @@ fn near_miss(
 }
 
 /// The shortest input of each kind on which the function did not return promptly.
+#[inline]
 fn troubles(Bench { lab, domain, inquiry, .. }: &mut Bench<'_, '_>) -> Vec<String> {
     let mut notes: Vec<(String, String)> = Vec::new();
     for Trouble { input, mishap } in &domain.troubles {
@@ -118,6 +121,7 @@ fn troubles(Bench { lab, domain, inquiry, .. }: &mut Bench<'_, '_>) -> Vec<Strin
     notes.into_iter().take(MOST_TROUBLES).map(|(_, note)| note).collect()
 }
 
+#[inline]
 fn advice(Bench { lab, domain, .. }: &Bench<'_, '_>, found: &Suggestions) -> Vec<String> {
     let mut notes = Vec::new();
     if lab.halt.is_some() {

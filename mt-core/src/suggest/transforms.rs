@@ -54,6 +54,7 @@ pub(super) enum Aim {
 }
 
 impl Given {
+    #[inline]
     pub fn draw(self, source: &[Value], rng: &mut Rng) -> Value {
         let rounded = |number: Number, drawn| number.of(drawn).unwrap_or(Value::Float(drawn));
         match self {
@@ -68,6 +69,7 @@ impl Given {
     }
 
     /// The key that draws as [`draw`](Self::draw) does.
+    #[inline]
     pub fn code(self, arguments: &[&str]) -> Option<String> {
         let (ty, generator) = match self {
             Self::Nothing => return None,
@@ -87,25 +89,30 @@ impl Given {
 }
 
 impl Edit {
+    #[inline]
     fn new(name: &str, code: &str, words: &str, apply: Apply) -> Self {
         let (name, code, words) = (name.into(), code.into(), words.into());
         Self { name, code, words, given: Given::Nothing, aim: Aim::Usual, parents: vec![], apply }
     }
 
+    #[inline]
     fn given(self, given: Given) -> Self {
         Self { given, ..self }
     }
 
+    #[inline]
     fn aim(self, aim: Aim) -> Self {
         Self { aim, ..self }
     }
 
+    #[inline]
     fn under(mut self, parent: &str) -> Self {
         self.parents.push(parent.into());
         self
     }
 }
 
+#[inline]
 pub(super) fn edits(shape: &Shape) -> Vec<Edit> {
     let mut edits = Vec::new();
     if matches!(shape, Shape::Vec(_) | Shape::Array(..) | Shape::String) {
@@ -133,6 +140,7 @@ pub(super) fn edits(shape: &Shape) -> Vec<Edit> {
     edits
 }
 
+#[inline]
 fn rearrangements(is_resizable: bool) -> Vec<Edit> {
     macro_rules! edit {
         ($name:ident, $words:literal) => {{
@@ -156,6 +164,7 @@ fn rearrangements(is_resizable: bool) -> Vec<Edit> {
     edits
 }
 
+#[inline]
 fn arithmetic(number: Number) -> Vec<Edit> {
     let constant = |name: &str, operator, constant: f64| {
         let (value, literal) = (number.of(constant)?, number.literal(constant));
@@ -198,11 +207,13 @@ fn arithmetic(number: Number) -> Vec<Edit> {
     edits
 }
 
+#[inline]
 pub(super) fn shift(given: Given, number: Number) -> Edit {
     let apply = on_numbers(move |x, k| number.compute(x, Operator::Plus, k));
     Edit::new("shift", "@shift($k)", "Adding `$k` to #", apply).given(given)
 }
 
+#[inline]
 fn insertions(given: Given, k: &str) -> [Edit; 3] {
     let at = |place: fn(usize, &mut Rng) -> usize| -> Apply {
         Rc::new(move |value, k, rng| {
@@ -221,6 +232,7 @@ fn insertions(given: Given, k: &str) -> [Edit; 3] {
     .map(|edit| edit.given(given))
 }
 
+#[inline]
 fn of_text() -> Vec<Edit> {
     macro_rules! edit {
         ($name:ident, $words:literal) => {{
@@ -266,6 +278,7 @@ fn on_numbers(change: impl Fn(&Value, &Value) -> Option<Value> + 'static) -> App
     })
 }
 
+#[inline]
 fn on_items(transform: Transform<Vec<Value>>) -> Apply {
     Rc::new(move |value, _, rng| {
         let Value::Items(items) = value else { return None };
@@ -274,6 +287,7 @@ fn on_items(transform: Transform<Vec<Value>>) -> Apply {
     })
 }
 
+#[inline]
 fn on_text(transform: Transform<String>) -> Apply {
     Rc::new(move |value, _, rng| {
         let Value::Text(text) = value else { return None };

@@ -96,6 +96,7 @@ pub struct Trial<'a, 'j> {
 }
 
 impl<'j> Trial<'_, 'j> {
+    #[inline]
     pub fn supplied(&self) -> Option<&'j [Value]> {
         self.job.source
     }
@@ -104,6 +105,7 @@ impl<'j> Trial<'_, 'j> {
         self.rng.draw_by_ref(generator)
     }
 
+    #[inline]
     pub fn enter(&mut self, step: Step) {
         self.step = step;
         if let Step::Function(_) = step {
@@ -111,16 +113,19 @@ impl<'j> Trial<'_, 'j> {
         }
     }
 
+    #[inline]
     pub fn note_input(&mut self, index: usize, arguments: &[&dyn Debug]) {
         let shown: Vec<String> = arguments.iter().map(|argument| format!("{argument:?}")).collect();
         self.record.shown_inputs[index] = shown.join(", ");
     }
 
+    #[inline]
     pub fn note_output(&mut self, index: usize, output: &dyn Debug) {
         self.record.shown_outputs[index] = format!("{output:?}");
     }
 
     /// Takes a source that obeys `assume`, and says whether to call the function on it.
+    #[inline]
     pub fn start(&mut self, source: Vec<Value>) -> bool {
         if !(self.job.admits)(0, &source) {
             return false;
@@ -148,6 +153,7 @@ impl<'j> Trial<'_, 'j> {
     }
 
     /// Hears that the follow-up obeys `assume`, and says whether to call the function on it.
+    #[inline]
     pub fn follow(&mut self, differs_from_source: bool) -> bool {
         (self.record.differs, self.record.stage) = (differs_from_source, Stage::Assumed);
         if !(self.job.admits)(1, &self.record.inputs[1]) {
@@ -157,6 +163,7 @@ impl<'j> Trial<'_, 'j> {
         self.may_call(1)
     }
 
+    #[inline]
     pub fn fail_with(&mut self, _: usize, _: &dyn Debug) {
         self.record.stage = Stage::Refused;
     }
@@ -171,6 +178,7 @@ impl<'j> Trial<'_, 'j> {
         }
     }
 
+    #[inline]
     fn may_call(&mut self, call: u64) -> bool {
         self.watch.ticket.store(self.ticket + call, Relaxed);
         self.record.hangs = self.watch.hung.contains(&(self.ticket + call));

@@ -52,16 +52,19 @@ pub(super) enum Operator {
 
 impl Value {
     /// The items, or none for a value that has no parts.
+    #[inline]
     pub(super) fn items(&self) -> &[Self] {
         if let Self::Items(items) = self { items } else { &[] }
     }
 
     /// What `len()` gives.
+    #[inline]
     pub(super) fn len(&self) -> usize {
         if let Self::Text(text) = self { text.len() } else { self.items().len() }
     }
 
     /// The first number in it.
+    #[inline]
     pub(super) fn first_number(&self) -> Option<f64> {
         match self {
             Self::Integer(number) => Some(*number as f64),
@@ -71,6 +74,7 @@ impl Value {
     }
 
     /// Its largest number or length.
+    #[inline]
     pub(super) fn size(&self) -> f64 {
         match self {
             Self::Integer(number) => number.unsigned_abs() as f64,
@@ -80,6 +84,7 @@ impl Value {
     }
 
     /// Replaces each number in it, unless `change` turns one down.
+    #[inline]
     pub(super) fn update(&mut self, change: &dyn Fn(&Self) -> Option<Self>) -> Option<()> {
         match self {
             Self::Items(items) => {
@@ -93,6 +98,7 @@ impl Value {
     }
 
     /// The order of two numbers of one type.
+    #[inline]
     pub(super) fn order(&self, other: &Self) -> Option<Ordering> {
         match (self, other) {
             (Self::Integer(a), Self::Integer(b)) => Some(a.cmp(b)),
@@ -102,6 +108,7 @@ impl Value {
     }
 
     /// The distance between floats as `approx` measures it, or infinity if anything else differs.
+    #[inline]
     pub(super) fn gap(&self, other: &Self) -> f64 {
         match (self, other) {
             (Self::Float(a), Self::Float(b)) => a.distance(b, Metric::Mixed),
@@ -114,10 +121,12 @@ impl Value {
     }
 }
 
+#[inline]
 pub(super) fn largest(values: &[Value]) -> f64 {
     values.iter().fold(0.0, |size, value| value.size().max(size))
 }
 
+#[inline]
 pub(super) fn gap_between(left: &[Value], right: &[Value]) -> f64 {
     if left.len() != right.len() {
         return f64::INFINITY;
@@ -127,6 +136,7 @@ pub(super) fn gap_between(left: &[Value], right: &[Value]) -> f64 {
 
 impl Shape {
     /// The one type of number that it is made of, which is when `shift` and its kin apply.
+    #[inline]
     pub(super) fn number(&self) -> Option<Number> {
         match self {
             Self::Number(number) => Some(*number),
@@ -139,11 +149,13 @@ impl Shape {
         }
     }
 
+    #[inline]
     pub(super) fn is_copy(&self) -> bool {
         matches!(self, Self::Number(_) | Self::Bool | Self::Char | Self::Ordering)
     }
 
     /// Whether it has a `len()` that varies.
+    #[inline]
     pub(super) fn is_resizable(&self) -> bool {
         matches!(self, Self::Vec(_) | Self::String | Self::Str)
     }
@@ -152,6 +164,7 @@ impl Shape {
 impl Number {
     pub(super) const USIZE: Self = Self::Integer { name: "usize", min: 0, max: usize::MAX as i128 };
 
+    #[inline]
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Integer { name, .. } => name,
@@ -160,15 +173,18 @@ impl Number {
         }
     }
 
+    #[inline]
     pub(super) fn is_float(self) -> bool {
         matches!(self, Self::Float { .. })
     }
 
+    #[inline]
     pub(super) fn is_signed(self) -> bool {
         !matches!(self, Self::Integer { min: 0, .. })
     }
 
     /// The value of this type that a literal stands for, if there is one.
+    #[inline]
     pub(super) fn of(self, number: f64) -> Option<Value> {
         match self {
             Self::Integer { min, max, .. } => {
@@ -182,6 +198,7 @@ impl Number {
     }
 
     /// What Rust computes, or `None` where integers overflow.
+    #[inline]
     pub(super) fn compute(self, a: &Value, operator: Operator, b: &Value) -> Option<Value> {
         match (self, a, b) {
             (Self::Integer { min, max, .. }, &Value::Integer(a), &Value::Integer(b)) => {
@@ -204,6 +221,7 @@ impl Number {
     }
 
     /// A constant as it is written. Those of the standard library go by name, as clippy demands.
+    #[inline]
     pub(super) fn literal(self, number: f64) -> String {
         match (self, named(number.abs(), 1e-12)) {
             (Self::Integer { .. }, _) => (number as i128).to_string(),
@@ -218,6 +236,7 @@ impl Number {
 }
 
 /// The standard library's constant within a relative `tolerance` of `number`.
+#[inline]
 pub(super) fn named(number: f64, tolerance: f64) -> Option<(&'static str, f64)> {
     macro_rules! constants {
         ($($name:ident)*) => { [$((stringify!($name), std::f64::consts::$name)),*] };
@@ -230,6 +249,7 @@ pub(super) fn named(number: f64, tolerance: f64) -> Option<(&'static str, f64)> 
 }
 
 impl Operator {
+    #[inline]
     pub(super) fn symbol(self) -> char {
         match self {
             Self::Plus => '+',
