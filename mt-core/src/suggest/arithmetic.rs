@@ -148,7 +148,7 @@ fn mapping(shape: &Shape, body: &str) -> Option<String> {
 /// The constant that most samples agree on, in its shortest form.
 #[inline]
 fn fit(number: Number, samples: &[(f64, f64)], solve: fn(f64, f64) -> f64) -> Option<f64> {
-    let tolerance = if number.name() == "f32" { 1e-5 } else { 1e-10 };
+    let tolerance = if number.name() == "f32" { 1e-5 } else { 1e-12 };
     let is_near = |a: f64, b: f64| (a - b).abs() <= tolerance * a.abs();
     let (mut best, mut most) = (0.0, samples.len() / 3);
     for &(a, b) in samples {

@@ -19,7 +19,7 @@ pub(super) struct Guard {
     pub code: String,
     /// The positions of the arguments in it.
     pub arguments: [usize; 2],
-    /// Whether it leaves out a single value, which is a reason only if that value never works.
+    /// Whether it leaves out particular values, which is a reason only if they never work.
     pub is_exception: bool,
     holds: Box<dyn Fn(&[Value]) -> bool>,
 }
@@ -81,6 +81,9 @@ pub(super) fn against(troubles: &[&[Value]], signature: Signature<'_>) -> Vec<Gu
             guards.extend(measure.comparisons(*other, signature));
         }
         guards.extend(measure.exceptions(troubles, signature));
+    }
+    for measure in &measures {
+        guards.extend(measure.remainders(troubles[0], signature));
     }
     guards
 }
@@ -148,6 +151,18 @@ impl Measure {
             }
         }
         guards
+    }
+
+    #[inline]
+    fn remainders(self, trouble: &[Value], signature: Signature<'_>) -> Vec<Guard> {
+        let Value::Integer(number) = self.of(trouble) else { return Vec::new() };
+        let guard = |modulus: i128| {
+            let remainder = number % modulus;
+            let holds = move |x: &Value| matches!(x, Value::Integer(x) if x % modulus != remainder);
+            let code = format!("# % {modulus} != {remainder}");
+            Guard { is_exception: true, ..self.guard(signature.names[self.index], &code, holds) }
+        };
+        (2..=10).map(guard).collect()
     }
 
     #[inline]

@@ -191,7 +191,7 @@ impl<'a, 's> Lab<'a, 's> {
         let Trial { step, record, .. } = trial;
         self.watch.ticket.store(0, Relaxed);
         self.rng.recover();
-        self.busy += record.times[0] + record.times[1];
+        self.busy += record.cost;
 
         let call = usize::from(!matches!(record.stage, Stage::Drawing | Stage::Drawn));
         let ending = match unwound {

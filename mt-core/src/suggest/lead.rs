@@ -237,7 +237,7 @@ impl Lead {
         violation(Some(shrunk.choices), true).map(|(record, _)| record)
     }
 
-    /// The first number of each output, for some cases.
+    /// The first number of each output, for some cases in which it changes.
     #[inline]
     fn samples(&mut self, bench: &mut Bench<'_, '_>, output: &OutputType) -> Vec<(f64, f64)> {
         let mut samples = Vec::new();
@@ -254,7 +254,7 @@ impl Lead {
                     source.first_number().zip(follow_up.first_number())
                 });
             });
-            samples.extend(sample.filter(|_| differs));
+            samples.extend(sample.filter(|(a, b)| differs && a != b));
         }
         samples
     }
@@ -305,7 +305,7 @@ impl Lead {
         let task = Task::Relate { candidate: &self.candidate, stranger: None, judge };
         let job = Job { source: None, task, admits, shows: false };
         let (ending, record) = lab.run_like(like, self.ticket(), job);
-        self.busy += record.times[0] + record.times[1];
+        self.busy += record.cost;
         let Record { stage, inputs: [source, follow_up], differs, .. } = record;
         let differs = differs && matches!(ending, Ending::Reached(Stage::Judged));
         self.draws += 1;

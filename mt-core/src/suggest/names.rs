@@ -118,7 +118,8 @@ fn may_define(source: &str, name: &str) -> bool {
     let visible = source.replace(" use super::*", "").replace("mt_core::prelude::*", "");
     let imports = |statement: &str| {
         let path = statement.split(';').next().unwrap_or(statement);
-        path.contains('*') || mentions(path, name)
+        let is_standard = path.starts_with("use std::") || path.starts_with("use core::");
+        (path.contains('*') && !is_standard) || mentions(path, name)
     };
     let defines = |item: &str| words(item).next() == Some(name);
     let statements = visible.match_indices("use ").filter(|&(at, _)| {
@@ -142,7 +143,7 @@ mod tests {
         ];
         let clear = [
             "fn reversed(xs: &mut [u8]) { xs.reverse() }",
-            "use mt_core::prelude::*;",
+            "use mt_core::prelude::*; use std::collections::*;",
             "mod tests {\n    use super::*;\n}",
             "// We use a * b in reverse.\nfn f() {}",
         ];

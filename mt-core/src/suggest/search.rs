@@ -1,7 +1,5 @@
 //! The order of a search: survey the inputs, screen each transform, and confirm what is left.
 
-use std::time::Instant;
-
 use super::attribute::Writer;
 use super::candidates::Signature;
 use super::confirm::confirm;
@@ -33,9 +31,8 @@ pub(super) fn search(
     if !subject.generates && subject.listed == 0 {
         return Err("`input = none()` leaves only `sources`, which is empty".into());
     }
-    let (started, seed) = (Instant::now(), settings.seed.unwrap_or(0));
     let signature = Signature { names: inquiry.arguments, shapes: subject.shapes };
-    let mut lab = Lab::new(subject, watch, seed, settings.timeout);
+    let mut lab = Lab::new(subject, watch, settings.seed.unwrap_or(0), settings.timeout);
     let domain = Domain::survey(&mut lab, signature, settings.cases);
     let mut bench = Bench { lab, domain, inquiry, budget: settings.cases, suspects: Vec::new() };
 
@@ -46,7 +43,7 @@ pub(super) fn search(
         for candidate in lanes.zip(signature.candidates(feedback)) {
             leads.push(Lead::screen(&mut bench, candidate, signature, &output));
         }
-        is_complete = confirm(&mut bench, &mut leads, started);
+        is_complete = confirm(&mut bench, &mut leads, watch.started);
     }
     if let Some(Halt::Error(message)) = bench.lab.halt {
         return Err(message);

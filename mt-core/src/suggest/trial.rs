@@ -14,6 +14,9 @@ use crate::choices::Rng;
 use crate::generate::Generator;
 use crate::runner::Step;
 
+/// An output of more items than this may take longer to judge than to make.
+const LARGE: usize = 500;
+
 /// A function whose generators and fixtures are built.
 pub struct Subject<'a> {
     /// The number of `sources`.
@@ -71,6 +74,8 @@ pub(super) struct Record {
     pub stage: Stage,
     pub inputs: [Vec<Value>; 2],
     pub times: [Duration; 2],
+    /// The time that the function took, and the judge too if an output is large.
+    pub cost: Duration,
     /// Whether the latest call was left out, because it is known to hang.
     pub hangs: bool,
     pub differs: bool,
@@ -137,6 +142,7 @@ impl<'j> Trial<'_, 'j> {
     /// Takes the source's output, and gives the follow-up.
     pub fn derive<O>(&mut self, abilities: &Abilities<O>, output: &O) -> Option<&[Value]> {
         (self.record.times[0], self.record.stage) = (self.started.elapsed(), Stage::Called);
+        self.record.cost = self.record.times[0];
         let Task::Relate { candidate, stranger, .. } = self.job.task else {
             self.record.output = Some((abilities.output_type(), abilities.value_of(output)));
             return None;
@@ -171,11 +177,16 @@ impl<'j> Trial<'_, 'j> {
     pub fn compare<O>(&mut self, abilities: Abilities<O>, [source, follow_up]: [&O; 2]) {
         (self.record.times[1], self.record.stage) = (self.started.elapsed(), Stage::Judged);
         self.watch.ticket.store(0, Relaxed);
+        let mut cost = self.record.times[1];
         if let (Task::Relate { judge, .. }, Some(k)) = (&mut self.job.task, &self.record.k) {
             let (values, surplus) = (OnceCell::new(), OnceCell::new());
             let outputs = &Pair { abilities, source, follow_up, values, surplus };
             judge(&Evidence { inputs: &self.record.inputs, k, outputs });
+            if outputs.values.get().is_some_and(|[a, b]| a.len().max(b.len()) > LARGE) {
+                cost = self.started.elapsed();
+            }
         }
+        self.record.cost += cost;
     }
 
     #[inline]

@@ -8,15 +8,20 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Each hang may leave a thread spinning, so the search ends at this one.
 pub(super) const MOST_HANGS: usize = 8;
+
+/// A deep recursion is to prove slow before it overflows the stack, which would end the process.
+const STACK: usize = 256 << 20;
 
 const TICK: Duration = Duration::from_millis(20);
 
 /// What one attempt at the search and its watchdog share.
 pub(super) struct Watch {
+    /// When the first attempt started.
+    pub started: Instant,
     /// The tickets that hung in earlier attempts.
     pub hung: Vec<u64>,
     /// The ticket of the running call, or 0.
@@ -31,9 +36,10 @@ pub(super) fn watched<T: Send + 'static>(
     name: &str,
     attempt: Arc<dyn Fn(&Watch) -> Result<T, String> + Send + Sync>,
 ) -> Result<T, String> {
-    let mut hung = Vec::new();
+    let (started, mut hung) = (Instant::now(), Vec::new());
     while hung.len() <= MOST_HANGS {
         let watch = Arc::new(Watch {
+            started,
             hung: hung.clone(),
             ticket: AtomicU64::new(0),
             limit: AtomicU64::new(u64::MAX),
@@ -43,6 +49,7 @@ pub(super) fn watched<T: Send + 'static>(
         let (attempt, shared) = (Arc::clone(&attempt), Arc::clone(&watch));
         thread::Builder::new()
             .name(name.to_owned())
+            .stack_size(STACK)
             .spawn(move || sender.send(attempt(&shared)))
             .map_err(|error| format!("the search could not start a thread: {error}"))?;
 

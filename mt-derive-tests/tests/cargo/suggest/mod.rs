@@ -167,6 +167,7 @@ fn names_that_the_user_has_taken_are_avoided() {
 fn inputs_that_panic_are_named_and_assumed_away() {
     says("greatest", "greatest([]) panics: no items");
     says("greatest", "assume = |xs| !xs.is_empty() && (xs.len() != 5 || xs[0] > 0)");
+    says("halved", "assume = |x| x % 2 != 1,");
     says("square", "assume = |x| (-1000..=1000).contains(&x), transform = negate()))]");
 }
 

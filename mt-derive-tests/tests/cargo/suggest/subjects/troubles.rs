@@ -32,3 +32,9 @@ pub fn fussy(card: Card, x: i32) -> i32 {
     assert!(card.0 % 5 != 3, "a bad card");
     x * x
 }
+
+#[metamorphic(suggest)]
+pub fn halved(x: u32) -> u32 {
+    assert!(x % 2 == 0, "an odd number");
+    x / 2
+}
