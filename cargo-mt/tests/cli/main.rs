@@ -6,6 +6,7 @@ mod analysis;
 mod list;
 mod report;
 mod run;
+mod suggest;
 
 use std::path::Path;
 
