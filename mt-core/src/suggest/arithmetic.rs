@@ -36,12 +36,13 @@ impl Claims<'_> {
             if of.aim != Aim::Recurrence || signature.shapes[index] != *shape || !shape.is_copy() {
                 continue;
             }
-            let sides = [("(input, _)", *name), ("(_, input)", &format!("the new {name}"))];
+            let sides =
+                [("(input, _)", format!("`{name}`")), ("(_, input)", format!("the new `{name}`"))];
             for (side, (pattern, name)) in sides.into_iter().enumerate() {
                 for operator in [Plus, Times] {
                     let (symbol, field) = (operator.symbol(), signature.field(index));
                     let code = format!("|$out, #[inputs] {pattern}| $out {symbol} input{field}");
-                    self.expect(code, &effect(operator, name), move |out, case| {
+                    self.expect(code, &effect(operator, &name), move |out, case| {
                         number.compute(&out, operator, &case.inputs[side][index])
                     });
                 }
@@ -75,7 +76,9 @@ impl Claims<'_> {
     #[inline]
     fn operate(&mut self, operator: Operator, code: &str, operand: Operand) {
         let body = format!("$out {} {code}", operator.symbol());
-        self.change(&body, &effect(operator, code), operator, operand);
+        let bare = code.strip_prefix('(').and_then(|code| code.strip_suffix(')')).unwrap_or(code);
+        let words = effect(operator, &format!("`{bare}`"));
+        self.change(&body, &words, operator, operand);
     }
 
     #[inline]
@@ -102,10 +105,6 @@ impl Claims<'_> {
 
 #[inline]
 fn effect(operator: Operator, operand: &str) -> String {
-    let operand = match operand.strip_prefix("the new ") {
-        Some(name) => format!("the new `{name}`"),
-        None => format!("`{operand}`"),
-    };
     match operator {
         Operator::Plus => format!("adds {operand} to the output"),
         Operator::Minus => format!("takes {operand} from the output"),

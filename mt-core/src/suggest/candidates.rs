@@ -136,7 +136,7 @@ impl Signature<'_> {
             given: edit.given,
             aim: edit.aim,
             code: Code::Library(tuple(&parts)),
-            words: words,
+            words,
             targets,
             action: Action::Edit(edit),
         }

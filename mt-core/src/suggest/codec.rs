@@ -103,9 +103,9 @@ macro_rules! scalars {
 scalars! {
     i8 i16 i32 i64 i128 isize u8 u16 u32 u64 usize: Integer,
         |name| Shape::Number(Number::Integer { name, min: Self::MIN as _, max: Self::MAX as _ }),
-        |&number| number as i128, |&number| number as Self;
+        |&number| number as _, |&number| number as Self;
     f32 f64: Float, |name| Shape::Number(Number::Float { is_single: name == "f32" }),
-        |&number| number as f64, |&number| number as Self;
+        |&number| number as _, |&number| number as Self;
     bool: Integer, |_| Shape::Bool, |&flag| i128::from(flag), |&number| number != 0;
     char: Integer, |_| Shape::Char, |&c| c as i128,
         |&code| Self::from_u32(code as u32).unwrap_or_else(|| misshapen());

@@ -14,6 +14,8 @@ const SMALL: f64 = 1000.0;
 /// Only so many inputs are searched for such values.
 const SUSPECTS: usize = 20;
 
+type Condition = dyn Fn(&[Value]) -> bool;
+
 pub(super) struct Guard {
     /// An expression over the arguments.
     pub code: String,
@@ -21,7 +23,7 @@ pub(super) struct Guard {
     pub arguments: [usize; 2],
     /// Whether it leaves out particular values, which is a reason only if they never work.
     pub is_exception: bool,
-    holds: Box<dyn Fn(&[Value]) -> bool>,
+    holds: Box<Condition>,
 }
 
 impl Guard {

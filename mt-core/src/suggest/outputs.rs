@@ -14,7 +14,7 @@ use super::value::{Shape, Value};
 use crate::relation::{Approx, Elements, Metric, Overlap};
 
 type Binary<O, T> = Option<fn(&O, &O) -> T>;
-type View<O> = Option<(fn() -> Shape, fn(&O) -> Value)>;
+type View<O> = (fn() -> Shape, fn(&O) -> Value);
 
 /// The traits that `O` turned out to have.
 pub struct Abilities<O> {
@@ -23,7 +23,7 @@ pub struct Abilities<O> {
     pub order: Binary<O, Option<Ordering>>,
     /// How many elements only the first has, and how many only the second.
     pub surplus: Binary<O, (usize, usize)>,
-    pub view: View<O>,
+    pub view: Option<View<O>>,
 }
 
 /// Probes for each of the [`Abilities`], and falls back on [`Unable`].
@@ -63,7 +63,7 @@ impl<O: Elements> Output<O> {
 }
 
 impl<O: Visible> Output<O> {
-    pub fn view(self) -> View<O> {
+    pub fn view(self) -> Option<View<O>> {
         Some(O::VIEW)
     }
 }
@@ -85,7 +85,7 @@ pub trait Unable<O>: Sized {
         None
     }
 
-    fn view(self) -> View<O> {
+    fn view(self) -> Option<View<O>> {
         None
     }
 }
@@ -94,34 +94,32 @@ impl<O> Unable<O> for Output<O> {}
 
 /// An output that has a [`Value`].
 pub trait Visible {
-    const VIEW: (fn() -> Shape, fn(&Self) -> Value);
+    const VIEW: View<Self>;
 }
 
 impl<T: Known> Visible for T {
-    const VIEW: (fn() -> Shape, fn(&Self) -> Value) = (T::shape, T::lift);
+    const VIEW: View<Self> = (T::shape, T::lift);
 }
 
 impl Visible for &str {
-    const VIEW: (fn() -> Shape, fn(&Self) -> Value) =
-        (|| Shape::Str, |text| Value::Text(text.to_string()));
+    const VIEW: View<Self> = (|| Shape::Str, |text| Value::Text(text.to_string()));
 }
 
 impl Visible for Cow<'_, str> {
-    const VIEW: (fn() -> Shape, fn(&Self) -> Value) =
-        (|| Shape::Str, |text| Value::Text(text.to_string()));
+    const VIEW: View<Self> = (|| Shape::Str, |text| Value::Text(text.to_string()));
 }
 
 /// Probes whether an output is of an argument's type, and so can be fed back whatever that is.
 pub struct Alike<'a, A, O>(pub &'a Codec<A>, pub Output<O>);
 
 impl<T> Alike<'_, T, T> {
-    pub fn view(self) -> View<T> {
+    pub fn view(self) -> Option<View<T>> {
         Some((self.0.shape, self.0.lift))
     }
 }
 
 pub trait Unlike<O>: Sized {
-    fn view(self) -> View<O> {
+    fn view(self) -> Option<View<O>> {
         None
     }
 }

@@ -31,10 +31,12 @@ pub(super) struct Watch {
     pub abandoned: AtomicBool,
 }
 
+type Attempt<T> = dyn Fn(&Watch) -> Result<T, String> + Send + Sync;
+
 /// Runs `attempt` until one returns.
 pub(super) fn watched<T: Send + 'static>(
     name: &str,
-    attempt: Arc<dyn Fn(&Watch) -> Result<T, String> + Send + Sync>,
+    attempt: Arc<Attempt<T>>,
 ) -> Result<T, String> {
     let (started, mut hung) = (Instant::now(), Vec::new());
     while hung.len() <= MOST_HANGS {
