@@ -140,6 +140,10 @@ fn mapping(shape: &Shape, body: &str) -> Option<String> {
         Shape::Vec(item) => {
             format!("|$out| $out.into_iter().map({}).collect::<Vec<_>>()", mapping(item, body)?)
         }
+        Shape::Tuple(fields) if fields.iter().all(Shape::is_copy) => {
+            let field = |index| body.replace("$out", &format!("$out.{index}"));
+            format!("|$out| ({})", (0..fields.len()).map(field).collect::<Vec<_>>().join(", "))
+        }
         _ => return None,
     })
 }

@@ -141,6 +141,14 @@ fn constants_are_fitted_and_recurrences_found() {
 }
 
 #[test]
+fn an_expectation_reaches_the_numbers_inside_an_output() {
+    assert_eq!(
+        found("extremes")["shift"],
+        "shift(k), expect = |out| out.map(|out| (out.0 + k, out.1 + k))"
+    );
+}
+
+#[test]
 fn what_holds_for_any_two_inputs_is_not_suggested() {
     assert_eq!(found("constant"), BTreeMap::new());
     says("constant", "if most inputs give one output");

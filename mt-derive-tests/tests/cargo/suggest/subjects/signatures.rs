@@ -68,3 +68,8 @@ pub fn clamp(x: i16, low: i16, high: i16) -> i16 {
 pub fn norm((x, y): (f64, f64), squared: bool) -> [f64; 1] {
     [if squared { x * x + y * y } else { x.hypot(y) }]
 }
+
+#[metamorphic(suggest, input = vecs(any(), 0..5))]
+pub fn extremes(xs: &[i64]) -> Option<(i64, i64)> {
+    Some((*xs.iter().min()?, *xs.iter().max()?))
+}
