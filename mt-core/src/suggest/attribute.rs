@@ -4,9 +4,10 @@ use super::candidates::{Code, Signature, tuple};
 use super::claims::Comparison;
 use super::domain::Domain;
 use super::guards::Guard;
+use super::inquiry::Inquiry;
 use super::lab::Mishap;
 use super::lead::Lead;
-use super::names::{Inquiry, Names, mentions, numbered};
+use super::names::{Names, mentions, numbered};
 use super::ranking::Finding;
 use crate::report::Suggestion;
 

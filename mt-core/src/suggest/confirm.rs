@@ -28,7 +28,8 @@ pub(super) fn confirm(bench: &mut Bench<'_, '_>, leads: &mut [Lead], started: In
     'ranking: loop {
         let shown: Vec<usize> = ranking::relations(leads).iter().map(|it| it.index).collect();
         loop {
-            let is_late = bench.budget.is_none() && started.elapsed() >= TIME;
+            let is_halted = bench.lab.halt.is_some();
+            let is_late = is_halted || (bench.budget.is_none() && started.elapsed() >= TIME);
             let cases = |&index: &usize| leads[index].held().map_or(0, |tally| tally.cases);
             let wants_more =
                 |index: &usize| !is_late && cases(index) < bench.budget.unwrap_or(CASES);
@@ -48,9 +49,6 @@ pub(super) fn confirm(bench: &mut Bench<'_, '_>, leads: &mut [Lead], started: In
             }
             for _ in 0..TURN {
                 lead.check(bench, Some(position));
-                if bench.lab.halt.is_some() {
-                    return is_complete;
-                }
                 if lead.standing() != Some(position) {
                     continue 'ranking;
                 }
@@ -62,6 +60,9 @@ pub(super) fn confirm(bench: &mut Bench<'_, '_>, leads: &mut [Lead], started: In
 #[inline]
 fn is_proven(lead: &Lead, bench: &Bench<'_, '_>) -> bool {
     let Some(tally) = lead.held() else { return false };
+    if bench.lab.halt.is_some() {
+        return tally.claim.is_exact() || tally.cases >= LEAST_LOOSE;
+    }
     let least = match bench.budget {
         Some(budget) => budget,
         None if !tally.claim.is_exact() => LEAST_LOOSE,

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::panic::resume_unwind;
 use std::sync::Arc;
 
-use super::names::Inquiry;
+use super::inquiry::Inquiry;
 use super::search::search;
 use super::watch::{Watch, watched};
 use crate::digest::digest;

@@ -17,6 +17,7 @@ mod confirm;
 mod domain;
 mod guards;
 mod harness;
+mod inquiry;
 mod lab;
 mod lead;
 mod names;
@@ -30,6 +31,6 @@ mod watch;
 
 pub use codec::{AnyKind, Kind, VecKind};
 pub use harness::run_test;
-pub use names::{Assumption, Inquiry};
+pub use inquiry::{Assumption, Inquiry};
 pub use outputs::{Abilities, Alike, Output, Unable, Unlike};
 pub use trial::{Driver, Subject};

@@ -1,51 +1,6 @@
-//! What the attribute knows of a function marked `suggest`, and the names that printed code may use.
+//! The names that printed code may use without meeting the user's own.
 
-use super::trial::Driver;
-use crate::settings::Settings;
-use crate::store::Build;
-
-/// One `suggest` test. It is no relation, so the registry leaves it out.
-pub struct Inquiry {
-    /// The test's full path, from the crate's name on.
-    pub path: &'static str,
-    pub function: &'static str,
-    pub file: &'static str,
-    pub line: u32,
-    pub build: Build,
-    pub settings: fn() -> Settings,
-    /// The path of this crate, as the user's code knows it.
-    pub library: &'static str,
-    /// A name for each argument.
-    pub arguments: &'static [&'static str],
-    /// The keys that each suggestion repeats, as they were written.
-    pub carried: &'static [&'static str],
-    /// Whether the user chose the sources, with `input`.
-    pub has_input: bool,
-    pub assumption: Option<Assumption>,
-    /// The names of the function's other tests.
-    pub siblings: &'static [&'static str],
-    /// What tells this choice of `types` from the others, such as `_i32`.
-    pub suffix: &'static str,
-    pub body: fn(Driver<'_>),
-}
-
-/// The user's `assume`.
-pub struct Assumption {
-    pub written: &'static str,
-    /// The same as an expression, which may consume the arguments.
-    pub condition: &'static str,
-    /// A library transform cannot borrow a fixture, and so cannot repeat such a condition.
-    pub uses_fixture: bool,
-}
-
-inventory::collect!(Inquiry);
-
-impl Inquiry {
-    #[inline]
-    pub(super) fn crate_and_test(&self) -> (&'static str, &'static str) {
-        self.path.split_once("::").unwrap_or(("", self.path))
-    }
-}
+use super::inquiry::Inquiry;
 
 /// Fills the blanks in a template: `$k` is the drawn value, `$out` an output, and `@name` a name of
 /// the library.

@@ -13,7 +13,7 @@ const SUBJECTS: [(&str, &str); 3] = [
 
 /// With a budget, no result depends on the speed of the machine.
 const SEARCH: &str =
-    "MT_SEED=1 MT_CASES=1500 cargo test --lib suggest -- --nocapture --test-threads=1";
+    "MT_SEED=1 MT_CASES=1500 MT_TIMEOUT=2 cargo test --lib suggest -- --nocapture --test-threads=1";
 
 const ATTRIBUTE: &str = "#[cfg_attr(test, mt_core::metamorphic(";
 
