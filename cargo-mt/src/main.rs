@@ -6,6 +6,7 @@ mod binaries;
 mod callback;
 mod campaign;
 mod commands;
+mod copy;
 mod cover;
 mod coverage;
 mod flags;
@@ -18,6 +19,7 @@ mod page;
 mod pool;
 mod registry;
 mod results;
+mod suggestion;
 mod table;
 mod workspace;
 

@@ -1,22 +1,18 @@
 //! `cargo mt score`
 
 use std::fmt::Write;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use serde_json::json;
 
 use super::Answer;
 use super::run::failures;
 use crate::flags::{Running, Scope};
 use crate::mutation::{self, Analysis, Charge, Function, Kill, Mutator};
-use crate::outcome::Outcome;
+use crate::registry;
 use crate::table::{count, percent, table};
 use crate::workspace::{Workspace, write_json};
-use crate::{pool, registry};
-
-/// Each job builds a copy of the workspace, and one build already uses many cores.
-const CORES_PER_JOB: usize = 4;
 
 #[derive(Args)]
 pub struct Score {
@@ -44,45 +40,20 @@ impl Score {
             "these relations are all marked `should_fail`, so none can kill a mutant"
         );
 
-        let variables = self.running.repeatable_variables();
-        let baseline = pool::map("Running", self.running.jobs(), &relations, |relation| {
-            Outcome::of(&relation.entry, &relation.job().with(&variables).task("verdict").run()?)
-        })?;
-        if baseline.iter().any(|outcome| !outcome.passed) {
-            eprintln!(
-                "error: relations fail on the code as it is, so they cannot be scored; mend them, or filter them out"
-            );
-            let failed: Vec<_> = baseline.into_iter().filter(|outcome| !outcome.passed).collect();
-            return Ok(Answer::new(
-                failures(&failed),
-                serde_json::json!({ "mutants": 0, "killed": 0, "relations": [], "failed": failed }),
-            )?
-            .failing_if(true));
-        }
-
-        let mutator = Mutator::new(&workspace, &relations);
-        let entries: Vec<_> = relations.iter().map(|relation| &relation.entry).collect();
-        let mut mutants = mutator.list()?;
-        mutants.retain(|mutant| {
-            self.whole_crate || entries.iter().any(|entry| mutant.is_under(entry))
-        });
-        let hint = if self.whole_crate {
-            ""
-        } else {
-            "; for annotated wrappers in tests, add --whole-crate"
+        let charge = match Charge::rehearse(&relations, &self.running)? {
+            Ok(charge) => charge,
+            Err(failed) => {
+                eprintln!(
+                    "error: relations fail on the code as it is, so they cannot be scored; mend them, or filter them out"
+                );
+                let json = json!({ "mutants": 0, "killed": 0, "relations": [], "failed": failed });
+                return Ok(Answer::new(failures(&failed), json)?.failing_if(true));
+            }
         };
-        ensure!(
-            !mutants.is_empty(),
-            "there are no mutants: cargo-mutants changes only libraries and binaries, outside `cfg(test)`{hint}"
-        );
-
-        let times = baseline
-            .into_iter()
-            .map(|outcome| (outcome.id, Duration::from_secs_f64(outcome.seconds)));
-        let jobs =
-            self.running.jobs.map_or(self.running.jobs().div_ceil(CORES_PER_JOB), Into::into);
-        let judged =
-            mutator.try_all(&mutants, &Charge { relations: times.collect(), variables }, jobs)?;
+        let mutator = Mutator::new(&workspace, &relations)?;
+        let mutants = mutator.list(self.whole_crate)?;
+        let judged = mutator.try_all(&mutants, &charge, &self.running)?;
+        let entries: Vec<_> = relations.iter().map(|relation| &relation.entry).collect();
         ensure!(!judged.is_empty(), "none of the {} compiles", count(mutants.len(), "mutant"));
         let analysis = Analysis::new(&entries, &judged);
         write_json(&workspace.kept(mutation::KEPT), &analysis)?;

@@ -10,11 +10,12 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::binaries::Launch;
-use crate::interrupt;
+use crate::flags::Running;
 use crate::job::Job;
 use crate::outcome::{Outcome, Verdict};
-use crate::registry::{self, Id};
+use crate::registry::{self, Id, Relation};
 use crate::workspace::read_json;
+use crate::{interrupt, pool};
 
 pub const JUDGE: &str = "__judge";
 
@@ -27,11 +28,32 @@ const MARK: &str = "cargo-mt verdict: ";
 #[derive(Deserialize, Serialize)]
 pub struct Charge {
     /// Each relation, and how long it took on the code as it is.
-    pub relations: Vec<(Id, Duration)>,
-    pub variables: Vec<(String, String)>,
+    pub(super) relations: Vec<(Id, Duration)>,
+    variables: Vec<(String, String)>,
 }
 
 impl Charge {
+    /// Runs the relations on the code as it is. The inner error has those that fail there.
+    pub fn rehearse(
+        relations: &[Relation],
+        running: &Running,
+    ) -> Result<Result<Self, Vec<Outcome>>> {
+        let variables = running.repeatable_variables();
+        let outcomes = pool::map("Running", running.jobs(), relations, |relation| {
+            Outcome::of(&relation.entry, &relation.job().with(&variables).task("verdict").run()?)
+        })?;
+        let (passed, failed): (Vec<_>, Vec<_>) =
+            outcomes.into_iter().partition(|outcome| outcome.passed);
+        let times = passed
+            .into_iter()
+            .map(|outcome| (outcome.id, Duration::from_secs_f64(outcome.seconds)));
+        Ok(if failed.is_empty() {
+            Ok(Self { relations: times.collect(), variables })
+        } else {
+            Err(failed)
+        })
+    }
+
     /// The longest that all the relations can take on one mutant.
     pub fn limit(&self) -> Duration {
         self.relations.iter().map(|(_, usual)| run_limit(*usual)).sum()

@@ -7,13 +7,18 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
+use tempfile::TempDir;
 
 use super::judge::{CHARGE, Charge, JUDGE, verdicts};
 use crate::callback::{self, Wrapping};
+use crate::flags::Running;
 use crate::outcome::Verdict;
 use crate::registry::{Entry, Relation};
 use crate::workspace::{Workspace, cargo, read_json, write_json};
-use crate::{interrupt, pool, results};
+use crate::{copy, interrupt, pool, results};
+
+/// Each job builds a copy of the workspace, and one build already uses many cores.
+const CORES_PER_JOB: usize = 4;
 
 /// A mutant as `cargo-mutants` describes it.
 #[derive(Clone, Deserialize)]
@@ -91,6 +96,9 @@ pub struct Mutator<'a> {
     relations: &'a [Relation],
     /// The packages to mutate and to test.
     packages: BTreeSet<&'a str>,
+    /// What to mutate in place of the workspace. In its own copy, `cargo-mutants` would lose a
+    /// dev-dependency whose relative path leads out of it.
+    anchored: Option<TempDir>,
 }
 
 impl<'a> Mutator<'a> {
@@ -106,23 +114,38 @@ impl<'a> Mutator<'a> {
         Ok(())
     }
 
-    pub fn new(workspace: &'a Workspace, relations: &'a [Relation]) -> Self {
-        Self {
-            workspace,
-            relations,
-            packages: relations.iter().map(|relation| relation.entry.id.package.as_str()).collect(),
-        }
+    pub fn new(workspace: &'a Workspace, relations: &'a [Relation]) -> Result<Self> {
+        let packages =
+            relations.iter().map(|relation| relation.entry.id.package.as_str()).collect();
+        let mut paths = workspace
+            .members
+            .iter()
+            .flat_map(|member| &member.dependencies)
+            .flat_map(|dependency| &dependency.path);
+        let leads_out = paths.any(|path| !path.starts_with(&workspace.root));
+        let anchored = leads_out.then(|| copy::of_workspace(&workspace.root)).transpose()?;
+        Ok(Self { workspace, relations, packages, anchored })
     }
 
-    pub fn list(&self) -> Result<Vec<Mutant>> {
+    /// The mutants of the annotated functions, or of the `whole_crate`. There is at least one.
+    pub fn list(&self, whole_crate: bool) -> Result<Vec<Mutant>> {
         let output = self.command().args(["--list", "--json"]).output()?;
         ensure!(
             output.status.success(),
             "cargo-mutants failed: {}",
             String::from_utf8_lossy(&output.stderr).trim()
         );
-        serde_json::from_slice(&output.stdout)
-            .context("cannot read the list of mutants; update cargo-mutants")
+        let mut mutants: Vec<Mutant> = serde_json::from_slice(&output.stdout)
+            .context("cannot read the list of mutants; update cargo-mutants")?;
+        mutants.retain(|mutant| {
+            whole_crate || self.relations.iter().any(|relation| mutant.is_under(&relation.entry))
+        });
+        let hint = if whole_crate { "" } else { "; for wrappers in tests, add --whole-crate" };
+        ensure!(
+            !mutants.is_empty(),
+            "there are no mutants: cargo-mutants changes only libraries and binaries, outside `cfg(test)`{hint}"
+        );
+        Ok(mutants)
     }
 
     /// The verdicts of the relations on each of the `mutants` that compiles.
@@ -130,8 +153,9 @@ impl<'a> Mutator<'a> {
         &self,
         mutants: &[Mutant],
         charge: &Charge,
-        jobs: usize,
+        running: &Running,
     ) -> Result<Vec<(Mutant, Vec<Verdict>)>> {
+        let jobs = running.jobs.map_or(running.jobs().div_ceil(CORES_PER_JOB), Into::into);
         let folder = self.workspace.kept("mutants");
         let (charge_file, output) = (folder.join("charge.json"), folder.join("mutants.out"));
         results::clear(&folder)?;
@@ -233,7 +257,7 @@ impl<'a> Mutator<'a> {
         let mut command = cargo();
         command
             .args(["mutants", "--colors=never", "--line-col=true", "--dir"])
-            .arg(&self.workspace.root);
+            .arg(self.anchored.as_ref().map_or(&*self.workspace.root, TempDir::path));
         command.args(self.packages.iter().map(|package| format!("--package={package}")));
         command
     }

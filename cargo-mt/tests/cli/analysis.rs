@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use mt_derive_tests::Project;
+use mt_derive_tests::{Project, repository};
 use serde_json::json;
 
 use crate::{column, json, mt, shell, two_packages};
@@ -71,6 +71,12 @@ fn coverage_points_at_the_faulty_line_and_picks_a_suite_that_cargo_test_runs() {
 #[ignore = "needs cargo-mutants"]
 fn the_score_counts_the_relations_alone_and_tells_kills_apart() {
     let project = two_packages("scored");
+    let up = "../".repeat(project.path().components().count());
+    let relative = format!(
+        "[dev-dependencies]\nmt-core = {{ path = '{up}{}/mt-core' }}",
+        repository().display().to_string().trim_start_matches('/')
+    );
+    project.manifest("sums", "scored-sums", &relative);
     project.write(
         "sums/src/lib.rs",
         "#![deny(warnings)] ".to_owned() + include_str!("subjects/sums.txt"),
