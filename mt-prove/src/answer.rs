@@ -1,0 +1,67 @@
+//! What the prover says of a relation.
+
+use std::path::PathBuf;
+
+/// What the prover says of a relation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// No case of the domain fails.
+    Proved(Proof),
+    /// This one does.
+    Refuted(Box<Counterexample>),
+    /// With the construct and its line, or the limit, that was in the way.
+    Unknown(String),
+}
+
+/// What a proof covers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proof {
+    /// The length up to which vectors are covered, if the domain has longer ones.
+    pub length: Option<usize>,
+    /// A case that is neither skipped nor trivial, which shows that there is one.
+    pub witness: Case,
+}
+
+/// A small case that fails, and why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Counterexample {
+    /// The case.
+    pub case: Case,
+    /// The function's panic and its line. Without one, the relation is violated.
+    pub panic: Option<String>,
+    /// The failure-causing condition, if one was found that is short enough to read.
+    pub condition: Option<Condition>,
+    /// The branches that each call takes, the source's first.
+    pub calls: Vec<Vec<Decision>>,
+}
+
+/// One case of a relation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Case {
+    /// The choices that make a test draw it, in their text form.
+    pub choices: String,
+    /// The `Debug` text of its source, unless a `Debug` in it is written by hand.
+    pub source: Option<String>,
+}
+
+/// Every case of the domain that meets it fails.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Condition {
+    /// An expression over the names of the parameters. Its arithmetic does not overflow.
+    pub text: String,
+    /// The follow-ups that it is about, where the transform has several orders to choose from.
+    pub follow_up: Option<String>,
+    /// Whether no other case fails.
+    pub is_exact: bool,
+}
+
+/// The way that a call went at a branch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decision {
+    /// The file of the branch.
+    pub file: PathBuf,
+    /// The line of the condition, or of the arm of a `match` that was taken.
+    pub line: usize,
+    /// The value of the condition. `None` is for an arm.
+    pub condition: Option<bool>,
+}

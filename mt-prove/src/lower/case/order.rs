@@ -1,0 +1,240 @@
+//! The steps of one case, from drawing the source to the last call.
+
+use mt_syntax::code::{Code, Marker};
+use mt_syntax::keys::{Form, Given, Keys};
+use mt_syntax::model::Test;
+use mt_syntax::signature::{Access, Supply, name_and_type};
+use mt_syntax::tokens::mentions;
+
+use super::tuple_or_only;
+use crate::ir::{Expr, Pattern, Role, Step};
+use crate::lower::calls::Instance;
+use crate::lower::context::{ExitKind, Lowering, Typed, quoted};
+use crate::lower::traits::Requirement;
+use crate::source::name_of;
+use crate::types::{Head, Ty};
+use crate::unknown::{Result, unsupported};
+
+/// A case, as far as it has been lowered.
+pub(super) struct Case<'a, 'l> {
+    pub lowering: &'a mut Lowering<'l>,
+    pub keys: &'a Keys,
+    pub steps: Vec<Expr>,
+    pub sources: Vec<Typed>,
+    pub follow_ups: Vec<Typed>,
+    /// Of the sources, and then of the follow-ups.
+    pub outputs: Vec<Typed>,
+    test: &'a Test<'a>,
+    subject: &'a Instance,
+    input: Ty,
+}
+
+impl Lowering<'_> {
+    pub(super) fn case(&mut self, subject: &Instance, test: &Test<'_>) -> Result<Expr> {
+        let (parameters, _) = self.signature(subject)?;
+        let owned = test.call.parameters.iter().zip(parameters).map(|(parameter, ty)| {
+            let Supply::Input(argument) = &parameter.supply else {
+                return unsupported("a fixture");
+            };
+            let lent = if parameter.access == Access::Value { &ty } else { &ty.arguments()[0] };
+            match (lent.head(), lent.item()) {
+                (Some(Head::Slice), Some(item)) if argument.lender.is_none() => {
+                    Ok((Expr::unit(), Head::Vec.of([item.clone()])))
+                }
+                (head, _) if head == Some(Head::Str) || argument.lender.is_some() => {
+                    unsupported(format!("an input of type {}", quoted(&argument.syntax)))
+                }
+                _ => Ok((Expr::unit(), lent.clone())),
+            }
+        });
+        let (_, input) = tuple_or_only(owned.collect::<Result<_>>()?);
+        self.require(&input, Requirement::CLONE);
+        self.returning(&Head::Bool.ty(), |lowering| {
+            let (steps, sources, follow_ups, outputs) = Default::default();
+            let keys = &test.keys;
+            Case { lowering, keys, steps, sources, follow_ups, outputs, test, subject, input }
+                .lower()
+        })
+    }
+}
+
+impl Case<'_, '_> {
+    fn lower(mut self) -> Result<Expr> {
+        let keys = self.keys;
+        let is_late = |code: &Code, late: &[&Given]| {
+            code.wants(Marker::Output) || late.iter().any(|given| mentions(code, &given.name))
+        };
+        self.source("")?;
+        if let Form::Combine(_) = keys.form() {
+            self.source("_2")?;
+        }
+
+        let assumes_first =
+            |assume: &Code| keys.given.iter().all(|given| !mentions(assume, &given.name));
+        let mut assume = keys.assume.as_ref();
+        self.assume(assume.take_if(|assume| assumes_first(assume)))?;
+        let mut late = Vec::new();
+        for given in &keys.given {
+            if is_late(&given.generator, &late) { late.push(given) } else { self.given(given)? }
+        }
+        self.assume(assume.take_if(|assume| !is_late(assume, &late)))?;
+
+        let waits = !late.is_empty() || keys.derivations().any(|code| is_late(code, &late));
+        if !waits {
+            self.derive()?;
+        }
+        self.call(self.sources[0].clone())?;
+        late.iter().try_for_each(|given| self.given(given))?;
+        self.assume(assume)?;
+        if waits {
+            self.derive()?;
+        }
+        let inputs = [&self.sources[1..], &self.follow_ups].concat();
+        inputs.into_iter().try_for_each(|input| self.call(input))?;
+
+        let verdict = self.verdict()?;
+        self.steps.push(verdict);
+        Ok(Expr::Block(self.steps))
+    }
+
+    /// Adds a step, and returns the way to read its value.
+    pub fn step(&mut self, step: Step, (value, ty): Typed) -> Typed {
+        (self.lowering.keep(&mut self.steps, value.in_step(step)), ty)
+    }
+
+    fn noted(&mut self, step: Step, role: Role, (value, ty): Typed) -> Typed {
+        self.step(step, (Expr::Note(role, ty.clone(), value.into()), ty))
+    }
+
+    fn source(&mut self, suffix: &str) -> Result<()> {
+        let value = match &self.keys.input {
+            Some(generator) => self.lowering.draw(generator, &self.input)?,
+            None => Expr::Generate(self.input.clone(), self.lowering.at.clone()).grouped(),
+        };
+        let inputs = &self.lowering.krate.function(self.subject.id).signature.inputs;
+        let names = inputs.iter().enumerate().map(|(index, input)| {
+            let name = name_and_type(input).0.map(|name| name_of(&name));
+            name.unwrap_or_else(|| format!("argument_{}", index + 1)) + suffix
+        });
+        let role = Role::Source(names.collect());
+        let source = self.noted(Step::Key("input"), role, (value, self.input.clone()));
+        self.sources.push(source);
+        Ok(())
+    }
+
+    fn assume(&mut self, assume: Option<&Code>) -> Result<()> {
+        let Some(assume) = assume else { return Ok(()) };
+        for source in self.sources.clone() {
+            let holds = self.lowering.code(assume, source, &|_| None, &Head::Bool.ty())?;
+            let assumed = self.lowering.call_model("assume", vec![(holds, Head::Bool.ty())])?;
+            self.step(Step::Key("assume"), assumed);
+        }
+        Ok(())
+    }
+
+    fn given(&mut self, Given { name, ty, generator }: &Given) -> Result<()> {
+        let (source, output) = (self.sources[0].clone(), self.output_for(generator));
+        let lowering = &mut *self.lowering;
+        let ty = match ty {
+            Some(ty) => lowering.written(ty)?,
+            None => lowering.types.fresh(),
+        };
+        let value = match generator {
+            Code::Closure(closure) => {
+                lowering.with_parameters(closure, source, &|_| output.clone(), |it| {
+                    it.draw(&closure.syntax.body, &ty)
+                })?
+            }
+            Code::Path(generator) | Code::Value(generator) => lowering.draw(generator, &ty)?,
+        };
+        lowering.require(&ty, Requirement::CLONE);
+        let (value, ty) = self.noted(Step::Key("given"), Role::Given(name_of(name)), (value, ty));
+        self.steps.push(value.store(self.lowering.declare(&name_of(name), ty)));
+        Ok(())
+    }
+
+    /// A clone of the source's output, if the code asks for it.
+    fn output_for(&mut self, code: &Code) -> Option<Typed> {
+        let output = self.outputs.first().filter(|_| code.wants(Marker::Output))?;
+        self.lowering.require(&output.1, Requirement::CLONE);
+        Some(output.clone())
+    }
+
+    fn derive(&mut self) -> Result<()> {
+        for code in self.keys.derivations() {
+            let (sources, output) = (tuple_or_only(self.sources.clone()), self.output_for(code));
+            let (value, is_identity) = match code {
+                Code::Value(value) => match self.lowering.transform(value, sources.clone())? {
+                    Some(follow_up) => (follow_up, false),
+                    None => (sources.0, true),
+                },
+                _ => {
+                    let value =
+                        self.lowering.code(code, sources, &|_| output.clone(), &self.input)?;
+                    (if let Code::Closure(_) = code { value.grouped() } else { value }, false)
+                }
+            };
+            let role =
+                Role::FollowUp { always_counts: is_identity || self.keys.follow_up.is_some() };
+            let follow_up = self.noted(Step::Transform, role, (value, self.input.clone()));
+            self.follow_ups.push(follow_up);
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, input: Typed) -> Result<()> {
+        let (position, call) = (self.outputs.len(), &self.test.call);
+        let is_follow_up = position >= self.sources.len();
+        let (mut arguments, mut mutated) = (Vec::new(), Vec::new());
+        let parts = self.lowering.spread(input, call.parameters.len())?;
+        for (parameter, (value, ty)) in call.parameters.iter().zip(parts) {
+            arguments.push(match parameter.access {
+                Access::Value => (value, ty),
+                Access::Shared => (value, Head::Shared.of([ty])),
+                Access::Mutable => {
+                    let copy = self.lowering.keep(&mut self.steps, value);
+                    mutated.push((copy.clone(), ty.clone()));
+                    (Expr::Borrow(copy.into()), Head::Mutable.of([ty]))
+                }
+            });
+        }
+        let mut output = match self.keys.follow_up.as_ref().filter(|_| is_follow_up) {
+            Some(syn::Expr::Path(other)) => self.lowering.at(other, |it| {
+                let other = it.item(other)?;
+                let (parameters, result) = it.callable(&other)?;
+                let passed = arguments.into_iter().zip(&parameters).map(|(a, ty)| it.coerce(a, ty));
+                let passed = passed.collect::<Result<_>>()?;
+                Ok((it.apply(other, passed), result))
+            })?,
+            Some(other) => return unsupported(quoted(other)),
+            None => self.lowering.call_with(self.subject, arguments)?,
+        };
+        output = self.step(Step::Function(position), output);
+        if call.outputs_arguments && !mutated.is_empty() {
+            output = tuple_or_only(mutated);
+        }
+        if self.keys.key("skip_errors").is_some() {
+            output = self.opened(output, is_follow_up)?;
+        }
+        if let Some(observe) = &self.keys.observe {
+            let ty = self.lowering.types.fresh();
+            let observed = self.lowering.code(observe, output, &|_| None, &ty)?;
+            output = self.step(Step::Key("observe"), (observed, ty));
+        }
+        self.outputs.push(output);
+        Ok(())
+    }
+
+    /// The value in an `Ok` or a `Some`. Without one a source is skipped, and a follow-up fails.
+    fn opened(&mut self, (output, ty): Typed, is_follow_up: bool) -> Result<Typed> {
+        let (lowering, no) = (&mut *self.lowering, (Expr::Truth(false), Head::Bool.ty()));
+        let (success, inner) = (lowering.success(&ty)?, lowering.slot());
+        let otherwise = match is_follow_up {
+            true => Expr::Exit(lowering.find_exit(ExitKind::Return, None)?.label, no.0.into()),
+            false => lowering.call_model("assume", vec![no])?.0,
+        };
+        let succeeds = output.matches(Pattern::wrapping(success, Pattern::bind(inner)));
+        self.steps.push(Expr::branch(succeeds, Expr::unit(), otherwise));
+        Ok((Expr::Local(inner), lowering.types.shallow(&ty).arguments()[0].clone()))
+    }
+}

@@ -1,0 +1,96 @@
+//! Each way to solve a formula, against evaluating it for every value.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use num_bigint::BigInt;
+
+use super::*;
+use crate::terms::{Interval, Op};
+
+const OPS: [Op; 10] =
+    [Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Rem, Op::And, Op::Or, Op::Xor, Op::Shl, Op::Shr];
+
+fn term(terms: &Terms, rng: &mut Rng, variables: [Term; 2], depth: u32) -> Term {
+    let Some(depth) = depth.checked_sub(1) else {
+        return if rng.u8(..4) == 0 {
+            terms.number(rng.i8(-8..8))
+        } else {
+            variables[rng.usize(..2)]
+        };
+    };
+    let (a, b) = (term(terms, rng, variables, depth), term(terms, rng, variables, depth));
+    match (rng.u8(..8), OPS[rng.usize(..OPS.len())]) {
+        (0, _) => terms.wrap(a, &Interval::of_bits(3, rng.bool())),
+        (1, _) => terms.choose(terms.less(a, b), term(terms, rng, variables, depth), b),
+        (2, _) => terms.binary([Op::Shl, Op::Shr, Op::And][rng.usize(..3)], a, terms.number(3)),
+        (_, op @ (Op::Shl | Op::Shr)) => {
+            terms.binary(op, a, terms.wrap(b, &Interval::of_bits(2, false)))
+        }
+        (_, op) => terms.binary(op, a, b),
+    }
+}
+
+/// Asks whether seeded terms can have a value that they do have, and any that they do not.
+fn agrees(terms: &Terms, mut is_possible: impl FnMut(Term) -> Vec<bool>) {
+    let mut asked = 0;
+    for seed in 0..120 {
+        let rng = &mut Rng::with_seed(seed);
+        let ranges = [-5..=6, rng.i8(-3..=1)..=7];
+        let variables = [0, 1]
+            .map(|at| terms.variable(at, Interval::new(*ranges[at].start(), *ranges[at].end())));
+        let term = term(terms, rng, variables, 2);
+        let cases: Vec<[i8; 2]> =
+            ranges[0].clone().flat_map(|a| ranges[1].clone().map(move |b| [a, b])).collect();
+        let value = |case: [i8; 2]| {
+            Model::new(terms, variables.into_iter().zip(case.map(BigInt::from))).value(term)
+        };
+
+        let values: BTreeSet<BigInt> = cases.iter().copied().map(value).collect();
+        let other = terms.not(terms.any(values.into_iter().map(|value| terms.is(term, value))));
+        let case = cases[rng.usize(..cases.len())];
+        let at_case = terms.all([0, 1].map(|at| terms.is(variables[at], case[at])));
+        let is_right = terms.is(term, value(case));
+        let questions = [
+            (other, false),
+            (terms.and(at_case, is_right), true),
+            (terms.and_not(at_case, is_right), false),
+        ];
+        for (formula, expected) in questions {
+            for answer in is_possible(formula) {
+                assert_eq!(answer, expected, "seed {seed}");
+                asked += 1;
+            }
+        }
+    }
+    assert!(asked >= 360);
+}
+
+fn is_possible(outcome: Outcome<'_>, formula: Term) -> bool {
+    match outcome {
+        Outcome::Possible(model) => model.holds(formula),
+        Outcome::Impossible => false,
+        Outcome::OutOfTime => panic!("out of time"),
+    }
+}
+
+#[test]
+fn enumeration_agrees_with_evaluation() {
+    let (terms, deadline) = (&Terms::default(), Instant::now() + Duration::from_secs(600));
+    agrees(terms, |it| vec![is_possible(enumeration::enumerate(terms, it, deadline).unwrap(), it)]);
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn both_theories_agree_with_evaluation() {
+    let (terms, time) = (&Terms::default(), Duration::from_secs(60));
+    let mut process = Process::start(10 * time).unwrap();
+    agrees(terms, |formula| {
+        let ask = |theory| query::ask(&mut process.context, terms, theory, formula, time).unwrap();
+        Theory::for_formula(terms, formula)
+            .into_iter()
+            .map(ask)
+            .map(|it| is_possible(it, formula))
+            .collect()
+    });
+}
