@@ -24,6 +24,8 @@ pub struct Binary {
     pub launch: Launch,
     pub package: PackageId,
     pub target: Target,
+    pub features: Vec<String>,
+    pub debug_assertions: bool,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -119,20 +121,22 @@ pub fn build(
     interrupt::check()?;
     ensure!(status.success(), "cargo could not build the tests");
 
-    let binaries =
-        artifacts.into_iter().filter_map(|Artifact { executable, package_id, target, .. }| {
-            let executable = executable?;
-            let launch = launches
-                .iter()
-                .find(|launch| launch.program.file_name() == executable.as_std_path().file_name());
-            let launch = launch.with_context(|| {
-                format!("{executable} has a runner of its own; name its target with --target")
-            });
-            Some(launch.map(|launch| Binary {
-                launch: launch.clone(),
-                package: package_id,
-                target,
-            }))
+    let binaries = artifacts.into_iter().filter_map(|artifact| {
+        let Artifact { executable, package_id, target, features, profile, .. } = artifact;
+        let executable = executable?;
+        let launch = launches
+            .iter()
+            .find(|launch| launch.program.file_name() == executable.as_std_path().file_name());
+        let launch = launch.with_context(|| {
+            format!("{executable} has a runner of its own; name its target with --target")
         });
+        Some(launch.map(|launch| Binary {
+            launch: launch.clone(),
+            package: package_id,
+            target,
+            features,
+            debug_assertions: profile.debug_assertions,
+        }))
+    });
     binaries.collect()
 }

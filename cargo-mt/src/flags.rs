@@ -140,6 +140,11 @@ pub struct Shard {
     pub count: u64,
 }
 
+/// As many as were asked for, or one for each core.
+pub fn jobs(asked: Option<NonZeroUsize>) -> usize {
+    asked.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+}
+
 impl Scope {
     pub fn matches(&self, test: &str) -> bool {
         self.filter
@@ -197,7 +202,7 @@ impl Build {
 
 impl Running {
     pub fn jobs(&self) -> usize {
-        self.jobs.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+        jobs(self.jobs)
     }
 
     /// The same, with the seed 0 unless one is given, so that every run has the same cases.

@@ -17,6 +17,7 @@ mod mutation;
 mod outcome;
 mod page;
 mod pool;
+mod proof;
 mod registry;
 mod results;
 mod suggestion;

@@ -2,6 +2,7 @@
 
 mod explain;
 mod list;
+mod prove;
 mod report;
 mod run;
 mod score;
@@ -29,6 +30,8 @@ pub enum Command {
     Suite(suite::Suite),
     /// Find relations for the functions marked `suggest`, and print them as attributes
     Suggest(suggest::Suggest),
+    /// Prove relations for all inputs, or find exactly which inputs break them
+    Prove(prove::Prove),
 }
 
 /// What a command has to say, for people and for programs.
@@ -49,6 +52,7 @@ impl Command {
             Self::Explain(explain) => explain.answer(),
             Self::Suite(suite) => suite.answer(),
             Self::Suggest(suggest) => suggest.answer(),
+            Self::Prove(prove) => prove.answer(),
         }
     }
 }

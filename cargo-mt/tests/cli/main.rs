@@ -4,6 +4,7 @@
 
 mod analysis;
 mod list;
+mod prove;
 mod report;
 mod run;
 mod suggest;

@@ -1,0 +1,122 @@
+//! `cargo mt prove`
+
+use mt_derive_tests::Project;
+use serde_json::Value;
+
+use crate::{DEPENDS, column, json, mt, shell};
+
+const NEEDLE: &str = "
+#[cfg_attr(test, mt_core::metamorphic(transform = shift(1), relation = at_least()))]
+pub fn needle(n: u32) -> u32 {
+    if n == 0xDEAD_BEEF { 0 } else { n }
+}
+
+#[cfg_attr(test, mt_core::metamorphic(transform = swap_args()))]
+pub fn sum(a: u8, b: u8) -> u8 {
+    a + b
+}
+";
+
+fn summary(finding: &Value) -> String {
+    let text = |field: &str| finding[field].as_str().unwrap_or_default();
+    let when = if finding["exact"] == true { "just if" } else { "if" };
+    match text("result") {
+        "refuted" => format!("refuted: {} {when} {}", text("source"), text("condition")),
+        "proved" if text("reason").is_empty() => "proved".into(),
+        result => format!("{result}: {}", text("reason")),
+    }
+}
+
+/// Holds each finding against the comment above its attribute.
+fn check_comments(findings: &Value, code: &str) {
+    let lines: Vec<&str> = code.lines().map(str::trim).collect();
+    let mut wrong = Vec::new();
+    for finding in findings.as_array().unwrap() {
+        let line = usize::try_from(finding["line"].as_u64().unwrap()).unwrap();
+        let (expected, found) = (lines[line - 2].trim_start_matches("// "), summary(finding));
+        let is_right = match expected.strip_prefix("unknown: ") {
+            Some(reason) => found.starts_with("unknown") && found.contains(reason),
+            None => {
+                found == expected
+                    || (expected.starts_with("refuted") && found.starts_with(expected))
+            }
+        };
+        if !is_right {
+            wrong.push(format!("{}\n  expected {expected}\n  found    {found}", finding["test"]));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    let is_expectation = |line: &&&str| {
+        ["// proved", "// refuted", "// unknown"].iter().any(|it| line.starts_with(it))
+    };
+    assert!(findings.as_array().unwrap().len() >= lines.iter().filter(is_expectation).count());
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn each_key_and_library_value_is_decided_and_its_case_replays() {
+    let code = include_str!("subjects/prove/keys.txt");
+    check_comments(&json(&Project::new("prove-keys", code), "prove --timeout 5m", 1), code);
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn what_is_not_understood_exactly_is_never_proved() {
+    let (project, code) = (Project::empty(), include_str!("subjects/prove/traps.txt"));
+    project
+        .manifest(
+            "",
+            "prove-traps",
+            &format!("{DEPENDS}\nforeign = {{ path = 'foreign' }}\n[workspace]"),
+        )
+        .write(
+            "src/lib.rs",
+            "#![allow(warnings)]\n#[cfg(test)] mod traps;\nconst RARE: u64 = 0x1234_5678_9ABC;",
+        )
+        .write("src/traps.rs", code)
+        .manifest("foreign", "foreign", "[lib]\nproc-macro = true")
+        .write("foreign/src/lib.rs", include_str!("subjects/prove/foreign.txt"));
+    check_comments(&json(&project, "prove", 1), code);
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_fault_that_a_million_cases_miss_is_refuted_and_saved() {
+    let project = Project::new("prove-needle", NEEDLE);
+    mt(&project, "run needle --cases 1000000 --seed 1", 0);
+    mt(&project, "prove needle", 1)
+        .says("needle(3735928559)  =  0")
+        .says("a case fails exactly when\n      n == 3735928558\n")
+        .says("the source takes\n      src/lib.rs:4 false\n  the follow-up takes\n      src/lib.rs:4 true\n");
+    assert_eq!(project.files("metamorphic-cases").len(), 0);
+
+    assert_eq!(column(&json(&project, "prove needle --save", 1), "saved"), ["true"]);
+    shell(&project, "cargo test needle").fails().says("needle(3735928558)");
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn an_overflow_refutes_only_if_the_compiled_function_panics() {
+    let project = Project::new("prove-overflow", NEEDLE);
+    let checked = json(&project, "prove sum", 1);
+    assert_eq!(column(&checked, "reason"), ["the function ends in an overflow (src/lib.rs:9)"]);
+    assert_eq!(column(&checked, "condition"), ["a + b > 255"]);
+
+    let manifest = std::fs::read_to_string(project.path().join("Cargo.toml")).unwrap();
+    project.write(
+        "Cargo.toml",
+        manifest + "\n[profile.dev.package.prove-overflow]\noverflow-checks = false",
+    );
+    mt(&project, "prove sum", 0).says("does not confirm that; are overflow checks on?");
+}
+
+#[test]
+fn without_z3_it_says_how_to_install_it() {
+    let project = Project::new("prove-no-solver", NEEDLE);
+    // The tests are built first, so that nothing but cargo and rustc need be found afterwards.
+    mt(&project, "list", 0);
+    let bare = "PATH=$(dirname \"$(rustup which cargo 2>/dev/null || command -v cargo)\") \
+        \"$(command -v cargo-mt)\" prove";
+    let run = shell(&project, bare).says("install it with `apt install z3`");
+    assert_eq!(run.status, Some(2));
+}
