@@ -150,7 +150,10 @@ impl Prover<'_> {
 }
 
 /// The proof's own case must hold, and no case of a usual run may fail.
-fn confirm_proof(relation: &Relation, Proof { length, witness }: &Proof) -> Result<Detail> {
+fn confirm_proof(
+    relation: &Relation,
+    Proof { length, skips_overflow, witness }: &Proof,
+) -> Result<Detail> {
     let bound = length.map(|most| format!("for lengths up to {most}"));
     let usual = Outcome::of(&relation.entry, &relation.job().set("MT_SAVE", 0).run()?)?;
     if usual.verdict.is_failure() {
@@ -166,7 +169,9 @@ fn confirm_proof(relation: &Relation, Proof { length, witness }: &Proof) -> Resu
             "the compiled test does not confirm a case that should hold".into(),
         ));
     }
-    Ok(Detail { result: Conclusion::Proved, reason: bound, length: *length, ..Detail::default() })
+    let overflow = skips_overflow.then(|| "where the transform does not overflow".to_owned());
+    let reason = bound.into_iter().chain(overflow).reduce(|a, b| format!("{a}, {b}"));
+    Ok(Detail { result: Conclusion::Proved, reason, length: *length, ..Detail::default() })
 }
 
 fn play(relation: &Relation, task: &str, case: &Case) -> Result<Outcome> {

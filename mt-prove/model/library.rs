@@ -15,6 +15,11 @@ fn permuted<S>(items: S) -> S {
     intrinsic!()
 }
 
+/// The items with two neighbours swapped, as the choice of a permutation.
+fn transposed<S>(items: S) -> S {
+    intrinsic!()
+}
+
 fn within<T>((first, last): (Z, Z)) -> T {
     assert!(first <= last);
     chosen(first, last)

@@ -18,6 +18,8 @@ pub enum Answer {
 pub struct Proof {
     /// The length up to which vectors are covered, if the domain has longer ones.
     pub length: Option<usize>,
+    /// Whether cases may be left out because their transform overflows.
+    pub skips_overflow: bool,
     /// A case that is neither skipped nor trivial, which shows that there is one.
     pub witness: Case,
 }

@@ -54,7 +54,7 @@ pub(crate) fn decide(target: &Target, test: &str, limits: &Limits) -> io::Result
 impl<'a> Prover<'a> {
     fn search(&mut self, case: &Rc<Body>) -> Result<Answer> {
         let (terms, mut forks) = (self.terms, Forks::default());
-        let (mut witness, mut length) = (None, None);
+        let (mut witness, mut length, mut skips_overflow) = (None, None, false);
         loop {
             let record = self.run(case, &mut forks)?;
             let failures = self.failures(&record)?;
@@ -69,6 +69,11 @@ impl<'a> Prover<'a> {
             if witness.is_none() {
                 witness = self.witness(&record)?;
             }
+            let overflows = record.events.iter().filter(|event| {
+                event.ending == Ending::Overflow && meaning(event) == Meaning::Skipped
+            });
+            skips_overflow =
+                skips_overflow || self.may_hold(terms.any(overflows.map(|it| it.when)));
             length = length.into_iter().chain(record.longest).min();
             if !forks.advance() {
                 break;
@@ -76,7 +81,7 @@ impl<'a> Prover<'a> {
         }
         match (self.obstacle.take(), witness) {
             (Some(obstacle), _) => Err(obstacle),
-            (None, Some(witness)) => Ok(Answer::Proved(Proof { length, witness })),
+            (None, Some(witness)) => Ok(Answer::Proved(Proof { length, skips_overflow, witness })),
             (None, None) => unknown(format!(
                 "there is nothing to prove: every case{} is skipped or has its source as its follow-up",
                 length.map(|most| format!(" of up to {most} items")).unwrap_or_default()
@@ -89,13 +94,15 @@ impl<'a> Prover<'a> {
         if Instant::now() > deadline {
             return self.out_of_time();
         }
-        let may_hold = &mut |formula| {
-            *self.glances.entry(formula).or_insert_with(|| {
-                let outcome = self.solver.solve(formula, deadline.min(Instant::now() + GLANCE));
-                !matches!(outcome, Ok(Outcome::Impossible))
-            })
-        };
+        let may_hold = &mut |formula| self.may_hold(formula);
         Machine { program, terms, limits, deadline, forks, may_hold }.run(case, Vec::new())
+    }
+
+    fn may_hold(&mut self, formula: Term) -> bool {
+        *self.glances.entry(formula).or_insert_with(|| {
+            let outcome = self.solver.solve(formula, self.deadline.min(Instant::now() + GLANCE));
+            !matches!(outcome, Ok(Outcome::Impossible))
+        })
     }
 
     fn failures(&self, record: &Record) -> Result<Failures> {

@@ -154,6 +154,7 @@ pub(crate) enum Intrinsic {
     Assume,
     Chosen,
     Permuted,
+    Transposed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -252,6 +253,7 @@ impl Intrinsic {
             "assume" => Self::Assume,
             "chosen" => Self::Chosen,
             "permuted" => Self::Permuted,
+            "transposed" => Self::Transposed,
             _ => return None,
         })
     }

@@ -86,13 +86,13 @@ fn total(prices: &[u32]) -> u64 {
 }
 
 /// Twenty independent branches, and so a million paths.
-#[metamorphic(transform = reverse())]
-fn passed_checks(readings: [u8; 20]) -> u32 {
-    let mut passed = 0;
-    for reading in readings {
+#[metamorphic(transform = shift(1), relation = at_least())]
+fn risk(readings: [i32; 20]) -> usize {
+    let mut risk = 0;
+    for (weight, reading) in readings.into_iter().enumerate() {
         if reading > 100 {
-            passed += 1;
+            risk += weight + 1;
         }
     }
-    passed
+    risk
 }

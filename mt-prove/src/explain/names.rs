@@ -184,6 +184,12 @@ impl<'a, 't> Names<'a, 't> {
             Node::Binary(Op::Sub, zero, inner) if self.shown.terms.as_index(zero) == Some(0) => {
                 (format!("-{}", self.text(inner, ATOM)), ATOM - 1)
             }
+            Node::Binary(Op::Add, a, b)
+                if self.shown.terms.as_number(b).is_some_and(|b| b < BigInt::ZERO) =>
+            {
+                let (terms, (_, binding)) = (self.shown.terms, operator(Op::Sub));
+                (format!("{} - {}", self.text(a, binding), -&terms.interval(b).min), binding)
+            }
             Node::Binary(op, a, b) => {
                 let (symbol, binding) = operator(op);
                 (

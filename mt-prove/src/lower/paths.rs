@@ -99,6 +99,11 @@ impl Lowering<'_> {
                         None => unsupported(quoted(path)),
                     };
                 }
+                // As in `std::i32::MAX`.
+                Some(Def::Standard(path)) if path.len() == 2 => match self.int(&path[0]) {
+                    Some(owner) => self.associated_item(&owner, &path[1])?,
+                    None => None,
+                },
                 Some(Def::Library(name)) if name == "assume" => {
                     Some(Item::Function(self.instance(self.krate.model_function(&name), None)?))
                 }

@@ -18,6 +18,21 @@ impl Forks {
         self.taken[self.reached - 1].0
     }
 
+    pub(super) fn permutation(&mut self, len: usize) -> Vec<usize> {
+        let mut left: Vec<usize> = (0..len).collect();
+        (0..len).map(|_| left.remove(self.take(left.len()))).collect()
+    }
+
+    /// A swap of two neighbours, if there are two.
+    pub(super) fn transposition(&mut self, len: usize) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..len).collect();
+        if len > 1 {
+            let second = len - 1 - self.take(len - 1);
+            order.swap(second - 1, second);
+        }
+        order
+    }
+
     /// Prepares the next run, if there is one.
     pub fn advance(&mut self) -> bool {
         self.reached = 0;

@@ -1,5 +1,6 @@
 //! The primitives that the model is built on, among them the making of choices.
 
+use super::forks::Forks;
 use super::record::{Draw, Ending};
 use super::state::{Flow, Run};
 use super::value::Value;
@@ -29,13 +30,20 @@ impl Run<'_> {
             }
             (Intrinsic::Same, [value]) => return Ok(value.clone()),
             (Intrinsic::Pushed, [items, item]) => return Ok(self.pushed(items, item)?),
-            (Intrinsic::Permuted, [items]) => return Ok(self.permuted(items)?),
+            (Intrinsic::Permuted, [items]) => return Ok(self.reordered(items, Forks::permutation)?),
+            (Intrinsic::Transposed, [items]) => {
+                self.record.is_transposed = true;
+                return Ok(self.reordered(items, Forks::transposition)?);
+            }
             (Intrinsic::Truncated, [items, len]) => {
                 return Ok(Value::Sequence { len: len.scalar()?, items: items.items()?.1.into() });
             }
             (Intrinsic::Repeated, [item, len]) => {
                 let items = vec![item.clone(); self.most(len.scalar()?)?].into();
                 return Ok(Value::Sequence { len: len.scalar()?, items });
+            }
+            (Intrinsic::Assume, _) if self.record.is_transposed => {
+                return Ok(unsupported("`assume` after `permute()`")?);
             }
             (Intrinsic::Assume, [holds]) => {
                 self.end_if(terms.not(holds.scalar()?), Ending::Skip, &None)?;
@@ -78,14 +86,16 @@ impl Run<'_> {
         Ok(value)
     }
 
-    fn permuted(&mut self, items: &Value) -> Result<Value> {
+    fn reordered(
+        &mut self,
+        items: &Value,
+        order: fn(&mut Forks, usize) -> Vec<usize>,
+    ) -> Result<Value> {
         let (len, items) = items.items()?;
         let Some(len) = self.terms.as_index(len) else {
             return unsupported("a permutation of a vector whose length depends on a branch");
         };
-        let mut left: Vec<usize> = (0..len).collect();
-        let order: Vec<usize> =
-            (0..len).map(|_| left.remove(self.machine.forks.take(left.len()))).collect();
+        let order = order(self.machine.forks, len);
         let permuted =
             Value::sequence(self.terms, order.iter().map(|&from| items[from].clone()).collect());
         self.record.has_permutation = true;

@@ -24,6 +24,8 @@ pub(crate) struct Record {
     /// Whether a vector could have had another length, and whether items were permuted.
     pub has_lengths: bool,
     pub has_permutation: bool,
+    /// Whether swaps of neighbours stand for all permutations, which a skip would break.
+    pub is_transposed: bool,
     /// The length at which vectors were cut off, if their generator allows more.
     pub longest: Option<usize>,
 }

@@ -84,6 +84,7 @@ impl Machine<'_> {
                 texts,
                 has_lengths: false,
                 has_permutation: false,
+                is_transposed: false,
                 longest: None,
             },
             state: State { memory: Vec::new(), path: always },

@@ -7,6 +7,7 @@
 
 mod bit_vectors;
 mod enumeration;
+mod hints;
 mod integers;
 mod process;
 mod query;
@@ -58,7 +59,7 @@ impl<'a> Solver<'a> {
         if let Some(model) = recent.find(|model| model.holds(formula)) {
             return Ok(Outcome::Possible(model.clone()));
         }
-        let outcome = self.search(formula, deadline)?;
+        let outcome = self.search(hints::with_hints(self.terms, formula), deadline)?;
         if let Outcome::Possible(model) = &outcome {
             if !model.holds(formula) {
                 return Err(io::Error::other("its solution does not satisfy the formula"));

@@ -81,6 +81,28 @@ fn enumeration_agrees_with_evaluation() {
 }
 
 #[test]
+fn hints_change_no_formula() {
+    let (terms, mut hinted) = (&Terms::default(), 0);
+    let variables = [0, 1].map(|number| terms.variable(number, Interval::new(-4, 4)));
+    for rng in &mut Vec::from_iter((0..100).map(Rng::with_seed)) {
+        let mut sum = || {
+            (0..3)
+                .map(|_| term(terms, rng, variables, 1))
+                .reduce(|a, b| terms.binary(Op::Add, a, b))
+                .unwrap()
+        };
+        let formula = terms.less(sum(), sum());
+        let other = hints::with_hints(terms, formula);
+        hinted += usize::from(other != formula);
+        let differs = terms.not(terms.equal(formula, other));
+        let outcome =
+            enumeration::enumerate(terms, differs, Instant::now() + Duration::from_secs(600));
+        assert!(matches!(outcome, Some(Outcome::Impossible)));
+    }
+    assert!(hinted > 50, "{hinted}");
+}
+
+#[test]
 #[ignore = "needs z3"]
 fn both_theories_agree_with_evaluation() {
     let (terms, time) = (&Terms::default(), Duration::from_secs(60));

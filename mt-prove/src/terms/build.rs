@@ -111,12 +111,12 @@ impl Terms {
             _ => {
                 let interval = self.interval(yes).hull(&self.interval(no));
                 // A total that grows in branches stays a sum, whose terms a solver can reorder.
-                let zero = self.number(0);
-                let grown = match (self.growth(no, yes), self.growth(yes, no)) {
-                    (Some((op, by)), _) => self.binary(op, no, self.choose(condition, by, zero)),
-                    (_, Some((op, by))) => self.binary(op, yes, self.choose(condition, zero, by)),
-                    _ => return self.intern(Node::Choose(condition, yes, no), interval),
+                let (ours, theirs) = (self.as_sums(yes), self.as_sums(no));
+                let mut pairs = ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b)));
+                let Some((&(base, a), &(_, b))) = pairs.find(|(a, b)| a.0 == b.0) else {
+                    return self.intern(Node::Choose(condition, yes, no), interval);
                 };
+                let grown = self.binary(Op::Add, base, self.choose(condition, a, b));
                 self.checked(grown, &interval)
             }
         }
@@ -154,15 +154,18 @@ impl Terms {
         self.intern(Node::Checked(a), common)
     }
 
-    /// What is added to `old`, or taken from it, to give `new`.
-    fn growth(&self, old: Term, new: Term) -> Option<(Op, Term)> {
-        match self.node(new) {
-            _ if self.node(old) == Node::Number => None,
-            Node::Checked(inner) => self.growth(old, inner),
-            Node::Binary(op @ (Op::Add | Op::Sub), a, by) if a == old => Some((op, by)),
-            Node::Binary(Op::Add, by, b) if b == old => Some((Op::Add, by)),
-            _ => None,
+    /// The ways to see a term as something that is no number, plus something.
+    fn as_sums(&self, term: Term) -> Vec<(Term, Term)> {
+        let zero = self.number(0);
+        let mut sums = vec![(term, zero)];
+        match self.node(term) {
+            Node::Checked(inner) => sums.extend(self.as_sums(inner)),
+            Node::Binary(Op::Add, a, b) => sums.extend([(a, b), (b, a)]),
+            Node::Binary(Op::Sub, a, b) => sums.push((a, self.binary(Op::Sub, zero, b))),
+            _ => {}
         }
+        sums.retain(|&(base, _)| self.node(base) != Node::Number);
+        sums
     }
 
     fn boolean(&self, node: Node) -> Term {

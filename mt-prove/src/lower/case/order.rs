@@ -14,6 +14,7 @@ use crate::lower::traits::Requirement;
 use crate::source::name_of;
 use crate::types::{Head, Ty};
 use crate::unknown::{Result, unsupported};
+use crate::words::is_among;
 
 /// A case, as far as it has been lowered.
 pub(super) struct Case<'a, 'l> {
@@ -164,6 +165,9 @@ impl Case<'_, '_> {
         for code in self.keys.derivations() {
             let (sources, output) = (tuple_or_only(self.sources.clone()), self.output_for(code));
             let (value, is_identity) = match code {
+                Code::Value(value) if self.swaps_suffice(value)? => {
+                    (self.lowering.rearranged("transposed", sources)?.grouped(), false)
+                }
                 Code::Value(value) => match self.lowering.transform(value, sources.clone())? {
                     Some(follow_up) => (follow_up, false),
                     None => (sources.0, true),
@@ -180,6 +184,26 @@ impl Case<'_, '_> {
             self.follow_ups.push(follow_up);
         }
         Ok(())
+    }
+
+    /// Every order is a chain of swaps of neighbours. If each step of a chain stays in the domain and
+    /// keeps the output equal, so does the whole, and n - 1 follow-ups stand for n! of them.
+    fn swaps_suffice(&self, transform: &syn::Expr) -> Result<bool> {
+        let is = |expr: &syn::Expr, names: &str| -> Result<bool> {
+            Ok(self.lowering.library_call(expr)?.is_some_and(|(name, _)| is_among(&name, names)))
+        };
+        let keys = self.keys;
+        let is_equality = match &keys.relation {
+            None => true,
+            Some(Code::Value(relation)) => is(relation, "equal")?,
+            Some(_) => false,
+        };
+        let spoils = ["assume", "expect", "follow_up", "given", "skip_errors"];
+        Ok(is(transform, "permute")?
+            && is_equality
+            && keys.input.as_ref().map_or(Ok(true), |input| is(input, "any vecs"))?
+            && keys.derivations().count() == 1
+            && spoils.iter().all(|key| keys.key(key).is_none()))
     }
 
     fn call(&mut self, input: Typed) -> Result<()> {

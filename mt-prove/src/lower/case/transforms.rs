@@ -88,7 +88,7 @@ impl Lowering<'_> {
     }
 
     /// Arguments of one type are rearranged as an array.
-    fn rearranged(&mut self, how: &str, input: Typed) -> Result<Expr> {
+    pub(super) fn rearranged(&mut self, how: &str, input: Typed) -> Result<Expr> {
         let Ty::Of(Head::Tuple, parts) = self.types.shallow(&input.1) else {
             return Ok(self.call_model(how, vec![input])?.0);
         };
