@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigInt;
 
-use super::programs::{TYPES, Writer};
+use super::programs::{TYPES, Writer, how_many};
 use super::scratch::Scratch;
 use crate::explain::{Shown, Style};
 use crate::lower::Program;
@@ -116,8 +116,8 @@ fn compare(code: &str, subjects: &[Subject]) -> (usize, usize) {
 #[test]
 fn generated_functions_give_what_rustc_gives() {
     let (mut code, mut subjects) = (String::new(), Vec::new());
-    let count = std::env::var("MT_PROVE_PROGRAMS").map_or(120, |count| count.parse().unwrap());
-    for (seed, ty) in (0..count).zip(TYPES.into_iter().cycle()) {
+
+    for (seed, ty) in (0..how_many(120)).zip(TYPES.into_iter().cycle()) {
         code += &Writer::function(&format!("seed_{seed}"), seed, ty, &TYPES);
         subjects.push(Subject::at_edges(&format!("seed_{seed}"), ty));
     }

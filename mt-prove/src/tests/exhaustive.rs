@@ -1,56 +1,115 @@
 //! Decides relations of generated functions, and compares that with running them on all their inputs.
 
-use std::fmt::Write;
+use std::collections::HashMap;
 use std::time::Duration;
 
-use super::programs::Writer;
+use super::programs::{Writer, how_many};
 use super::scratch::Scratch;
-use crate::{Answer, Limits, prove};
+use crate::{Answer, Condition, Limits, prove};
 
-const RELATION: &str =
-    "transform = |a, b| (a ^ 1, b + 1), relation = |x, y| x / 64 <= y / 64 || x % 2 == 0";
+const RELATION: &str = "x / 64 <= y / 64 || x % 2 == 0";
 
-/// Prints each input that fails, with how. A skipped one prints nothing.
-const RUN: &str = "for a in $a { for b in $b { let Some(next) = b.checked_add(1) else { continue };
-    let holds = outcome(move || { let (x, y) = ($f(a, b), $f(a ^ 1, next)); x / 64 <= y / 64 || x % 2 == 0 });
-    if holds != \"true\" { println!(\"$f ({a}, {b}) {}\", holds == \"false\") } } }";
+struct Subject {
+    name: String,
+    function: String,
+    /// The ranges of `a` and `b`.
+    ranges: [String; 2],
+}
+
+impl Subject {
+    /// Narrow domains give many proofs, and whole ones many counterexamples.
+    fn new(seed: u64) -> Self {
+        let (name, ty) = (format!("seed_{seed}"), if seed.is_multiple_of(2) { "u8" } else { "i8" });
+        let (whole, narrow) = (format!("{ty}::MIN..={ty}::MAX"), format!("4{ty}..12"));
+        let ranges =
+            [2, 1].map(|least| if seed / 2 % 4 >= least { narrow.clone() } else { whole.clone() });
+        Self { function: Writer::function(&name, seed, ty, &["u8", "i8", "i16"]), name, ranges }
+    }
+
+    fn annotated(&self) -> String {
+        let Self { function, ranges: [a, b], .. } = self;
+        let keys = format!("transform = |a, b| (a ^ 1, b + 1), relation = |x, y| {RELATION}");
+        format!("#[metamorphic(input = ({a}, {b}), {keys})] {function}")
+    }
+
+    /// Code that prints each case that is not skipped, and the outcome of `code`, unless that is `usual`.
+    fn for_each_case(&self, code: &str, usual: bool) -> String {
+        let Self { name, ranges: [a, b], .. } = self;
+        format!(
+            r#"for a in {a} {{ for b in ({b}).filter(|b| b.checked_add(1).is_some()) {{
+                let outcome = outcome(move || {{ {code} }});
+                if outcome != "{usual}" {{ println!("{name}:({{a}}, {{b}}):{{outcome}}") }}
+            }} }}"#
+        )
+    }
+
+    fn failures(&self) -> String {
+        let name = &self.name;
+        self.for_each_case(
+            &format!("let (x, y) = ({name}(a, b), {name}(a ^ 1, b + 1)); {RELATION}"),
+            true,
+        )
+    }
+
+    /// A condition's arithmetic is exact, which `i128` is for these functions.
+    fn meeting(&self, condition: &Condition) -> String {
+        let mut text =
+            condition.text.replace("::MAX", "::MAX as i128").replace("::MIN", "::MIN as i128");
+        for ty in ["u8", "i8", "i16", "u32", "i32", "u64"] {
+            text = text.replace(&format!(" as {ty})"), &format!(" as {ty} as i128)"));
+        }
+        self.for_each_case(&format!("let (a, b) = (a as i128, b as i128); {text}"), false)
+    }
+
+    /// The printed outcomes, by source.
+    fn read<'a>(&self, output: &'a str) -> HashMap<&'a str, &'a str> {
+        let prefix = format!("{}:", self.name);
+        output.lines().filter_map(|line| line.strip_prefix(&prefix)?.split_once(':')).collect()
+    }
+}
 
 #[test]
 #[ignore = "needs z3"]
-fn answers_agree_with_running_every_case() {
-    let (mut plain, mut annotated, mut main) = (String::new(), String::new(), String::new());
-    let count = std::env::var("MT_PROVE_PROGRAMS").map_or(24, |count| count.parse().unwrap());
-    for (seed, ty) in (0..count).zip(["u8", "i8"].into_iter().cycle()) {
-        // Narrow domains give many proofs, and whole ones many counterexamples.
-        let second =
-            if seed % 3 == 0 { format!("{ty}::MIN..={ty}::MAX") } else { format!("2{ty}..6") };
-        let first = if seed % 3 == 1 { "4..20".into() } else { format!("{ty}::MIN..={ty}::MAX") };
-        let function = Writer::function(&format!("f{seed}"), seed, ty, &["u8", "i8", "i16"]);
-        writeln!(annotated, "#[metamorphic(input = ({first}, {second}), {RELATION})] {function}")
-            .unwrap();
-        main +=
-            &RUN.replace("$a", &first).replace("$b", &second).replace("$f", &format!("f{seed}"));
-        plain += &function;
-    }
-    let scratch = Scratch::new(&annotated);
-    let failures = scratch.output(&plain, &main);
+fn answers_and_conditions_agree_with_running_every_case() {
+    let subjects: Vec<Subject> = (0..how_many(24)).map(Subject::new).collect();
+    let all = |text: fn(&Subject) -> String| subjects.iter().map(text).collect::<String>();
+    let scratch = Scratch::new(&all(Subject::annotated));
+    let failures = scratch.output(&all(|it| it.function.clone()), &all(Subject::failures));
 
-    let (time, explaining) = (Duration::from_secs(600), Duration::from_millis(100));
+    let (time, explaining) = (Duration::from_secs(600), Duration::from_millis(500));
     let limits = Limits { length: 0, rounds: 8, time, explaining };
-    let mut proved = 0;
-    for seed in 0..count {
-        let mut own = failures.lines().filter_map(|line| line.strip_prefix(&format!("f{seed} ")));
-        match prove(&scratch.target, &format!("f{seed}_metamorphic::holds"), &limits).unwrap() {
+    let (mut proved, mut conditions) = (0, Vec::new());
+    for subject in &subjects {
+        let (name, failures) = (&subject.name, subject.read(&failures));
+        match prove(&scratch.target, &format!("{name}_metamorphic::holds"), &limits).unwrap() {
             Answer::Proved(_) => {
-                assert_eq!(own.next(), None, "seed {seed} is proved");
+                assert_eq!(failures.iter().next(), None, "{name} is proved");
                 proved += 1;
             }
             Answer::Refuted(found) => {
-                let line = format!("{} {}", found.case.source.unwrap(), found.panic.is_none());
-                assert!(own.any(|failure| failure == line), "seed {seed} is refuted by {line}");
+                let is_violated =
+                    failures.get(&*found.case.source.unwrap()).map(|&it| it == "false");
+                assert_eq!(is_violated, Some(found.panic.is_none()), "{name} is refuted");
+                conditions.extend(found.condition.map(|condition| (subject, condition)));
             }
-            Answer::Unknown(reason) => panic!("seed {seed}: {reason}"),
+            Answer::Unknown(reason) => panic!("{name}: {reason}"),
         }
     }
-    assert!((count / 6..count * 5 / 6).contains(&proved), "{proved} are proved");
+    assert!(
+        proved >= 4 && conditions.len() >= 2,
+        "{proved} proofs, {} conditions",
+        conditions.len()
+    );
+
+    let code: String = conditions.iter().map(|(subject, it)| subject.meeting(it)).collect();
+    let meeting = scratch.output("", &code);
+    for (subject, Condition { text, is_exact, .. }) in conditions {
+        let (name, failures, meeting) =
+            (&subject.name, subject.read(&failures), subject.read(&meeting));
+        let holding =
+            meeting.iter().find(|&(case, &met)| met == "true" && !failures.contains_key(case));
+        assert_eq!(holding, None, "{name} does not fail whenever {text}");
+        let missed = failures.keys().find(|&case| is_exact && !meeting.contains_key(case));
+        assert_eq!(missed, None, "{name} fails not only when {text}");
+    }
 }

@@ -17,6 +17,11 @@ const METHODS: [&str; 9] = [
     "midpoint",
 ];
 
+/// For a longer campaign, `PROGRAMS` says how many functions to write.
+pub fn how_many(usual: u64) -> u64 {
+    std::env::var("PROGRAMS").map_or(usual, |count| count.parse().unwrap())
+}
+
 pub struct Writer {
     rng: Rng,
     /// The types that it uses. The first is that of the parameters and the result.
