@@ -5,7 +5,7 @@ use mt_core::{Generate, metamorphic};
 #[metamorphic(name = one_more_page, input = (any(), 1..),
     transform = |results, per_page| (results + per_page, per_page), expect = |pages| pages + 1)]
 fn pages(results: u32, per_page: u32) -> u32 {
-    results / per_page + u32::from(results % per_page > 0)
+    if results == 0 { 0 } else { (results - 1) / per_page + 1 }
 }
 
 /// No results should make no page.
@@ -59,7 +59,8 @@ impl Booking {
     }
 }
 
-#[metamorphic(name = monotone, given(raise: u32 = any()), transform = shift(raise), relation = at_least())]
+#[metamorphic(name = monotone, given(raise: u32 = any()),
+    transform = shift(raise), relation = at_least())]
 fn net_income(gross: u32) -> u64 {
     const BANDS: [(u64, u64); 3] = [(12_000, 20), (50_000, 20), (125_000, 5)];
     let gross = u64::from(gross);
@@ -68,7 +69,8 @@ fn net_income(gross: u32) -> u64 {
 }
 
 #[metamorphic(name = cross_the_threshold, given(more: u16 = any()),
-    transform = |views, is_member| (views + more, is_member), relation = |before, after| !before || after)]
+    transform = |views, is_member| (views + more, is_member),
+    relation = |before, after| !before || after)]
 fn suggests(views: u16, is_member: bool) -> bool {
     views >= if is_member { 3 } else { 10 }
 }

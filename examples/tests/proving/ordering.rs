@@ -75,8 +75,8 @@ fn insertion_sort(items: &mut [u16]) {
     }
 }
 
-#[metamorphic(name = shift, input = (any::<[i32; 6]>().map(|mut items| { items.sort(); items }), any()),
-    given(k: i32 = any()), transform = (shift(k), shift(k)))]
+#[metamorphic(name = shift, given(k: i32 = any()), transform = (shift(k), shift(k)),
+    input = (any::<[i32; 6]>().map(|mut items| { items.sort(); items }), any()))]
 fn binary_search(items: &[i32; 6], wanted: i32) -> Option<usize> {
     let (mut low, mut high) = (0, items.len());
     while low < high {
