@@ -85,7 +85,9 @@ fn compare(code: &str, subjects: &[Subject]) -> (usize, usize) {
     let (scratch, mut main) = (Scratch::new(code), String::new());
     for Subject { name, values: [first, second], .. } in subjects {
         let call = format!(r#"println!("{{}}", outcome(move || {name}(a, b)))"#);
-        writeln!(main, "for a in {first:?} {{ for b in {second:?} {{ {call} }} }}").unwrap();
+        let calls = format!("for a in {first:?} {{ for b in {second:?} {{ {call} }} }}");
+        // In a function of its own, because rustc is slow on one long one.
+        writeln!(main, "{{ fn run() {{ {calls} }} run() }}").unwrap();
     }
     let output = scratch.output(code, &main);
 
