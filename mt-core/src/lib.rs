@@ -37,11 +37,13 @@ mod runner;
 mod select;
 mod settings;
 mod shrink;
+mod sorting;
 mod statistics;
 mod store;
 #[doc(hidden)]
 mod suggest;
 mod transform;
+mod worker;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]

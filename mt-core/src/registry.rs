@@ -14,6 +14,7 @@ use crate::outcome::Outcome;
 use crate::report::{Heading, Listed};
 use crate::runner::{Body, Failure, Findings, Observer, watched};
 use crate::settings::Settings;
+use crate::sorting::sort_by;
 use crate::store::{Build, Target};
 
 /// One relation, which is also one `#[test]`.
@@ -49,7 +50,7 @@ inventory::collect!(Registration);
 /// The relations of this binary, in order of their test names.
 pub fn iter() -> impl Iterator<Item = &'static Registration> {
     let mut all: Vec<_> = inventory::iter::<Registration>().collect();
-    all.sort_by_key(|registration| registration.test());
+    sort_by(&mut all, &|a, b| a.test().cmp(b.test()));
     all.into_iter()
 }
 

@@ -29,7 +29,7 @@ impl Choice {
         match self {
             Self::Integer(integer) => integer.value = integer.origin(),
             Self::Float(float) => float.value = float.domain.origin(),
-            Self::Permutation(order) => order.sort_unstable(),
+            Self::Permutation(order) => *order = (0..order.len()).collect(),
             Self::Foreign(_) => {}
             Self::List(items, lengths) => {
                 items.truncate(lengths.min);

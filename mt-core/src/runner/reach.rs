@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::trace::one_line;
+use crate::sorting::sort_by;
 
 /// A category with more choices than this has the rest counted together.
 const MAX_CHOICES: usize = 100;
@@ -70,7 +71,7 @@ impl Reach {
         let reached = self.categories.iter().map(|category| {
             let mut choices: Vec<_> =
                 category.choices.values().filter(|(_, count)| *count > 0).cloned().collect();
-            choices.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+            sort_by(&mut choices, &|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
             choices.extend((category.others > 0).then(|| ("(others)".to_owned(), category.others)));
             Reached { category: category.name, choices }
         });

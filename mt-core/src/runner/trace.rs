@@ -55,12 +55,12 @@ pub(super) fn one_line(value: &dyn Debug) -> String {
 
 /// Whether two texts have the same bytes in any order, as two printouts of one hash map do.
 pub(super) fn print_alike(a: &str, b: &str) -> bool {
-    let sorted = |text: &str| {
-        let mut bytes = text.as_bytes().to_vec();
-        bytes.sort_unstable();
-        bytes
+    let counts = |text: &str| {
+        let mut counts = [0usize; 256];
+        text.bytes().for_each(|byte| counts[usize::from(byte)] += 1);
+        counts
     };
-    sorted(a) == sorted(b)
+    counts(a) == counts(b)
 }
 
 impl Call {

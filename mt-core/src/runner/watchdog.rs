@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::task::Poll;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,7 @@ use super::progress::{Detail, Progress, Start};
 use super::search::search_observed;
 use super::step::Step;
 use super::trial::{Body, Trials, with_trials};
+use crate::worker::Worker;
 
 /// How often the search's pulse is taken.
 const TICK: Duration = Duration::from_millis(20);
@@ -40,7 +41,6 @@ pub(crate) fn watched(
     observer: Arc<dyn Observer>,
 ) -> Findings {
     let (progress, alarm, started) = (Arc::new(Progress::default()), Alarm::new(), Instant::now());
-    let (sender, receiver) = mpsc::channel();
     let job = {
         let (plan, progress, observer) =
             (plan.clone(), Arc::clone(&progress), Arc::clone(&observer));
@@ -51,23 +51,23 @@ pub(crate) fn watched(
                     observer.found(failure);
                 }
             };
-            let _ = sender.send(search_observed(&body, &plan, &progress, &on_found));
+            search_observed(&body, &plan, &progress, &on_found)
         }
     };
-    if thread::Builder::new().name(name.to_owned()).spawn(job).is_err() {
+    let Ok(worker) = Worker::start(thread::Builder::new().name(name.to_owned()), job) else {
         return search_observed(&body, plan, &progress, &|failure| observer.found(failure));
-    }
+    };
 
     // Ticks are counted and the clock is not, so a debugger or a suspended machine is no hang.
     let (mut pulse, mut still) = (None, Duration::ZERO);
     let cause = loop {
-        match receiver.recv_timeout(TICK) {
-            Ok(findings) => return findings,
-            Err(RecvTimeoutError::Disconnected) => {
+        match worker.wait(TICK) {
+            Poll::Ready(Some(findings)) => return findings,
+            Poll::Ready(None) => {
                 return Findings::error("the search ended without a result".into());
             }
-            Err(RecvTimeoutError::Timeout) if alarm.is_ringing() => break Cause::Abort,
-            Err(RecvTimeoutError::Timeout) => {}
+            Poll::Pending if alarm.is_ringing() => break Cause::Abort,
+            Poll::Pending => {}
         }
         let before = std::mem::replace(&mut pulse, progress.pulse());
         still = if pulse.is_some() && pulse == before { still + TICK } else { Duration::ZERO };
@@ -151,11 +151,12 @@ impl Inquest<'_> {
         &self,
         run: impl FnMut(&mut Trials<'_>) -> T + Send + 'static,
     ) -> Option<T> {
-        let (sender, receiver) = mpsc::channel();
         let (body, stream) = (self.body, self.plan.stream);
-        thread::Builder::new()
-            .spawn(move || sender.send(with_trials(&body, stream, &Progress::default(), run)))
-            .ok()?;
-        receiver.recv_timeout(self.limit).ok()?.ok()
+        let job = move || with_trials(&body, stream, &Progress::default(), run).ok();
+        let Poll::Ready(result) = Worker::start(thread::Builder::new(), job).ok()?.wait(self.limit)
+        else {
+            return None;
+        };
+        result?
     }
 }

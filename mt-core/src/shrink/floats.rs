@@ -1,9 +1,8 @@
 //! Passes that make floats round. Once one is whole, the passes for integers take it on.
 
-use std::collections::BTreeMap;
-
 use super::shrinker::{Path, Shrinker};
 use crate::choices::{Choice, Float};
+use crate::sorting::sort_by;
 
 /// Up to this size, a count of decimal steps is exact in a float.
 const EXACT: f64 = (1u64 << 53) as f64;
@@ -89,18 +88,17 @@ fn for_equal_floats(
     shrinker: &mut Shrinker<'_>,
     visit: impl Fn(&mut Shrinker<'_>, &[Path], Float),
 ) {
-    let mut equal: BTreeMap<u64, Vec<Path>> = BTreeMap::new();
-    for path in shrinker.best.paths(is_rough) {
-        if let Some(float) = float_at(&shrinker.best, &path) {
-            equal.entry(float.value.to_bits()).or_default().push(path);
-        }
-    }
+    let (best, mut paths) = (shrinker.best.clone(), shrinker.best.paths(is_rough));
+    let bits = |path: &Path| float_at(&best, path).map(|float| float.value.to_bits());
+    sort_by(&mut paths, &|a, b| bits(a).cmp(&bits(b)));
     let visit = |shrinker: &mut Shrinker<'_>, paths: &[Path]| {
         if let Some(float) = float_at(&shrinker.best, &paths[0]) {
             visit(shrinker, paths, float);
         }
     };
-    equal.values().filter(|paths| paths.len() > 1).for_each(|paths| visit(shrinker, paths));
+    for equal in paths.chunk_by(|a, b| bits(a) == bits(b)).filter(|equal| equal.len() > 1) {
+        visit(shrinker, equal);
+    }
     shrinker.for_each(is_rough, |shrinker, path| visit(shrinker, &[path.to_vec()]));
 }
 

@@ -3,6 +3,7 @@
 use super::shrinker::Shrinker;
 use super::whole::Whole;
 use crate::choices::{Choice, Role, chars};
+use crate::sorting::sort_by;
 
 /// Numbers at most this far apart may owe a failure to their difference.
 const CLUSTER_GAP: u128 = 16;
@@ -40,7 +41,7 @@ pub(super) fn compress(shrinker: &mut Shrinker<'_>) {
     for role in [Role::Number, Role::Char] {
         let numbers = of_role(&shrinker.best, role);
         let mut values: Vec<i128> = numbers.iter().map(|number| number.value).collect();
-        values.sort_unstable();
+        sort_by(&mut values, &Ord::cmp);
         values.dedup();
         shrinker.attempt(|case| {
             for number in &numbers {
@@ -59,7 +60,7 @@ pub(super) fn lower_clusters(shrinker: &mut Shrinker<'_>) {
     {
         let mut numbers = of_role(&shrinker.best, role);
         numbers.retain(|number| number.size() > gap);
-        numbers.sort_by_key(|number| number.value);
+        sort_by(&mut numbers, &|a, b| a.value.cmp(&b.value));
         for cluster in numbers
             .chunk_by(|a, b| a.value.abs_diff(b.value) <= gap)
             .filter(|cluster| cluster.len() > 1)
@@ -126,7 +127,7 @@ pub(super) fn slide(shrinker: &mut Shrinker<'_>) {
 pub(super) fn jump(shrinker: &mut Shrinker<'_>) {
     let mut numbers = Whole::all(&shrinker.best);
     numbers.retain(|number| number.size() > 0);
-    numbers.sort_by_key(|number| number.value);
+    sort_by(&mut numbers, &|a, b| a.value.cmp(&b.value));
     let equal = numbers
         .chunk_by(|a, b| (a.value, a.role) == (b.value, b.role))
         .filter(|equal| equal.len() > 1);

@@ -3,6 +3,7 @@
 use super::deletion::has_spare;
 use super::shrinker::Shrinker;
 use crate::choices::Choice;
+use crate::sorting::sort_by;
 
 /// How many later values each may change places with, so that the passes stay linear.
 const REACH: usize = 6;
@@ -13,7 +14,7 @@ pub(super) fn sort(shrinker: &mut Shrinker<'_>) {
         |node| matches!(node, Choice::List(items, _) if !items.is_sorted_by(|a, b| a.cmp_ranks(b).is_le())),
         |shrinker, path| {
             shrinker.attempt(|case| {
-                case.at_mut(path)?.children_mut()?.sort_by(Choice::cmp_ranks);
+                sort_by(case.at_mut(path)?.children_mut()?, &Choice::cmp_ranks);
                 Some(())
             });
         },

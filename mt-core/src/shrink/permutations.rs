@@ -121,7 +121,7 @@ fn sources(case: &Choice, path: &[usize]) -> Vec<Path> {
 
 fn set_swap(case: &mut Choice, path: &[usize], a: usize, b: usize) -> Option<()> {
     let order = order_mut(case, path).filter(|order| a.max(b) < order.len())?;
-    order.sort_unstable();
+    *order = (0..order.len()).collect();
     order.swap(a, b);
     Some(())
 }

@@ -68,6 +68,12 @@ impl<'a> Shrinker<'a> {
 
     /// Edits a copy of the best case and runs it. An edit that does not apply returns `None`.
     pub fn attempt(&mut self, edit: impl FnOnce(&mut Choice) -> Option<()>) -> Attempt {
+        let mut edit = Some(edit);
+        self.attempt_with(&mut |case| edit.take()?(case))
+    }
+
+    /// Behind `dyn`, so that it is compiled once and not for each of some fifty edits.
+    fn attempt_with(&mut self, edit: &mut dyn FnMut(&mut Choice) -> Option<()>) -> Attempt {
         self.spent = self.spent
             || self.calls >= self.budget.calls
             || self.started.elapsed() >= self.budget.time;

@@ -9,6 +9,7 @@ use super::target::Target;
 use crate::choices::Recipe;
 use crate::digest::short_digest;
 use crate::runner::{Saved, Trace};
+use crate::sorting::sort_by;
 
 pub(crate) const FOLDER: &str = "metamorphic-cases";
 const EXTENSION: &str = "case";
@@ -45,7 +46,7 @@ impl Shelf {
         let mut paths: Vec<PathBuf> =
             entries.flatten().map(|entry| self.folder.join(entry.file_name())).collect();
         paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
-        paths.sort();
+        sort_by(&mut paths, &Ord::cmp);
 
         let (mut cases, mut warnings) = (Vec::new(), Vec::new());
         for path in paths {

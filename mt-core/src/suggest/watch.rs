@@ -6,9 +6,11 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::task::Poll;
 use std::thread;
 use std::time::{Duration, Instant};
+
+use crate::worker::Worker;
 
 /// Each hang may leave a thread spinning, so the search ends at this one.
 pub(super) const MOST_HANGS: usize = 8;
@@ -47,23 +49,17 @@ pub(super) fn watched<T: Send + 'static>(
             limit: AtomicU64::new(u64::MAX),
             abandoned: AtomicBool::new(false),
         });
-        let (sender, receiver) = mpsc::channel();
+
         let (attempt, shared) = (Arc::clone(&attempt), Arc::clone(&watch));
-        thread::Builder::new()
-            .name(name.to_owned())
-            .stack_size(STACK)
-            .spawn(move || sender.send(attempt(&shared)))
+        let thread = thread::Builder::new().name(name.to_owned()).stack_size(STACK);
+        let worker = Worker::start(thread, move || attempt(&shared))
             .map_err(|error| format!("the search could not start a thread: {error}"))?;
 
         // Ticks are counted and the clock is not, so a debugger or a suspended machine is no hang.
         let (mut ticket, mut still) = (0, Duration::ZERO);
         while still < Duration::from_millis(watch.limit.load(Relaxed)).max(TICK) {
-            match receiver.recv_timeout(TICK) {
-                Ok(result) => return result,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err("the search ended without a result".into());
-                }
+            if let Poll::Ready(result) = worker.wait(TICK) {
+                return result.unwrap_or_else(|| Err("the search ended without a result".into()));
             }
             let before = std::mem::replace(&mut ticket, watch.ticket.load(Relaxed));
             still = if ticket != 0 && ticket == before { still + TICK } else { Duration::ZERO };
