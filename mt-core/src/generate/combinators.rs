@@ -76,6 +76,7 @@ where
 #[derive(Clone, Debug)]
 pub struct OneOf<T>(Rc<[T]>);
 
+#[diagnostic::do_not_recommend]
 impl<T: Clone> Generator for OneOf<T> {
     type Value = T;
 
@@ -122,6 +123,7 @@ pub struct Weighted<G> {
     options: Rc<[(u64, G)]>,
 }
 
+#[diagnostic::do_not_recommend]
 impl<G: Generator> Generator for Weighted<G> {
     type Value = G::Value;
 
