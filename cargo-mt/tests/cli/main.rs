@@ -7,6 +7,7 @@ mod list;
 mod prove;
 mod report;
 mod run;
+mod stored;
 mod suggest;
 
 use std::path::Path;

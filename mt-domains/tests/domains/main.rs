@@ -8,6 +8,8 @@ mod classifiers;
 mod graphs;
 #[cfg(feature = "images")]
 mod images;
+#[cfg(all(feature = "classifiers", feature = "graphs", feature = "images"))]
+mod stored;
 
 use mt_core::prelude::*;
 
