@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use mt_derive_tests::{Project, Run, repository};
+use mt_derive_tests::{Project, Run};
 
 use crate::{BROKEN, BROKEN_TEST, SOUND, SOUND_TEST};
 
@@ -128,31 +128,4 @@ fn a_test_build_compiles_no_more_than_twelve_crates() {
         .run("cargo tree --prefix none --no-dedupe | sort -u")
         .passes();
     assert!((5..=12).contains(&run.stdout.lines().count()), "{}", run.stdout);
-}
-
-/// The text of the README's first code block in a language.
-fn readme_block(language: &str) -> String {
-    let readme = fs::read_to_string(repository().join("README.md")).unwrap();
-    readme
-        .split(&format!("```{language}\n"))
-        .nth(1)
-        .and_then(|rest| rest.split("```").next())
-        .unwrap()
-        .to_owned()
-}
-
-#[test]
-#[ignore = "needs git, and tests the latest commit"]
-fn the_readme_works_in_a_new_crate_that_depends_on_a_git_url() {
-    let dependencies = readme_block("toml")
-        .replace("<this repository's URL>", &format!("file://{}", repository().display()));
-    let project = Project::new("similar", &readme_block("rust"));
-    project.manifest("", "similar", &dependencies);
-
-    let run = project.run("MT_SEED=1 cargo test").fails();
-    assert!(run.text.contains(&readme_block("text")), "{}", run.text);
-    project.run(run.row("replay")).fails().says("replayed from a token");
-
-    project.manifest("", "similar", &dependencies.replace("=0.10.0", "0.11"));
-    project.run("cargo test").passes().says("1 passed");
 }

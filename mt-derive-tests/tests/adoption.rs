@@ -1,0 +1,65 @@
+//! A stranger's first steps, from the README alone: with a git URL, and with the published packages.
+
+#![cfg(unix)]
+
+use std::fs;
+
+use mt_derive_tests::{Project, repository};
+
+/// The text of the README's first code block in a language.
+fn readme_block(language: &str) -> String {
+    let readme = fs::read_to_string(repository().join("README.md")).unwrap();
+    let rest = readme.split(&format!("```{language}\n")).nth(1).unwrap();
+    rest.split("```").next().unwrap().to_owned()
+}
+
+/// `source` is the manifest's `git = ..` or the like, and `install` says the same to `cargo install`.
+fn adopt(project: &Project, source: &str, install: &str) {
+    let dependencies = readme_block("toml").replace("git = \"<this repository's URL>\"", source);
+    project.manifest("", "similar", &dependencies).write("src/lib.rs", readme_block("rust"));
+
+    let run = project.run("MT_SEED=1 cargo test").fails();
+    assert!(run.text.contains(&readme_block("text")), "{}", run.text);
+    project.run(run.row("replay")).fails().says("replayed from a token");
+
+    project.run(&format!("cargo install --debug --root tools {install}")).passes();
+    let tool = |line| project.run(&format!("PATH=\"$PWD/tools/bin:$PATH\" cargo mt {line}"));
+    tool("list").passes().says("jaro_metamorphic::swap_args");
+    tool("run").fails().says("violated");
+
+    project.manifest("", "similar", &dependencies.replace("=0.10.0", "0.11"));
+    project.run("cargo test").passes().says("1 passed");
+    tool("run").passes().says("held");
+}
+
+#[test]
+#[ignore = "takes minutes, needs git, and tests the latest commit"]
+fn the_readme_works_with_a_git_url_and_with_packages() {
+    let url = format!("file://{}", repository().display());
+    adopt(
+        &Project::empty(),
+        &format!("git = {url:?}"),
+        &format!("--locked --git '{url}' cargo-mt"),
+    );
+
+    let project = Project::empty();
+    let manifest = repository().join("Cargo.toml");
+    let names = ["cargo-mt", "mt-core", "mt-domains", "mt-macros", "mt-prove", "mt-syntax"];
+    let packing = format!(
+        "cargo package --no-verify --allow-dirty --target-dir . --manifest-path {manifest:?} -p {}",
+        names.join(" -p ")
+    );
+    project.run(&packing).passes();
+    project.run("cd package && for file in *.crate; do tar xf $file; done").passes();
+
+    // The patches stand in for a registry that has the packages.
+    let version = env!("CARGO_PKG_VERSION");
+    let patches = names[1..].iter().map(|name| format!("{name}.path = 'package/{name}-{version}'"));
+    let config = format!("[patch.crates-io]\n{}", Vec::from_iter(patches).join("\n"));
+    project.write(".cargo/config.toml", config);
+    adopt(
+        &project,
+        &format!("version = '={version}'"),
+        &format!("--path package/cargo-mt-{version}"),
+    );
+}
