@@ -29,6 +29,7 @@ mod choices;
 mod digest;
 mod generate;
 mod harness;
+mod label;
 mod outcome;
 mod panics;
 mod relation;

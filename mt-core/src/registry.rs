@@ -10,6 +10,7 @@
 
 use std::sync::Arc;
 
+use crate::label;
 use crate::outcome::Outcome;
 use crate::report::{Heading, Listed};
 use crate::runner::{Body, Failure, Findings, Observer, watched};
@@ -99,8 +100,7 @@ impl Registration {
     }
 
     fn crate_and_test(&self) -> (&'static str, &'static str) {
-        let path = self.__descriptor.path;
-        path.split_once("::").unwrap_or(("", path))
+        label::crate_and_test(self.__descriptor.path)
     }
 
     fn key(&self, name: &str) -> Option<&'static str> {

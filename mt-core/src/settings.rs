@@ -1,8 +1,11 @@
 //! What a run is told by its caller, its attribute and the environment.
 
 use std::ffi::OsString;
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
+
+use crate::digest::digest;
 
 /// The budget and seed of a run that returns its [`Outcome`](crate::Outcome) as a value.
 ///
@@ -101,6 +104,11 @@ pub(crate) struct Environment {
 impl Environment {
     pub fn read() -> Self {
         Self::parse(&|name| std::env::var_os(name))
+    }
+
+    /// Fresh on each run, but fixed by the test's name in CI.
+    pub fn default_seed(&self, test: &str) -> u64 {
+        if self.ci { digest(test) } else { RandomState::new().hash_one(()) }
     }
 
     fn parse(lookup: &dyn Fn(&str) -> Option<OsString>) -> Self {

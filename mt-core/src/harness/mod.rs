@@ -3,24 +3,19 @@
 mod task;
 mod test;
 
-use std::hint::black_box;
 use std::panic::resume_unwind;
 
 use crate::registry::{self, Registration};
 use crate::report::listing;
 use crate::runner::label_counters;
 use crate::settings::Environment;
-use crate::store;
+use crate::{label, store};
 use task::Task;
 use test::Test;
 
 /// Runs the relation whose test has the full path in `label`, and unwinds if the test fails.
-///
-/// The label is `<mt-test:path>`. By that text in a binary, `cargo mt` finds a generated test, and
-/// never mistakes one of the user's own for it.
 pub fn run_test(label: &str, line: u32) {
-    let path =
-        black_box(label).split_once(':').map_or(label, |(_, rest)| rest.trim_end_matches('>'));
+    let path = label::path(label);
     let is_wanted = |found: &&Registration| found.__descriptor.path == path && found.line() == line;
     let Some(registration) = inventory::iter::<Registration>().find(is_wanted) else {
         panic!(

@@ -9,6 +9,7 @@ use super::lab::{Ending, Lab, Mishap, Ticket};
 use super::outputs::OutputType;
 use super::trial::{Job, Stage, Task};
 use super::value::{Value, gap_between, largest};
+use crate::sorting::sort_by;
 
 /// The survey takes so many sources, from at most so many draws.
 const SAMPLE: usize = 2000;
@@ -239,14 +240,13 @@ fn sample(lab: &mut Lab<'_, '_>) -> Vec<(f64, u64, Vec<Value>)> {
         let job = Job { source: None, task: Task::Draw, admits: &|_, _| true, shows: false };
         if let (Ending::Reached(Stage::Drawn), record) = lab.run(Ticket { lane: 0, number }, job) {
             let [source, _] = record.inputs;
-            let size = largest(&source);
-            let place = sample.partition_point(|&(other, ..)| other <= size);
-            sample.insert(place, (size, number, source));
+            sample.push((largest(&source), number, source));
         }
         if sample.len() == SAMPLE {
             break;
         }
     }
+    sort_by(&mut sample, &|a, b| a.0.total_cmp(&b.0));
     sample
 }
 

@@ -1,35 +1,29 @@
 //! What a generated `suggest` test does: joins a search to the environment and the console.
 
-use std::hash::{BuildHasher, RandomState};
-use std::hint::black_box;
 use std::panic::resume_unwind;
 use std::sync::Arc;
 
 use super::inquiry::Inquiry;
 use super::search::search;
 use super::watch::{Watch, watched};
-use crate::digest::digest;
+use crate::label;
 use crate::panics::{self, Unwound};
 use crate::report::{Inquired, Suggestions, console, replay_command};
 use crate::settings::{Environment, Settings};
 use crate::store::{self, Target};
 
 /// Runs the search whose test has the full path in `label`, and unwinds only if there can be none.
-///
-/// The label is `<mt-suggest:path>`, by which `cargo mt` finds it in a binary.
 #[inline]
 pub fn run_test(label: &str, line: u32) {
-    let path =
-        black_box(label).split_once(':').map_or(label, |(_, rest)| rest.trim_end_matches('>'));
+    let path = label::path(label);
     let is_wanted = |found: &&Inquiry| found.path == path && found.line == line;
     let Some(inquiry) = inventory::iter::<Inquiry>().find(is_wanted) else {
         panic!("the search {path} is not in the registry: the linker dropped it");
     };
-    let ((crate_name, test), environment) = (inquiry.crate_and_test(), Environment::read());
+    let ((crate_name, test), environment) = (label::crate_and_test(path), Environment::read());
     let target = Target::new(&inquiry.build, crate_name, inquiry.file);
-    let settings = environment.settings.or((inquiry.settings)());
-    let fresh = || if environment.ci { digest(test) } else { RandomState::new().hash_one(()) };
-    let seed = settings.seed.unwrap_or_else(fresh);
+    let settings = environment.settings.clone().or((inquiry.settings)());
+    let seed = settings.seed.unwrap_or_else(|| environment.default_seed(test));
 
     let result = if environment.errors.is_empty() {
         let (settings, source) = (settings.seed(seed), target.read(inquiry.file));

@@ -39,10 +39,3 @@ pub struct Assumption {
 }
 
 inventory::collect!(Inquiry);
-
-impl Inquiry {
-    #[inline]
-    pub(super) fn crate_and_test(&self) -> (&'static str, &'static str) {
-        self.path.split_once("::").unwrap_or(("", self.path))
-    }
-}

@@ -11,6 +11,7 @@ use super::outputs::OutputType;
 use super::trial::{Job, Record, Stage, Task};
 use super::value::Value;
 use crate::shrink::{Budget, Reply, shrink};
+use crate::sorting::sort_by;
 
 /// Constants are fitted to so many cases.
 const SAMPLES: usize = 12;
@@ -148,11 +149,7 @@ impl Lead {
         }
         lead.control(bench);
         lead.tallies.retain(|tally| tally.chance <= MOST_CHANCE && tally.cases >= SCREENING.1);
-        for sorted in 1..lead.tallies.len() {
-            let strength = lead.tallies[sorted].claim.strength;
-            let place = lead.tallies[..sorted].partition_point(|t| t.claim.strength <= strength);
-            lead.tallies[place..=sorted].rotate_right(1);
-        }
+        sort_by(&mut lead.tallies, &|a, b| a.claim.strength.cmp(&b.claim.strength));
         lead
     }
 

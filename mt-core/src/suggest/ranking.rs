@@ -3,6 +3,7 @@
 use super::claims::Strength;
 use super::lead::{Lead, Tally};
 use super::transforms::Aim;
+use crate::sorting::sort_by;
 
 /// More would share the cases too thinly, and go unread.
 const MOST_RELATIONS: usize = 12;
@@ -56,16 +57,13 @@ fn findings(leads: &[Lead], choose: fn(&Lead) -> Option<&Tally>) -> Vec<Finding<
 
 #[inline]
 fn ranked<'a>(
-    findings: Vec<Finding<'a>>,
+    mut findings: Vec<Finding<'a>>,
     score: fn(&Finding<'a>) -> f64,
     most: usize,
 ) -> Vec<Finding<'a>> {
-    let mut ranked = Vec::new();
-    for finding in findings {
-        ranked.insert(ranked.partition_point(|other| score(other) >= score(&finding)), finding);
-    }
-    ranked.truncate(most);
-    ranked
+    sort_by(&mut findings, &|a, b| score(b).total_cmp(&score(a)));
+    findings.truncate(most);
+    findings
 }
 
 impl Finding<'_> {

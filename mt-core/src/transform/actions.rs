@@ -29,7 +29,7 @@ pub fn do_and_undo<S: Resizable<Item: 'static>>(
 /// ```
 /// # use mt_core::prelude::*;
 /// let store = |writes: Vec<(u8, u8)>| std::collections::BTreeMap::from_iter(writes);
-/// let other_keys = swap_commuting(|a: &(u8, u8), b| a.0 != b.0);
+/// let other_keys = swap_commuting(|a: &(u8, u8), b: &(u8, u8)| a.0 != b.0);
 /// assert_eq!(Check::new(any(), other_keys, store, equal()).run().verdict(), Verdict::Held);
 /// ```
 pub fn swap_commuting<S: Sequence>(
