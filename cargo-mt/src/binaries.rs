@@ -16,7 +16,7 @@ use cargo_metadata::{Artifact, Message, PackageId, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::workspace::{Workspace, cargo};
-use crate::{callback, interrupt, pool};
+use crate::{callback, interrupt, progress};
 
 pub const RECORDER: &str = "__record";
 
@@ -97,7 +97,7 @@ pub fn build(
     // Should a runner of the user's win after all, it is still to run no test.
     command.args(["--", "--list"]).envs(variables.iter().cloned());
 
-    let spinner = pool::spinner("Building");
+    let spinner = progress::spinner("Building");
     let mut child = command.stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
     let (mut artifacts, mut launches) = (Vec::new(), Vec::<Launch>::new());
     for message in

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::flags::Shard;
 use crate::outcome::Outcome;
 use crate::registry::Relation;
-use crate::{interrupt, pool};
+use crate::shard::Shard;
+use crate::{interrupt, pool, progress};
 
 /// The longest turn, and so the most that an interruption loses on each core.
 const LONGEST_TURN: Duration = Duration::from_secs(10);
@@ -38,7 +38,7 @@ struct Standing {
 impl Campaign<'_> {
     /// After each turn, `keep` hears of all that relation's turns so far.
     pub fn run(&self, keep: &(dyn Fn(&Outcome) -> Result<()> + Sync)) -> Result<()> {
-        let (started, bar) = (Instant::now(), pool::progress("Running", self.time.as_secs()));
+        let (started, bar) = (Instant::now(), progress::bar("Running", self.time.as_secs()));
         let fair = self.time.mul_f64((self.jobs as f64 / self.relations.len() as f64).min(1.0));
         let standings =
             Mutex::new(Vec::from_iter(self.relations.iter().map(|_| Standing::default())));

@@ -133,13 +133,6 @@ pub struct Running {
     pub jobs: Option<NonZeroUsize>,
 }
 
-/// Disjoint stream `number` of `count`, from 1.
-#[derive(Clone, Copy)]
-pub struct Shard {
-    pub number: u64,
-    pub count: u64,
-}
-
 /// As many as were asked for, or one for each core.
 pub fn jobs(asked: Option<NonZeroUsize>) -> usize {
     asked.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
@@ -222,31 +215,6 @@ impl Running {
     }
 }
 
-impl Shard {
-    pub const WHOLE: Self = Self { number: 1, count: 1 };
-
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let shard = text.split_once('/').and_then(|(number, count)| {
-            Some(Self { number: whole_number(number).ok()?, count: whole_number(count).ok()? })
-        });
-        let is_sound = |shard: &Self| {
-            (1..=shard.count).contains(&shard.number) && shard.count <= u32::MAX.into()
-        };
-        shard.filter(is_sound).ok_or_else(|| "write i/n with i from 1 to n, such as 1/4".into())
-    }
-
-    /// Stream `index` of the many that this one splits into, which meet no other shard's.
-    pub fn part(self, index: u32) -> Self {
-        Self { number: self.number + u64::from(index) * self.count, count: self.count << 32 }
-    }
-}
-
-impl std::fmt::Display for Shard {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}/{}", self.number, self.count)
-    }
-}
-
 /// An empty variable counts as unset, as it does for a test.
 pub fn variable(name: &str) -> Option<OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
@@ -263,7 +231,7 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     time.ok_or_else(|| "write a time above 0, such as 30s, 10m or 2h".into())
 }
 
-fn whole_number(text: &str) -> Result<u64, String> {
+pub fn whole_number(text: &str) -> Result<u64, String> {
     text.trim().replace('_', "").parse().map_err(|_| "write a whole number, such as 1000".into())
 }
 
@@ -290,11 +258,5 @@ mod tests {
         assert!(
             ["", "0", "-1s", "soon", "1d", "inf", "NaN"].iter().all(|text| duration(text).is_err())
         );
-    }
-
-    #[test]
-    fn the_parts_of_two_shards_never_meet() {
-        let parts = |text| [0, 1, 2].map(|index| Shard::parse(text).unwrap().part(index).number);
-        assert_eq!((parts("1/2"), parts("2/2")), ([1, 3, 5], [2, 4, 6]));
     }
 }

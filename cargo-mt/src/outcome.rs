@@ -7,16 +7,17 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use crate::files::read_json;
 use crate::job::Exit;
 use crate::registry::{Entry, Id};
-use crate::workspace::read_json;
 
 const FORMAT: u64 = 1;
 
 /// From the least to the most telling.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
+    #[default]
     Vacuous,
     Held,
     Error,
@@ -26,7 +27,7 @@ pub enum Verdict {
     Violated,
 }
 
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Outcome {
     #[serde(flatten)]
     pub id: Id,
@@ -137,12 +138,19 @@ impl Outcome {
             id.test,
             exit.describe()
         );
-        Ok(serde_json::from_value(json!({
-            "format": FORMAT, "package": id.package, "target": id.target, "test": id.test, "file": file, "line": line,
-            "verdict": verdict, "should_fail": should_fail, "passed": false, "cases": 0, "skipped": 0, "trivial": 0, "violations": 0,
-            "shrink_calls": 0, "follow_ups": null, "saved": false, "warnings": [], "categories": [],
-            "seconds": exit.time.as_secs_f64(), "report": report,
-        }))?)
+        let unread =
+            [("format", json!(FORMAT)), ("shrink_calls", json!(0)), ("follow_ups", Value::Null)];
+        Ok(Self {
+            id: id.clone(),
+            file: file.clone(),
+            line: *line,
+            verdict,
+            should_fail: *should_fail,
+            seconds: exit.time.as_secs_f64(),
+            report,
+            rest: unread.into_iter().map(|(field, value)| (field.to_owned(), value)).collect(),
+            ..Self::default()
+        })
     }
 
     /// The outcome of both runs together. The more telling verdict brings its case and its report.

@@ -7,11 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::binaries::{self, Binary, Launch};
+use crate::files::read_json;
 use crate::job::Job;
-use crate::workspace::{Workspace, read_json};
+use crate::workspace::Workspace;
 
 /// Names a relation within a workspace.
-#[derive(Clone, Debug, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Id {
     pub package: String,
     pub target: String,

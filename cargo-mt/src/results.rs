@@ -8,21 +8,27 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 
+use crate::files::{read_json, write_json};
 use crate::outcome::Outcome;
 use crate::registry::Relation;
-use crate::workspace::{Workspace, read_json, write_json};
+use crate::workspace::Workspace;
 
-/// Where `run` leaves its results, unless it is told otherwise.
+/// Where `run` leaves its results.
 pub fn latest(workspace: &Workspace) -> PathBuf {
     workspace.kept("results")
 }
 
-/// The binaries that the latest results came from, and when each was built.
-type Builds = BTreeMap<PathBuf, Option<SystemTime>>;
+/// For each target that the latest results came from: its binary, and when that was built.
+type Builds = BTreeMap<String, (PathBuf, Option<SystemTime>)>;
 const BUILDS: &str = "results-built.json";
 
-fn built(binary: &Path) -> Option<SystemTime> {
-    binary.metadata().and_then(|file| file.modified()).ok()
+fn target_of(relation: &Relation) -> String {
+    format!("{} {}", relation.entry.id.package, relation.entry.id.target)
+}
+
+fn build_of(relation: &Relation) -> (PathBuf, Option<SystemTime>) {
+    let binary = &relation.binary.launch.program;
+    (binary.clone(), binary.metadata().and_then(|file| file.modified()).ok())
 }
 
 pub fn start_anew(workspace: &Workspace) -> Result<()> {
@@ -32,14 +38,18 @@ pub fn start_anew(workspace: &Workspace) -> Result<()> {
 
 pub fn note_binaries(workspace: &Workspace, relations: &[Relation]) -> Result<()> {
     let mut builds: Builds = read_json(&workspace.kept(BUILDS))?;
-    let programs = relations.iter().map(|relation| &relation.binary.launch.program);
-    builds.extend(programs.map(|program| (program.clone(), built(program))));
+    builds.extend(relations.iter().map(|relation| (target_of(relation), build_of(relation))));
     write_json(&workspace.kept(BUILDS), &builds)
 }
 
-/// Whether there are latest results, and none of their binaries has been built again since.
-pub fn are_current(workspace: &Workspace) -> bool {
-    let is_unchanged = |builds: Builds| builds.iter().all(|(binary, time)| built(binary) == *time);
+/// Whether there are latest results that speak for these relations: none of their binaries has been
+/// built again since, or is another profile's or another feature's.
+pub fn are_current(workspace: &Workspace, relations: &[Relation]) -> bool {
+    let is_unchanged = |builds: Builds| {
+        relations.iter().all(|relation| {
+            builds.get(&target_of(relation)).is_none_or(|build| *build == build_of(relation))
+        })
+    };
     latest(workspace).exists() && read_json(&workspace.kept(BUILDS)).is_ok_and(is_unchanged)
 }
 

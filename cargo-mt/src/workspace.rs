@@ -1,16 +1,12 @@
 //! The user's workspace, and the folder in which the commands keep what they found.
 
+use std::env;
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cargo_metadata::{MetadataCommand, Package};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use tempfile::NamedTempFile;
 
 use crate::flags::Scope;
 
@@ -54,31 +50,4 @@ impl Workspace {
 
 pub fn cargo() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or_else(|| OsString::from("cargo")))
-}
-
-/// Writes aside and renames, so that an interruption leaves no half of a file.
-pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let write = || -> Result<()> {
-        let path = path::absolute(path)?;
-        let folder = path.parent().context("it is no file")?;
-        fs::create_dir_all(folder)?;
-        let mut aside: NamedTempFile =
-            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        aside.write_all(content.as_ref())?;
-        aside.persist(path)?;
-        Ok(())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
-}
-
-pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    write(path, serde_json::to_string_pretty(value)? + "\n")
-}
-
-pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let read = || -> Result<T> {
-        let text = fs::read_to_string(path)?;
-        Ok(serde_json::from_str(text.trim_start_matches('\u{feff}'))?)
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
 }

@@ -7,12 +7,14 @@ use clap::Args;
 
 use super::Answer;
 use crate::coverage::{self, Atlas, Explanation, Sample, Stage, survey};
-use crate::flags::{Running, Scope, Shard};
+use crate::files::write_json;
+use crate::flags::{Running, Scope};
 use crate::outcome::{Outcome, Verdict};
 use crate::pool;
 use crate::registry::{self, Relation};
+use crate::shard::Shard;
 use crate::table::{count, table};
-use crate::workspace::{Workspace, write_json};
+use crate::workspace::Workspace;
 
 /// Of the cases of one search, only so many are kept. A failure comes again in its report.
 const SAMPLES: usize = 2000;

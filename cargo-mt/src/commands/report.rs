@@ -8,11 +8,12 @@ use serde_json::json;
 
 use super::Answer;
 use super::run::Run;
+use crate::files::{read_json, write};
 use crate::flags::{Running, Scope};
 use crate::outcome::Outcome;
 use crate::page::Page;
 use crate::table::count;
-use crate::workspace::{Workspace, read_json, write};
+use crate::workspace::Workspace;
 use crate::{coverage, interrupt, mutation, registry, results};
 
 #[derive(Args)]
@@ -60,11 +61,11 @@ impl Report {
         Ok(outcomes)
     }
 
-    /// The latest results, unless the code has changed. Relations without one are run first.
+    /// The latest results, unless the build or the settings differ. Relations without one are run first.
     fn latest(&self, workspace: &Workspace) -> Result<Vec<Outcome>> {
         let mut relations = registry::runnable(workspace)?;
         let mut outcomes = Vec::new();
-        if results::are_current(workspace) {
+        if self.running.variables().is_empty() && results::are_current(workspace, &relations) {
             outcomes = results::read(&[results::latest(workspace)])?;
         } else {
             results::start_anew(workspace)?;

@@ -10,11 +10,13 @@ use clap::Args;
 
 use super::Answer;
 use crate::campaign::Campaign;
-use crate::flags::{Running, Scope, Shard, duration, variable};
+use crate::files::write;
+use crate::flags::{Running, Scope, duration, variable};
 use crate::outcome::Outcome;
 use crate::registry::{self, Relation};
+use crate::shard::Shard;
 use crate::table::{count, table};
-use crate::workspace::{Workspace, write};
+use crate::workspace::Workspace;
 use crate::{interrupt, junit, pool, results};
 
 #[derive(Args)]

@@ -8,11 +8,12 @@ use serde_json::json;
 
 use super::Answer;
 use super::run::failures;
+use crate::files::write_json;
 use crate::flags::{Running, Scope};
 use crate::mutation::{self, Analysis, Charge, Function, Kill, Mutator};
 use crate::registry;
 use crate::table::{count, percent, table};
-use crate::workspace::{Workspace, write_json};
+use crate::workspace::Workspace;
 
 #[derive(Args)]
 pub struct Score {

@@ -9,7 +9,6 @@ use cargo_metadata::Package;
 use clap::Args;
 use fixedbitset::FixedBitSet;
 use serde::Serialize;
-use serde_json::json;
 
 use super::Answer;
 use super::run::failures;
@@ -46,6 +45,15 @@ struct Reach {
     found: HashMap<FixedBitSet, String>,
 }
 
+#[derive(Serialize)]
+struct Summary<'a> {
+    cases: usize,
+    new: usize,
+    covered: usize,
+    total: usize,
+    unreached: Vec<Gap<'a>>,
+}
+
 /// Lines in a row that no case executes.
 #[derive(Serialize)]
 struct Gap<'a> {
@@ -70,68 +78,44 @@ impl Suite {
             self.reach(&atlas, &product, relation)
         })?;
 
-        let mut reached = FixedBitSet::new();
-        reaches.iter().flat_map(|reach| &reach.saved).for_each(|slice| reached.union_with(slice));
-        let mut candidates: Vec<(&String, usize, &FixedBitSet)> = Vec::new();
-        for (relation, reach) in
-            reaches.iter().enumerate().filter(|(_, reach)| reach.outcome.passed)
-        {
-            candidates
-                .extend(reach.found.iter().map(|(slice, choices)| (choices, relation, slice)));
-        }
-        candidates.sort_by_key(|&(choices, relation, _)| (choices.len(), choices, relation));
-        // A relation without a case would be vacuous in a run of the suite alone, so its first is a gain too.
-        let gains = candidates.iter().map(|&(_, relation, slice)| {
-            let first = reaches[relation].saved.is_empty().then_some(product.len() + relation);
-            slice.difference(&reached).chain(first).collect()
-        });
-        let gains: Vec<FixedBitSet> = gains.collect();
-        let chosen = cover::smallest(&gains).chosen;
+        let chosen = choose(&reaches, product.len());
         if !self.dry_run {
-            for &(choices, relation, _) in chosen.iter().map(|&index| &candidates[index]) {
-                save(&relations[relation], choices)?;
-            }
+            chosen
+                .iter()
+                .try_for_each(|&(relation, choices)| save(&relations[relation], choices))?;
         }
 
         let seen = reaches.iter().fold(FixedBitSet::new(), |seen, reach| &seen | &reach.seen);
-        let (mut all, covered) = (atlas.lines_of(&product), atlas.lines_of(&seen));
-        // A package counts if it has a relation, or if a case executes any of it.
-        let package = |file: &Path| {
-            workspace.package_of(&workspace.root.join(file)).map(|package| &package.id)
+        let covered = atlas.lines_of(&seen);
+        let all = counted_lines(&workspace, &relations, atlas.lines_of(&product), &covered);
+        let summary = Summary {
+            cases: reaches.iter().map(|reach| reach.saved.len()).sum::<usize>() + chosen.len(),
+            new: chosen.len(),
+            covered: covered.len(),
+            total: all.len(),
+            unreached: gaps(&atlas, &all, &covered),
         };
-        let tested = relations.iter().map(|relation| &relation.binary.package);
-        let counted: BTreeSet<_> =
-            covered.iter().filter_map(|(file, _)| package(file)).chain(tested).collect();
-        all.retain(|(file, _)| package(file).is_some_and(|package| counted.contains(package)));
-        let gaps = gaps(&atlas, &all, &covered);
-        let kept: usize = reaches.iter().map(|reach| reach.saved.len()).sum();
         let outcomes: Vec<Outcome> = reaches.into_iter().map(|reach| reach.outcome).collect();
-        let mut text = failures(&outcomes);
-        text.extend((!gaps.is_empty()).then_some("no relation reaches:\n"));
-        for Gap { file, line, last_line, text: code } in &gaps {
+        let failed = outcomes.iter().any(|outcome| !outcome.passed);
+        Ok(Answer::new(self.describe(&summary, &outcomes, failed), &summary)?.failing_if(failed))
+    }
+
+    fn describe(&self, summary: &Summary<'_>, outcomes: &[Outcome], failed: bool) -> String {
+        let Summary { cases, new, covered, total, ref unreached } = *summary;
+        let mut text = failures(outcomes);
+        text.extend((!unreached.is_empty()).then_some("no relation reaches:\n"));
+        for Gap { file, line, last_line, text: code } in unreached {
             let more = if last_line > line { format!("-{last_line}") } else { String::new() };
             let _ = writeln!(text, "  {}:{line}{more}  {code}", file.display());
         }
-        let (ran, cases) =
-            (outcomes.iter().map(|outcome| outcome.cases).sum::<u64>(), kept + chosen.len());
-        let failed = outcomes.iter().any(|outcome| !outcome.passed);
-        let share = if failed { "what the passing relations reach" } else { "that" };
+        let ran: u64 = outcomes.iter().map(|outcome| outcome.cases).sum();
+        let (lines, share) = (count(total, "line"), percent(covered, total));
+        let _ = writeln!(text, "\n{ran} cases reach {covered} of {lines} ({share})");
+        let kept = if failed { "what the passing relations reach" } else { "that" };
         let fate = if self.dry_run { "not saved" } else { "saved in metamorphic-cases/" };
-        let _ = writeln!(
-            text,
-            "\n{ran} cases reach {} of {} ({})",
-            covered.len(),
-            count(all.len(), "line"),
-            percent(covered.len(), all.len())
-        );
-        let _ = write!(
-            text,
-            "the suite keeps {share} with {}: {} new, {fate}",
-            count(cases, "case"),
-            chosen.len()
-        );
-        let json = json!({ "cases": cases, "new": chosen.len(), "covered": covered.len(), "total": all.len(), "unreached": gaps });
-        Ok(Answer::new(text.trim_start().to_owned(), json)?.failing_if(failed))
+        let _ =
+            write!(text, "the suite keeps {kept} with {}: {new} new, {fate}", count(cases, "case"));
+        text.trim_start().to_owned()
     }
 
     fn reach(&self, atlas: &Atlas, product: &FixedBitSet, relation: &Relation) -> Result<Reach> {
@@ -160,6 +144,41 @@ impl Suite {
         )?;
         Ok(Reach { outcome, saved, seen, found })
     }
+}
+
+/// Few cases that, with the saved ones, reach all that the passing relations did. Each is the position
+/// of its relation, and its choices. Slices have `width` bits.
+fn choose(reaches: &[Reach], width: usize) -> Vec<(usize, &str)> {
+    let mut reached = FixedBitSet::new();
+    reaches.iter().flat_map(|reach| &reach.saved).for_each(|slice| reached.union_with(slice));
+    let mut candidates: Vec<(usize, &str, &FixedBitSet)> = Vec::new();
+    for (relation, reach) in reaches.iter().enumerate().filter(|(_, reach)| reach.outcome.passed) {
+        candidates.extend(reach.found.iter().map(|(slice, choices)| (relation, &**choices, slice)));
+    }
+    candidates.sort_by_key(|&(relation, choices, _)| (choices.len(), choices, relation));
+    // A relation without a case would be vacuous in a run of the suite alone, so its first is a gain too.
+    let gains = candidates.iter().map(|&(relation, _, slice)| {
+        let first = reaches[relation].saved.is_empty().then_some(width + relation);
+        slice.difference(&reached).chain(first).collect()
+    });
+    let chosen = cover::smallest(&Vec::from_iter(gains)).chosen;
+    chosen.into_iter().map(|index| (candidates[index].0, candidates[index].1)).collect()
+}
+
+/// Of `all` lines, those of the packages that have a relation or a line that is `covered`.
+fn counted_lines<'a>(
+    workspace: &Workspace,
+    relations: &[Relation],
+    mut all: BTreeSet<&'a Line>,
+    covered: &BTreeSet<&Line>,
+) -> BTreeSet<&'a Line> {
+    let package =
+        |file: &Path| workspace.package_of(&workspace.root.join(file)).map(|package| &package.id);
+    let tested = relations.iter().map(|relation| &relation.binary.package);
+    let counted: BTreeSet<_> =
+        covered.iter().filter_map(|(file, _)| package(file)).chain(tested).collect();
+    all.retain(|(file, _)| package(file).is_some_and(|package| counted.contains(package)));
+    all
 }
 
 /// Whether the file is among a package's tests, benchmarks or examples, and has no relation itself.

@@ -10,11 +10,11 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::binaries::Launch;
+use crate::files::read_json;
 use crate::flags::Running;
 use crate::job::Job;
 use crate::outcome::{Outcome, Verdict};
 use crate::registry::{self, Id, Relation};
-use crate::workspace::read_json;
 use crate::{interrupt, pool};
 
 pub const JUDGE: &str = "__judge";

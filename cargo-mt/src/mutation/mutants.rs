@@ -11,11 +11,12 @@ use tempfile::TempDir;
 
 use super::judge::{CHARGE, Charge, JUDGE, verdicts};
 use crate::callback::{self, Wrapping};
+use crate::files::{read_json, write_json};
 use crate::flags::Running;
 use crate::outcome::Verdict;
 use crate::registry::{Entry, Relation};
-use crate::workspace::{Workspace, cargo, read_json, write_json};
-use crate::{copy, interrupt, pool, results};
+use crate::workspace::{Workspace, cargo};
+use crate::{copy, interrupt, progress, results};
 
 /// Each job builds a copy of the workspace, and one build already uses many cores.
 const CORES_PER_JOB: usize = 4;
@@ -195,7 +196,7 @@ impl<'a> Mutator<'a> {
         let errors = folder.join("stderr.txt");
         let mut child =
             command.stdout(Stdio::piped()).stderr(fs::File::create(&errors)?).spawn()?;
-        let bar = pool::progress("Mutating", mutants.len() as u64);
+        let bar = progress::bar("Mutating", mutants.len() as u64);
         for line in
             BufReader::new(child.stdout.take().context("cargo-mutants has no output")?).lines()
         {

@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::binaries::{self, Launch};
+use crate::files::read_json;
 use crate::flags::Running;
 use crate::job::Job;
-use crate::workspace::{Workspace, read_json};
+use crate::workspace::Workspace;
 use crate::{pool, registry};
 
 /// What one test found, as `mt-core` writes it.

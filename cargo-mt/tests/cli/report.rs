@@ -44,8 +44,10 @@ fn a_page_completes_the_latest_run_and_repeats_it_if_the_code_has_changed() {
     assert!(page(&project, "report", 1).contains("in 81 cases"));
     project.write("src/lib.rs", SUBJECT.replace("shade.0 + 1", "shade.0 + 2"));
     assert!(page(&project, "report --cases 30", 1).contains("Shade(<mark>3</mark>)"));
-    // Another build of the same code is no reason to throw results away.
-    assert!(page(&project, "report --features other", 1).contains("in 61 cases"));
+    assert!(page(&project, "report", 1).contains("in 61 cases"));
+    assert!(page(&project, "report --cases 20", 1).contains("in 41 cases"));
+    // The earlier binary stays as it was, and says nothing of this one.
+    assert!(page(&project, "report --features other", 1).contains("in 2001 cases"));
 }
 
 #[test]
