@@ -43,6 +43,8 @@ pub mod suggest {
     }
 }
 
+pub type ItemOf<S> = <S as crate::transform::Sequence>::Item;
+
 pub fn with_timeout(settings: crate::Settings, timeout: std::time::Duration) -> crate::Settings {
     crate::Settings { timeout: Some(timeout), ..settings }
 }

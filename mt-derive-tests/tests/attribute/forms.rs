@@ -165,3 +165,15 @@ fn repeat_compares_distributions_and_does_not_call_chance_flaky() {
     }
     assert_reports("forms::roll_metamorphic::too_few_runs", &["relation error", "raise `repeat`"]);
 }
+
+#[metamorphic(transform = swap_commuting(|a, b| a.0 != b.0))]
+#[metamorphic(name = split, transform = split_action(|write, rng| Some(((write.0, rng.draw(0..9)), *write))))]
+#[metamorphic(name = undone, transform = do_and_undo(any(), |write| (write.0, 0)), should_fail, seed = 1)]
+fn written(writes: &[(u8, u8)]) -> std::collections::BTreeMap<u8, u8> {
+    writes.iter().copied().collect()
+}
+
+#[test]
+fn the_closures_of_action_transforms_need_no_type_annotations() {
+    assert_eq!(shrunk("forms::written_metamorphic::undone"), "[] -> [(0, 0), (0, 0)]");
+}

@@ -2,10 +2,10 @@
 
 use mt_syntax::code::{Code, Marker, Parameter};
 use mt_syntax::signature::parts;
-use mt_syntax::tokens::{bare_expr, blaming};
+use mt_syntax::tokens::{bare_expr, blaming, callee};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{Expr, Ident};
+use syn::{Expr, Ident, Pat, parse_quote};
 
 use super::case::{FollowUps, source, source_output};
 use super::invoke::{Callee, Invocation};
@@ -169,8 +169,28 @@ impl Writer<'_> {
                 let private = self.private_at(closure);
                 quote_spanned!(span=> #library::Transform::new(move |__mt_part: #ty, _| #private::call(__mt_part, #closure)))
             }
-            other => other.to_token_stream(),
+            other => self.with_typed_actions(other, ty).into_token_stream(),
         };
         quote_spanned!(span=> ({ let __mt_transform: #library::Transform<#ty> = #value; __mt_transform }))
+    }
+
+    /// Gives their type to the closure parameters that stand for actions of the list `ty`. The
+    /// compiler checks a closure before it knows what the call around it returns.
+    fn with_typed_actions(&self, transform: &Expr, ty: &TokenStream) -> Expr {
+        let actions = match callee(transform).map(Ident::to_string).as_deref() {
+            Some("swap_commuting") => 2,
+            Some("do_and_undo" | "split_action") => 1,
+            _ => 0,
+        };
+        let (mut transform, private) = (transform.clone(), self.private());
+        if let Expr::Call(call) = &mut transform
+            && let Some(Expr::Closure(closure)) = call.args.last_mut()
+        {
+            let parameters = closure.inputs.iter_mut().take(actions);
+            for parameter in parameters.filter(|parameter| !matches!(parameter, Pat::Type(_))) {
+                *parameter = Pat::Type(parse_quote!(#parameter: &#private::ItemOf<#ty>));
+            }
+        }
+        transform
     }
 }
