@@ -6,3 +6,6 @@ cd "$(dirname "$0")"
 for side in buggy unfixed fixed; do
   cargo test --quiet --locked --manifest-path $side/Cargo.toml --target-dir target survey -- --nocapture
 done
+
+# The relations of the latest releases run once. Those that are violated have `should_fail`.
+cargo test --quiet --locked --manifest-path current/Cargo.toml --target-dir target
