@@ -11,8 +11,9 @@ const CONVERGED: f64 = 1e-12;
 
 /// The follow-up's output is the source's, within `tolerance`: |a - b| ≤ tolerance · max(1, |a|, |b|).
 ///
-/// NaN matches NaN. It goes element by element through tuples, sequences, maps, `Option`, `Result`
-/// and types that derive [`Approx`](macro@crate::Approx).
+/// NaN matches NaN, and a run warns if nearly all its outputs are NaN. It goes element by element
+/// through tuples, sequences, maps, `Option`, `Result` and types that derive
+/// [`Approx`](macro@crate::Approx).
 ///
 /// ```
 /// # use mt_core::prelude::*;
@@ -71,7 +72,13 @@ fn within<O: Approx>(metric: Metric, tolerance: f64) -> Relation<O> {
     );
     Relation::new(move |source: &O, follow_up: &O| {
         let distance = source.distance(follow_up, metric);
-        if distance <= tolerance { Judgement::HOLDS } else { too_far(distance, tolerance) }
+        if distance == 0.0 && source.__is_nan() {
+            Judgement::blank()
+        } else if distance <= tolerance {
+            Judgement::HOLDS
+        } else {
+            too_far(distance, tolerance)
+        }
     })
 }
 

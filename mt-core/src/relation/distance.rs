@@ -64,6 +64,13 @@ pub trait Approx {
     /// The greatest distance between corresponding numbers, or infinity if the two values differ
     /// in anything else, such as a length, a variant or a string.
     fn distance(&self, other: &Self, metric: Metric) -> f64;
+
+    /// Whether it holds nothing but NaN.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __is_nan(&self) -> bool {
+        false
+    }
 }
 
 macro_rules! floats {
@@ -82,6 +89,11 @@ macro_rules! floats {
                     return if (a < 0.0) == (b < 0.0) { x.abs_diff(y) } else { x + y } as f64;
                 }
                 metric.scale(gap, a.abs(), b.abs())
+            }
+
+            #[inline(always)]
+            fn __is_nan(&self) -> bool {
+                self.is_nan()
             }
         }
     )*};
@@ -149,6 +161,10 @@ macro_rules! sequences {
                 let lengths = all_or_nothing(self.iter().len() == other.iter().len());
                 self.iter().zip(other).map(|(a, b)| a.distance(b, metric)).fold(lengths, farthest)
             }
+
+            fn __is_nan(&self) -> bool {
+                self.iter().len() > 0 && self.iter().all(T::__is_nan)
+            }
         }
     )*};
 }
@@ -182,6 +198,10 @@ macro_rules! tuple {
         impl<$($T: Approx),*> Approx for ($($T,)*) {
             fn distance(&self, other: &Self, metric: Metric) -> f64 {
                 [$(self.$index.distance(&other.$index, metric)),*].into_iter().fold(0.0, farthest)
+            }
+
+            fn __is_nan(&self) -> bool {
+                $(self.$index.__is_nan())&&*
             }
         }
     };

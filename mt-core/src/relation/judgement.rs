@@ -19,6 +19,8 @@ pub struct Judgement {
 pub(crate) struct Detail {
     pub reason: Option<String>,
     pub is_graded: bool,
+    /// Whether it holds only because NaN matches NaN.
+    pub is_blank: bool,
     /// With several follow-ups that were judged one by one, the degree of each.
     pub parts: Vec<f64>,
 }
@@ -34,6 +36,11 @@ impl Judgement {
         }
     }
 
+    #[cold]
+    pub(crate) fn blank() -> Self {
+        Self { degree: 1.0, detail: Some(Box::new(Detail { is_blank: true, ..Detail::default() })) }
+    }
+
     /// The judgement of several follow-ups: that of the worst, which it names.
     pub fn of_all(judgements: impl IntoIterator<Item = Self>) -> Self {
         Self::worst("follow-up", judgements)
@@ -47,6 +54,7 @@ impl Judgement {
                 let (own, merged) =
                     (detail.unwrap_or_default(), all.detail.get_or_insert_default());
                 merged.is_graded |= own.is_graded;
+                merged.is_blank = own.is_blank && (merged.is_blank || count == 1);
                 merged.parts.resize(count - 1, 1.0);
                 merged.parts.push(degree);
                 if degree < all.degree {

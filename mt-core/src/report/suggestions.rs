@@ -28,6 +28,8 @@ pub(crate) struct Suggestions {
 pub(crate) struct Suggestion {
     pub name: String,
     pub attribute: String,
+    /// What stands between its parentheses.
+    pub keys: String,
     pub sentence: String,
     pub cases: u64,
 }
@@ -111,10 +113,11 @@ impl Inquired<'_> {
             }
         };
         for NearMiss { relation, violations, given, source, follow_up } in &found.near_misses {
-            let Suggestion { name, sentence, cases, .. } = relation;
+            let Suggestion { name, keys, sentence, cases, .. } = relation;
             page.gap();
             page.row("near miss", &format!("{name}: violated in {violations} of {cases} cases"));
             page.row("nearly", sentence);
+            page.row("keys", keys);
             let calls = [("source", source), ("follow-up", follow_up)];
             for (label, text) in given.iter().map(|given| ("given", given)).chain(calls) {
                 let text = page.fit(text);
@@ -123,13 +126,17 @@ impl Inquired<'_> {
         }
         page.gap();
         if !found.near_misses.is_empty() {
-            page.row("note", "a near miss is often a bug; if not, add `assume` and search again");
+            page.row("note", "a near miss may be a bug; if not, add `assume` and search again");
         }
         for note in &found.notes {
             let note = page.fit(note);
             page.row("note", &note);
         }
-        page.row("tried", &format!("{} transforms, with MT_SEED={}", found.transforms, self.seed));
+        let plural = if found.transforms == 1 { "" } else { "s" };
+        page.row(
+            "tried",
+            &format!("{} transform{plural}, with MT_SEED={}", found.transforms, self.seed),
+        );
     }
 }
 

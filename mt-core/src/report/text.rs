@@ -174,12 +174,18 @@ fn explanation(Fault { step, cause }: &Fault) -> Option<(&'static str, String)> 
     })
 }
 
-/// Adds a diff for the first follow-up whose output is too long to compare by eye.
+/// Helps to see how outputs differ: in NaN, or in the first that is too long to compare by eye.
 fn compare_outputs(page: &mut Page, trace: &Trace, fault: &Fault) {
     let Some(source) = trace.calls.get(trace.base).filter(|_| fault.verdict() == Verdict::Violated)
     else {
         return;
     };
+    let has_nan = |call: &Call| call.output.as_ref().is_some_and(|out| out.line.contains("NaN"));
+    if matches!(fault.cause, Cause::Violation(None))
+        && trace.calls[trace.base..].iter().all(has_nan)
+    {
+        page.row("hint", "NaN is not `==` NaN; `relation = approx(0.0)` lets them match");
+    }
     let compare = |(index, call): (usize, &Call)| {
         let lines = diff(call.expected.as_ref().or(source.output.as_ref())?, call.output.as_ref()?);
         let old = if call.expected.is_some() { "expected".into() } else { trace.label(trace.base) };
@@ -218,6 +224,9 @@ pub(crate) fn note_text(note: &Note, tally: Tally) -> String {
             format!("stopped after {time:?} and {cases}; set `cases` or MT_CASES to run more")
         }
         Note::ManySkips => format!("stopped after {cases}, because {} were skipped", tally.skipped),
+        Note::Blank(count) => format!(
+            "the outputs were NaN in {count} of {cases}, and `approx` lets NaN match NaN; narrow `input`, or mend the function"
+        ),
         Note::Stale(name) => format!(
             "{name} no longer replays as saved: the generators have changed; delete it if that is intended"
         ),

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::case::Case;
-use super::findings::{Degrees, Tally, Verdict};
+use super::findings::{Degrees, Note, Tally, Verdict};
 use super::progress::Progress;
 use super::trial::Ending;
 use crate::panics::Skip;
@@ -13,12 +13,13 @@ pub(super) struct Counter<'a> {
     pub tally: Tally,
     overflows: u64,
     filtered: u64,
+    blanks: u64,
     progress: &'a Progress,
 }
 
 impl<'a> Counter<'a> {
     pub fn new(progress: &'a Progress) -> Self {
-        Self { tally: Tally::default(), overflows: 0, filtered: 0, progress }
+        Self { tally: Tally::default(), overflows: 0, filtered: 0, blanks: 0, progress }
     }
 
     pub fn count(&mut self, ending: &Ending, case: &mut Case<'_>) {
@@ -42,8 +43,11 @@ impl<'a> Counter<'a> {
             }
             Ending::Failed(_) | Ending::Held => {}
         }
-        if case.judged && case.detail.as_ref().is_some_and(|detail| detail.is_graded) {
-            tally.degrees.get_or_insert_with(Degrees::new).add(case.degree);
+        if let Some(detail) = case.detail.as_ref().filter(|_| case.judged) {
+            self.blanks += u64::from(detail.is_blank);
+            if detail.is_graded {
+                tally.degrees.get_or_insert_with(Degrees::new).add(case.degree);
+            }
         }
         case.reach.count();
         self.count_held(case);
@@ -55,6 +59,11 @@ impl<'a> Counter<'a> {
         self.tally.follow_ups += case.follow_ups;
         self.tally.cases += 1;
         self.progress.cases.store(self.tally.cases, Relaxed);
+    }
+
+    /// A note, if nine cases in ten compared nothing but NaN.
+    pub fn blankness(&self) -> Option<Note> {
+        (10 * self.blanks >= 9 * self.tally.cases).then_some(Note::Blank(self.blanks))
     }
 
     pub fn skip_hint(&self) -> &'static str {

@@ -107,6 +107,8 @@ pub(crate) enum Conclusion {
 pub(crate) enum Note {
     StoppedEarly(Duration),
     ManySkips,
+    /// So many cases compared nothing but NaN.
+    Blank(u64),
     SelectionGaveWay,
     /// The saved case of this name no longer replays as it was saved.
     Stale(String),

@@ -193,7 +193,7 @@ impl Search<'_> {
         } else if tolerate.is_some_and(|share| !exceeds(share, cases, cases)) {
             "so few cases could never show a rate above `tolerate`; raise `cases`"
         } else {
-            self.notes.extend(budget.shortfall());
+            self.notes.extend(budget.shortfall().into_iter().chain(self.counter.blankness()));
             return Err(Conclusion::Held);
         }))
     }

@@ -55,6 +55,7 @@ impl<'a> Writer<'a> {
         Suggestion {
             name,
             attribute: format!("#[cfg_attr(test, {library}::metamorphic({keys}))]"),
+            keys,
             sentence: self.names.fill(&format!("{} {}.", candidate.words, claim.words)),
             cases: tally.cases,
         }
@@ -133,6 +134,13 @@ impl<'a> Writer<'a> {
 #[inline]
 fn conjunction(guards: &[&Guard], own: Option<&str>) -> String {
     let mut parts: Vec<String> = guards.iter().map(|guard| guard.code.clone()).collect();
+    // Clippy refuses `n != 0 && n >= 0`.
+    for exception in parts.clone().iter().filter(|part| part.contains(" != ")) {
+        if let Some(bound) = parts.iter_mut().find(|part| **part == exception.replace("!=", ">=")) {
+            *bound = exception.replace("!=", ">");
+            parts.retain(|part| part != exception);
+        }
+    }
     let is_loose = |own: &str| !guards.is_empty() && own.contains("||") && !own.starts_with('{');
     parts.extend(own.map(|own| if is_loose(own) { format!("({own})") } else { own.to_owned() }));
     parts.join(" && ")

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::lead::{Bench, Lead};
 use super::ranking;
+use super::value::Value;
 
 /// With no budget set, each relation gets so many cases, or as many as the whole search's time allows.
 const CASES: u64 = 100_000;
@@ -55,6 +56,20 @@ pub(super) fn confirm(bench: &mut Bench<'_, '_>, leads: &mut [Lead], started: In
             }
         }
     }
+}
+
+/// Whether all the shown relations survive the sources of the counterexamples that are shown too.
+#[inline]
+pub(super) fn cross_examine(
+    bench: &mut Bench<'_, '_>,
+    leads: &mut [Lead],
+    sources: &[Vec<Value>],
+) -> bool {
+    let shown: Vec<usize> = ranking::relations(leads).iter().map(|it| it.index).collect();
+    let survivors = shown
+        .iter()
+        .filter(|&&index| sources.iter().all(|source| leads[index].survives(bench, source)));
+    survivors.count() == shown.len()
 }
 
 #[inline]

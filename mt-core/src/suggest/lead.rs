@@ -31,6 +31,9 @@ const SHRINKING: (u64, Duration) = (3000, Duration::from_millis(120));
 const SURPRISE: u64 = 20;
 const MOST_SUSPECTS: usize = 1000;
 
+/// A shown claim meets the source of each shown counterexample so many times, with other draws.
+const HEARINGS: usize = 4;
+
 /// A claim that holds for more unrelated inputs says too little, and its rare violations would be missed.
 const MOST_CHANCE: f64 = 0.95;
 
@@ -103,6 +106,8 @@ pub(super) struct Lead {
     /// The time that the function took on its cases.
     pub busy: Duration,
     pub suspects_tried: usize,
+    /// Whether it was given up because a follow-up was an error, panicked or hung.
+    pub leaves_domain: bool,
     lane: u64,
     draws: u64,
     sources: u64,
@@ -125,6 +130,7 @@ impl Lead {
             fence: Fence::default(),
             busy: Duration::ZERO,
             suspects_tried: 0,
+            leaves_domain: false,
             lane,
             draws: 0,
             sources: 0,
@@ -189,7 +195,7 @@ impl Lead {
         let (ticket, mut is_surprising) = (suspect.unwrap_or(self.ticket()), false);
         let mut tallies = std::mem::take(&mut self.tallies);
         let range = only.map_or(0..tallies.len(), |only| only..only + 1);
-        let differs = self.next(bench, ticket, &mut |evidence| {
+        let differs = self.next(bench, (ticket, None), &mut |evidence| {
             for tally in &mut tallies[range.clone()] {
                 if let Some(gap) = tally.claim.judge(evidence) {
                     tally.largest_gap = tally.largest_gap.max(gap);
@@ -210,6 +216,26 @@ impl Lead {
         if !self.is_useless {
             self.tallies = tallies;
         }
+    }
+
+    /// Whether the standing claim survives a few cases with this source. If not, it stands no more.
+    #[inline]
+    pub fn survives(&mut self, bench: &mut Bench<'_, '_>, source: &[Value]) -> bool {
+        let Some(position) = self.standing() else { return true };
+        let (mut tallies, mut holds) = (std::mem::take(&mut self.tallies), true);
+        // A source that the transform leaves as it is must not count against its reach.
+        let reach = (self.sources, self.changed);
+        for _ in 0..HEARINGS {
+            self.next(bench, (self.ticket(), Some(source)), &mut |evidence| {
+                holds &= tallies[position].claim.judge(evidence).is_some();
+            });
+            (self.sources, self.changed) = reach;
+        }
+        tallies[position].violations += u64::from(!holds);
+        if !self.is_useless {
+            self.tallies = tallies;
+        }
+        holds && !self.is_useless
     }
 
     /// The simplest case that violates a claim, with its values shown.
@@ -246,7 +272,7 @@ impl Lead {
             && self.changed < 3 * SAMPLES as u64
         {
             let mut sample = None;
-            let differs = self.next(bench, self.ticket(), &mut |evidence| {
+            let differs = self.next(bench, (self.ticket(), None), &mut |evidence| {
                 sample = evidence.outputs.values().and_then(|[source, follow_up]| {
                     source.first_number().zip(follow_up.first_number())
                 });
@@ -283,13 +309,13 @@ impl Lead {
         Ticket { lane: self.lane, number: self.draws }
     }
 
-    /// Runs the next case, with the draws of `like`. Says whether it was judged on a follow-up that
-    /// differs.
+    /// Runs the next case, with the draws of `like` and the `source`, if there is one. Says whether it
+    /// was judged on a follow-up that differs.
     #[inline]
     fn next(
         &mut self,
         bench: &mut Bench<'_, '_>,
-        like: Ticket,
+        (like, source): (Ticket, Option<&[Value]>),
         judge: &mut dyn FnMut(&Evidence<'_>),
     ) -> bool {
         let Bench { lab, domain, inquiry, .. } = bench;
@@ -300,7 +326,7 @@ impl Lead {
             _ => !is_fenced || domain.admits(input),
         };
         let task = Task::Relate { candidate: &self.candidate, stranger: None, judge };
-        let job = Job { source: None, task, admits, shows: false };
+        let job = Job { source, task, admits, shows: false };
         let (ending, record) = lab.run_like(like, self.ticket(), job);
         self.busy += record.cost;
         let Record { stage, inputs: [source, follow_up], differs, .. } = record;
@@ -315,7 +341,7 @@ impl Lead {
                 self.is_useless |= inquiry.assumption.as_ref().is_some_and(|own| own.uses_fixture);
             }
             Ending::Reached(Stage::Assumed) => self.fence.of_guards = true,
-            Ending::Reached(Stage::Refused) => self.is_useless = true,
+            Ending::Reached(Stage::Refused) => self.leaves_domain = true,
             Ending::Reached(_) => {}
             Ending::Mishap(0, mishap) => domain.learn(Trouble { input: source, mishap }),
             Ending::Mishap(..) if stage == Stage::Derived => self.is_useless = true,
@@ -325,13 +351,14 @@ impl Lead {
             Ending::Mishap(_, mishap) => {
                 self.fence.of_guards = true;
                 let is_guarded = domain.exclude(&follow_up, !inquiry.has_input);
-                self.is_useless |= !is_guarded;
+                self.leaves_domain |= !is_guarded;
                 if is_guarded && !inquiry.has_input {
                     domain.troubles.push(Trouble { input: follow_up, mishap });
                 }
             }
         }
-        self.is_useless |= lab.halt.is_some() && self.changed < SCREENING.0
+        self.is_useless |= self.leaves_domain
+            || lab.halt.is_some() && self.changed < SCREENING.0
             || self.sources > (self.changed + 4) * RAREST.0
             || self.draws > (self.changed + 4) * RAREST.1;
         differs

@@ -2,7 +2,7 @@
 
 use super::attribute::Writer;
 use super::candidates::Signature;
-use super::confirm::confirm;
+use super::confirm::{confirm, cross_examine};
 use super::domain::{self, Domain, Trouble};
 use super::inquiry::Inquiry;
 use super::lab::{Halt, Lab, Mishap};
@@ -37,23 +37,29 @@ pub(super) fn search(
     let domain = Domain::survey(&mut lab, signature, settings.cases);
     let mut bench = Bench { lab, domain, inquiry, budget: settings.cases, suspects: Vec::new() };
 
-    let (mut leads, mut is_complete) = (Vec::new(), true);
+    let mut leads = Vec::new();
     if let Some(output) = bench.domain.output.clone() {
         let feedback = output.shape.as_ref().filter(|_| bench.domain.is_closed);
         let lanes = (domain::LANES..).step_by(lead::LANES as usize);
         for candidate in lanes.zip(signature.candidates(feedback)) {
             leads.push(Lead::screen(&mut bench, candidate, signature, &output));
         }
-        is_complete = confirm(&mut bench, &mut leads, watch.started);
     }
+    let (names, mut is_complete) = (Names::new(inquiry, source), true);
+    let near_misses = loop {
+        is_complete &= confirm(&mut bench, &mut leads, watch.started);
+        let (near_misses, sources): (Vec<_>, Vec<_>) =
+            ranking::near_misses(&leads, MOST_NEAR_MISSES)
+                .into_iter()
+                .filter_map(|finding| near_miss(&mut bench, finding, &names))
+                .unzip();
+        if cross_examine(&mut bench, &mut leads, &sources) {
+            break near_misses;
+        }
+    };
     if let Some(Halt::Error(message)) = bench.lab.halt {
         return Err(message);
     }
-    let names = Names::new(inquiry, source);
-    let near_misses = ranking::near_misses(&leads, MOST_NEAR_MISSES)
-        .into_iter()
-        .filter_map(|finding| near_miss(&mut bench, finding, &names))
-        .collect();
     let mut notes = troubles(&mut bench);
     if bench.domain.output.is_none() {
         notes.push("no source got an output; check `input` and `assume`".into());
@@ -61,6 +67,12 @@ pub(super) fn search(
     }
     if !is_complete {
         notes.push("time ran out for some looser relations; set `cases` to see them".into());
+    }
+    let strays = leads.iter().filter(|lead| lead.leaves_domain).count();
+    if strays > 0 {
+        notes.push(format!(
+            "{strays} of the transforms led to an error or a panic; to try them, keep `input` clear of the function's limits"
+        ));
     }
     let mut writer = Writer::new(inquiry, &names, &bench.domain);
     let relations =
@@ -70,12 +82,13 @@ pub(super) fn search(
     Ok(found)
 }
 
+/// With the source of its counterexample.
 #[inline]
 fn near_miss(
     bench: &mut Bench<'_, '_>,
     finding: Finding<'_>,
     names: &Names<'_>,
-) -> Option<NearMiss> {
+) -> Option<(NearMiss, Vec<Value>)> {
     let Finding { lead, tally, .. } = finding;
     let record = lead.counterexample(bench, tally)?;
     let call = |index: usize| {
@@ -89,13 +102,15 @@ fn near_miss(
         Some(Value::Text(k)) => Some(format!("{k:?}")),
         _ => None,
     };
-    Some(NearMiss {
+    let near_miss = NearMiss {
         relation: Writer::new(bench.inquiry, names, &bench.domain).suggestion(finding),
         violations: tally.violations,
         given: given.map(|k| format!("{} = {k}", names.fill("$k"))),
         source: call(0),
         follow_up: call(1),
-    })
+    };
+    let [source, _] = record.inputs;
+    Some((near_miss, source))
 }
 
 /// The shortest input of each kind on which the function did not return promptly.

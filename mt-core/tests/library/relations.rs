@@ -198,3 +198,17 @@ fn degrees_follow_their_membership_functions() {
     let (low, high) = (Degree::new(0.25), Degree::new(7.0));
     assert_eq!([low.and(high), low.or(high), !low].map(Degree::value), [0.25, 1.0, 0.75]);
 }
+
+#[test]
+fn a_run_that_compared_hardly_anything_but_nan_says_so() {
+    let report = |input| {
+        let roots = |x: f64| vec![(x.sqrt(), x.ln())];
+        let check = Check::new(input, identity(), roots, approx(0.0)).also(identity());
+        check.run().to_string()
+    };
+    assert!(report(-9.0..-1.0).contains("the outputs were NaN in 1000 of 1000 cases"));
+    assert!(!report(-9.0..9.0).contains("NaN"));
+
+    let exact = Check::new(-9.0..-1.0, identity(), f64::sqrt, equal()).run();
+    assert!(exact.to_string().contains("NaN is not `==` NaN"), "{exact}");
+}

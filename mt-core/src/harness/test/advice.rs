@@ -51,6 +51,9 @@ impl Test {
         }
         if descriptor.should_fail && !passed {
             page.row("hint", "this test has `should_fail`, which passes only on a violation");
+            if self.environment.settings.seed.and((descriptor.settings)().seed).is_some() {
+                page.row("hint", "MT_SEED took the place of its own `seed`");
+            }
         }
         let wraps = |add_one: fn(u8) -> u8| {
             panics::catch(|| add_one(std::hint::black_box(u8::MAX))).is_ok()

@@ -122,9 +122,16 @@ fn the_asymmetry_of_an_old_jaro_is_the_first_near_miss_and_is_shrunk() {
     let row =
         |label| page("jaro").lines().find_map(|line| line.trim().strip_prefix(label)).unwrap();
     assert!(row("near miss").trim().starts_with("swap_args: violated in"), "{}", page("jaro"));
+    assert!(row("keys").trim().starts_with("name = swap_args, transform = swap_args(), relation"));
     let letters = row("source").split('"').skip(1).step_by(2).map(str::len).sum::<usize>();
     assert!(letters <= 11, "{}", row("source"));
     assert!(!found("jaro").contains_key("swap_args"));
+}
+
+#[test]
+fn no_suggestion_fails_on_the_source_of_a_near_miss() {
+    says("columns", r#"columns("\n\r")"#);
+    assert!(!found("columns").get("duplicate").is_some_and(|keys| keys.contains("out * 2")));
 }
 
 #[test]
@@ -176,6 +183,8 @@ fn inputs_that_panic_are_named_and_assumed_away() {
     says("greatest", "greatest([]) panics: no items");
     says("greatest", "assume = |xs| !xs.is_empty() && (xs.len() != 5 || xs[0] > 0)");
     says("halved", "assume = |x| x % 2 != 1,");
+    says("share", "assume = |_, parts| parts > 0,");
+    says("weekday", "keep `input` clear of the function's limits");
     says("square", "assume = |x| (-1000..=1000).contains(&x), transform = negate()))]");
 }
 

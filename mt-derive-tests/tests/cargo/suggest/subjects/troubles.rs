@@ -38,3 +38,19 @@ pub fn halved(x: u32) -> u32 {
     assert!(x % 2 == 0, "an odd number");
     x / 2
 }
+
+#[metamorphic(suggest, input = (-99..99, -99..99))]
+pub fn share(total: i32, parts: i32) -> i32 {
+    assert!(parts >= 0, "a negative count");
+    total / parts
+}
+
+#[metamorphic(suggest, input = 0..=40, skip_errors)]
+pub fn weekday(day: u8) -> Option<u8> {
+    (day <= 40).then_some(day % 7)
+}
+
+#[metamorphic(suggest)]
+pub fn columns(text: &str) -> usize {
+    text.chars().count() - text.matches("\r\n").count()
+}
