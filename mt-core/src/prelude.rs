@@ -14,6 +14,18 @@
 //! | of numbers | [`approx`], [`approx_abs`], [`approx_rel`], [`approx_ulps`], [`converges`], [`same_distribution`] |
 //! | of collections | [`same_elements`], [`subset`], [`superset`], [`subsequence`], [`disjoint`], [`complete`], [`partition`], [`difference`] |
 //! | Selections | [`random`], [`adaptive`], [`max_min`], [`max_sum`] |
+//!
+//! The bounds in their signatures are sealed. For other types, write a closure.
+//!
+//! | Bound | Types |
+//! |---|---|
+//! | `Numbers` | A primitive number, or any nesting of vectors, arrays, tuples and `Option` of one such type. `Signed` leaves out unsigned integers, and `Fractional` all integers |
+//! | `Resizable` | `Vec`, `VecDeque`, `Box<[T]>` and `String` |
+//! | `Sequence` | Those, arrays, and several arguments of one type |
+//! | `Elements` | The standard collections, slices, arrays, `Option` and text, also behind a pointer |
+//! | `Length` | A `usize`, or a range of them |
+//! | `Pair` | Two arguments of one type |
+//! | `Judge` | `bool`, `Result<(), E>`, [`Degree`] and `()` |
 
 #[cfg(feature = "arbitrary")]
 pub use crate::generate::from_arbitrary;
