@@ -74,8 +74,8 @@ fn cargo(folder: &Path, arguments: &[&str]) -> String {
         .args(arguments)
         .current_dir(folder)
         .env_remove("CARGO_TARGET_DIR")
-// Cargo builds only path dependencies incrementally, and `mt-core` is one only here.
-.env("CARGO_INCREMENTAL", "0")
+        // Cargo builds only path dependencies incrementally, and `mt-core` is one only here.
+        .env("CARGO_INCREMENTAL", "0")
         .output()
         .expect("cargo starts");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
