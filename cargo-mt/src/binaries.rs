@@ -4,6 +4,7 @@
 //! cargo's configuration. So cargo is asked to run the binaries through this program, which only
 //! prints what it was given.
 
+use std::collections::HashMap;
 use std::env;
 use std::ffi::OsString;
 use std::io::BufReader;
@@ -24,8 +25,8 @@ pub struct Binary {
     pub launch: Launch,
     pub package: PackageId,
     pub target: Target,
+    /// With those that its build script turns on.
     pub features: Vec<String>,
-    pub debug_assertions: bool,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -100,6 +101,7 @@ pub fn build(
     let spinner = progress::spinner("Building");
     let mut child = command.stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
     let (mut artifacts, mut launches) = (Vec::new(), Vec::<Launch>::new());
+    let mut scripted = HashMap::new();
     for message in
         Message::parse_stream(BufReader::new(child.stdout.take().context("cargo has no output")?))
     {
@@ -113,6 +115,10 @@ pub fn build(
             {
                 spinner.suspend(|| eprint!("{said}"));
             }
+            Message::BuildScriptExecuted(script) => {
+                let features: Vec<_> = script.cfgs.iter().filter_map(|it| feature_of(it)).collect();
+                scripted.insert(script.package_id, features);
+            }
             Message::TextLine(line) => launches.extend(serde_json::from_str(&line)),
             _ => {}
         }
@@ -122,7 +128,8 @@ pub fn build(
     ensure!(status.success(), "cargo could not build the tests");
 
     let binaries = artifacts.into_iter().filter_map(|artifact| {
-        let Artifact { executable, package_id, target, features, profile, .. } = artifact;
+        let Artifact { executable, package_id, target, mut features, .. } = artifact;
+        features.extend(scripted.get(&package_id).into_iter().flatten().cloned());
         let executable = executable?;
         let launch = launches
             .iter()
@@ -135,8 +142,13 @@ pub fn build(
             package: package_id,
             target,
             features,
-            debug_assertions: profile.debug_assertions,
         }))
     });
     binaries.collect()
+}
+
+/// The `name` of `feature="name"`.
+fn feature_of(cfg: &str) -> Option<String> {
+    let (key, value) = cfg.split_once('=')?;
+    (key.trim() == "feature").then(|| value.trim().trim_matches('"').to_owned())
 }

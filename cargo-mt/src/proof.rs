@@ -102,7 +102,7 @@ impl Prover<'_> {
             root: binary.target.src_path.clone().into(),
             base: self.workspace.root.clone(),
             features: binary.features.clone(),
-            debug_assertions: binary.debug_assertions,
+            debug_assertions: entry.debug_assertions,
             pointer_width: if is_64 { 64 } else { 32 },
         };
         match mt_prove::prove(&target, &entry.id.test, &self.limits) {

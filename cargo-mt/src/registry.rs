@@ -34,6 +34,9 @@ pub struct Entry {
     /// Whether several runs add up to one longer run.
     #[serde(skip_serializing)]
     pub divisible: bool,
+    /// As the compiler had it, which `RUSTFLAGS` can set against the profile.
+    #[serde(skip_serializing)]
+    pub debug_assertions: bool,
 }
 
 #[derive(Clone)]

@@ -133,6 +133,7 @@ impl Registration {
             should_fail,
             ignore,
             divisible,
+            debug_assertions: self.__descriptor.build.debug_assertions,
         }
     }
 

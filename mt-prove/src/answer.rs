@@ -1,4 +1,4 @@
-//! What the prover says of a relation.
+//! The three answers, each with its evidence.
 
 use std::path::PathBuf;
 

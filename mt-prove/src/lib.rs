@@ -7,6 +7,8 @@
 //! symbolic inputs and leaves formulas of `terms`. `decide` puts those to the `solver`, and `explain`
 //! makes a failure readable. Each of them may stop with an `unknown`, and none may guess.
 
+#![doc(hidden)]
+
 mod answer;
 mod decide;
 mod explain;

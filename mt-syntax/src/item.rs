@@ -7,9 +7,10 @@ use proc_macro2::TokenStream;
 use syn::{Attribute, Error, ImplItem, ItemFn, ItemImpl, Path, Result, Signature};
 
 use crate::errors::{Errors, fail};
+use crate::function::Function;
 use crate::gather::{self, Declaration};
 use crate::keys::{self, Keys};
-use crate::model::{Annotated, Function};
+use crate::model::Annotated;
 
 /// Is shown each function whose attributes are valid.
 pub type Visitor<'a> = &'a mut dyn FnMut(&Annotated<'_>);

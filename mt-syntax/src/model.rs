@@ -1,15 +1,14 @@
 //! An annotated function and its tests, validated and ready to expand.
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
-use syn::{Attribute, Ident, ItemImpl, Path, Result, Safety, Signature};
+use syn::{Ident, Path, Result};
 
-use crate::errors::{Errors, fail};
+use crate::errors::Errors;
+use crate::function::Function;
 use crate::gather::Declaration;
 use crate::keys::Keys;
 use crate::library::Library;
 use crate::signature::Call;
-use crate::tokens::find;
 use crate::{chain, names, suggest, valid};
 
 pub struct Annotated<'a> {
@@ -18,13 +17,6 @@ pub struct Annotated<'a> {
     /// Whether the user named the library's path, which may then be relative.
     pub renamed: Option<Path>,
     pub tests: Vec<Test<'a>>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Function<'a> {
-    pub signature: &'a Signature,
-    pub attributes: &'a [Attribute],
-    pub owner: Option<&'a ItemImpl>,
 }
 
 /// One relation, for one choice of `types`.
@@ -37,30 +29,6 @@ pub struct Test<'a> {
     pub call: Call,
     /// The value of each entry of `types`.
     pub chosen: Vec<TokenStream>,
-}
-
-impl<'a> Function<'a> {
-    pub fn new(
-        signature: &'a Signature,
-        attributes: &'a [Attribute],
-        owner: Option<&'a ItemImpl>,
-    ) -> Result<Self> {
-        let tokens = signature.to_token_stream();
-        let this = signature
-            .receiver()
-            .map(ToTokens::to_token_stream)
-            .or_else(|| find(tokens, "Self").map(Into::into));
-        if let (Some(this), None) = (this, owner) {
-            return fail(this, "a method needs a bare `#[metamorphic]` on its `impl` block too");
-        }
-        if let Safety::Unsafe(keyword) = signature.safety {
-            return fail(
-                keyword,
-                "a test cannot know when this function is safe to call; annotate a safe wrapper",
-            );
-        }
-        Ok(Self { signature, attributes, owner })
-    }
 }
 
 impl<'a> Annotated<'a> {

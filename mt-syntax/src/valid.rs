@@ -5,9 +5,9 @@ use syn::{Error, Expr, Ident, Lit, Result, Type};
 
 use crate::code::{Closure, Code, Marker, Parameter};
 use crate::errors::{Errors, fail, nearest};
+use crate::function::Function;
 use crate::gather::Declaration;
 use crate::keys::{FORM_KEYS, Form, Keys};
-use crate::model::Function;
 use crate::signature::{Access, Argument, Call, Supply, generic_parameters, name_and_type, parts};
 use crate::tokens::{bare_expr, bare_type, callee, mentions};
 

@@ -111,6 +111,30 @@ fn an_overflow_refutes_only_if_the_compiled_function_panics() {
 }
 
 #[test]
+#[ignore = "needs z3"]
+fn the_code_is_read_as_it_was_compiled_whatever_the_profile_says() {
+    let code = "
+        #[cfg_attr(test, mt_core::metamorphic(transform = |a| !a))]
+        pub fn asserted(a: u32) -> u8 { debug_assert!(a != 0xDEAD_BEEF); 0 }
+
+        #[cfg(feature = \"scripted\")] const IS_ON: bool = true;
+        #[cfg(not(feature = \"scripted\"))] const IS_ON: bool = false;
+        #[cfg_attr(test, mt_core::metamorphic(transform = |a| !a))]
+        pub fn featured(a: u32) -> bool { IS_ON && a == 0xDEAD_BEEF }";
+    let project = Project::new("prove-as-compiled", code);
+    let manifest = std::fs::read_to_string(project.path().join("Cargo.toml")).unwrap();
+    let script = r#"fn main() { println!("cargo::rustc-cfg=feature=\"scripted\"") }"#;
+    project.write("build.rs", script).write(
+        "Cargo.toml",
+        manifest + "\n[profile.dev.package.prove-as-compiled]\ndebug-assertions = false",
+    );
+    // It does what `RUSTFLAGS` would, and spares the dependencies a new build.
+    project.write("wrapper", "#!/bin/sh\nexec \"$@\" -C debug-assertions=on");
+    shell(&project, "chmod +x wrapper; RUSTC_WORKSPACE_WRAPPER=$PWD/wrapper cargo mt prove")
+        .says("0 proved, 2 refuted, 0 unknown");
+}
+
+#[test]
 fn without_z3_it_says_how_to_install_it() {
     let project = Project::new("prove-no-solver", NEEDLE);
     // The tests are built first, so that nothing but cargo and rustc need be found afterwards.

@@ -19,6 +19,7 @@ pub(crate) struct Listed {
     pub ignore: bool,
     /// Whether several runs add up to one longer run.
     pub divisible: bool,
+    pub debug_assertions: bool,
 }
 
 pub(crate) fn listing(relations: impl Iterator<Item = Listed>) -> String {
@@ -35,6 +36,7 @@ pub(crate) fn listing(relations: impl Iterator<Item = Listed>) -> String {
             ("should_fail", listed.should_fail.into()),
             ("ignore", listed.ignore.into()),
             ("divisible", listed.divisible.into()),
+            ("debug_assertions", listed.debug_assertions.into()),
         ])
     });
     Json::Object(vec![("format", FORMAT.into()), ("relations", Json::List(relations.collect()))])

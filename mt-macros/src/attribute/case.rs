@@ -3,7 +3,8 @@
 use mt_syntax::code::{Code, Marker, Parameter};
 use mt_syntax::keys::{Category, Form, Given};
 use mt_syntax::library::generator;
-use mt_syntax::tokens::{blaming, mentions};
+use mt_syntax::order::{Order, Preparation};
+use mt_syntax::tokens::blaming;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Ident;
@@ -31,72 +32,48 @@ impl Writer<'_> {
         if let Form::Chain = self.keys.form() { self.chain() } else { self.relation(false) }
     }
 
-    /// All that does not need the source's output comes before the first call. A case that is
-    /// skipped then costs no call, and an overflow in a transform is never blamed on the function.
     fn relation(&mut self, is_link: bool) -> TokenStream {
         let keys = self.keys;
-        let mut late: Vec<&Given> = Vec::new();
-        let is_late = |code: &Code, late: &[&Given]| {
-            code.wants(Marker::Output) || late.iter().any(|given| mentions(code, &given.name))
-        };
-
+        let order = Order::of(keys);
         let mut before = self.note_input(&0usize, &source());
         let mut sources = vec![source()];
         if let Form::Combine(_) = keys.form() {
             sources.push(format_ident!("__mt_second"));
             before.extend(self.second_source(&sources[1]));
         }
-        let assume = |writer: &Self| {
-            sources.iter().map(|source| writer.assume(source)).collect::<TokenStream>()
-        };
-
-        let assumes_first = keys
-            .assume
-            .as_ref()
-            .is_some_and(|assume| keys.given.iter().all(|given| !mentions(assume, &given.name)));
-        if assumes_first {
-            before.extend(assume(self));
-        }
-        for given in &keys.given {
-            if is_late(&given.generator, &late) {
-                late.push(given);
-            } else {
-                before.extend(self.given(given));
-            }
-        }
-        let assumes_late = keys.assume.as_ref().is_some_and(|assume| is_late(assume, &late));
-        if !assumes_first && !assumes_late {
-            before.extend(assume(self));
-        }
-
+        before.extend(self.prepare(&order.before, &sources));
         if !is_link {
             before.extend(self.selection());
         }
 
-        let waits = !late.is_empty() || keys.derivations().any(|code| is_late(code, &late));
         let keeps_inputs = is_link || keys.judges().any(|code| code.wants(Marker::Inputs));
         let call = self.invoke(Invocation {
             index: quote!(0),
             callee: Callee::Source,
             input: source().into_token_stream(),
             output: source_output(),
-            needed_later: waits || keeps_inputs,
+            needed_later: order.waits || keeps_inputs,
         });
 
-        let mut after: TokenStream = late.iter().map(|given| self.given(given)).collect();
-        if assumes_late {
-            after.extend(assume(self));
-        }
+        let after = self.prepare(&order.after, &sources);
         let FollowUps { derivation, calls, verdict } = match keys.form() {
             Form::Varying(code) => self.varying(code),
             Form::Combine(code) => self.combined(code, &sources[1]),
             Form::Fixed(_) | Form::Chain => self.fixed(keeps_inputs, is_link),
         };
-        if waits {
+        if order.waits {
             quote!(#before #call #after #derivation #calls #verdict)
         } else {
             quote!(#before #derivation #call #calls #verdict)
         }
+    }
+
+    fn prepare(&mut self, steps: &[Preparation<'_>], sources: &[Ident]) -> TokenStream {
+        let each = steps.iter().map(|step| match step {
+            Preparation::Given(given) => self.given(given),
+            Preparation::Assume(_) => sources.iter().map(|source| self.assume(source)).collect(),
+        });
+        each.collect()
     }
 
     /// Each link is the whole case of a sibling, which leaves its follow-up in `__mt_next`.

@@ -107,7 +107,7 @@ impl Shown<'_, '_> {
         let Some(Head::Adt(id)) = ty.head() else { return Ok(true) };
         let is_range =
             self.program.krate.adt(id).module.is_model() && !self.program.krate.adt(id).is_enum;
-        Ok(!is_range && self.program.derives(id, "Debug")?)
+        Ok(!is_range && self.program.krate.derives(id, "Debug")?)
     }
 }
 

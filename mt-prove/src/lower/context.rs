@@ -4,16 +4,15 @@ use mt_syntax::tokens::as_written;
 use quote::ToTokens;
 use syn::spanned::Spanned;
 
-use super::program::Program;
-use super::traits::Requirement;
 use crate::ir::{Body, Expr, Label, Slot};
+use crate::request::Target;
 use crate::source::{Crate, ModuleId};
 use crate::types::{Head, Inference, Int, Ty};
 use crate::unknown::{At, Result, unknown};
 
 pub(super) struct Lowering<'a> {
-    pub program: &'a Program<'a>,
     pub krate: &'a Crate,
+    pub target: &'a Target,
     pub types: Inference,
     pub scope: Scope,
     /// Innermost last.
@@ -61,6 +60,24 @@ pub(super) enum ExitKind {
     Continue,
 }
 
+/// What must be true of a type for the machine's view of it to be right.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Requirement {
+    /// These traits are derived, for the type and all within it.
+    Derived(&'static [&'static str]),
+    /// An integer type, `bool` or `char`.
+    Primitive,
+    /// The same, but not by the fallback, which a lone `impl From` would get in before.
+    KnownPrimitive,
+}
+
+impl Requirement {
+    pub const CLONE: Self = Self::Derived(&["Clone"]);
+    pub const EQUALITY: Self = Self::Derived(&["PartialEq"]);
+    pub const ORDER: Self = Self::Derived(&["PartialEq", "PartialOrd"]);
+    pub const TOTAL_ORDER: Self = Self::Derived(&["PartialEq", "PartialOrd", "Ord"]);
+}
+
 /// A lowered expression and its type.
 pub(super) type Typed = (Expr, Ty);
 
@@ -71,10 +88,10 @@ impl Scope {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn new(program: &'a Program<'a>, scope: Scope) -> Self {
+    pub fn new(krate: &'a Crate, target: &'a Target, scope: Scope) -> Self {
         Self {
-            program,
-            krate: program.krate,
+            krate,
+            target,
             types: Inference::default(),
             scope,
             names: Vec::new(),
@@ -178,7 +195,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn int(&self, name: &str) -> Option<Ty> {
-        Int::named(name, self.program.target.pointer_width).map(|int| Head::Int(int).ty())
+        Int::named(name, self.target.pointer_width).map(|int| Head::Int(int).ty())
     }
 
     pub fn usize(&self) -> Ty {

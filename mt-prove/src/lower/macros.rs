@@ -25,7 +25,7 @@ impl Lowering<'_> {
             }
             kind @ ("assert" | "assert_eq" | "assert_ne") => {
                 let assertion = self.assertion(kind, call)?;
-                let runs = kind == name || self.program.target.debug_assertions;
+                let runs = kind == name || self.target.debug_assertions;
                 (if runs { assertion } else { Expr::unit() }, Ty::unit())
             }
             "matches" => (self.matches(call)?, Head::Bool.ty()),

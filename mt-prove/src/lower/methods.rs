@@ -6,8 +6,8 @@
 use mt_syntax::signature::name_and_type;
 use syn::{ExprMethodCall, PathArguments};
 
-use super::calls::Instance;
 use super::context::{Lowering, Typed};
+use super::instance::Instance;
 use crate::ir::Expr;
 use crate::source::{Crate, name_of};
 use crate::types::{Head, Ty};
@@ -30,6 +30,7 @@ impl Lowering<'_> {
             let referent = this.referent(&receiver.1);
             if let (Some(Head::Rng), "draw", Some(generator)) =
                 (this.types.head(&referent), name.as_str(), call.args.first())
+                && call.turbofish.is_none()
             {
                 let ty = this.types.fresh();
                 return Ok((this.draw(generator, &ty)?, ty));
@@ -130,7 +131,7 @@ impl Lowering<'_> {
             };
             let is_visible = match self.scope.module.is_model() {
                 true => function.module.is_model(),
-                false => function.is_public || !function.module.is_model(),
+                false => krate.is_within(self.scope.module, function.visible_in),
             };
             let (types, requirements) = (self.types.clone(), self.requirements.len());
             let mut attempt = || {

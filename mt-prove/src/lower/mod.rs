@@ -9,6 +9,7 @@ mod case;
 mod context;
 mod control;
 mod exprs;
+mod instance;
 mod macros;
 mod methods;
 mod operators;

@@ -3,8 +3,7 @@
 use mt_syntax::tokens::bare_expr;
 use syn::{BinOp, ExprBinary, ExprCast, ExprLit, ExprUnary, Lit, UnOp};
 
-use super::context::{Lowering, Typed, number};
-use super::traits::Requirement;
+use super::context::{Lowering, Requirement, Typed, number};
 use crate::ir::{Comparison, Expr, Pattern};
 use crate::terms::Op;
 use crate::types::{Head, Ty};

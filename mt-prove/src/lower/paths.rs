@@ -2,8 +2,8 @@
 
 use syn::{ExprPath, Fields, Path};
 
-use super::calls::Instance;
 use super::context::{Lowering, Name, Typed, quoted};
+use super::instance::Instance;
 use crate::ir::Expr;
 use crate::source::{Def, Namespace, name_of};
 use crate::types::{Head, Ty};

@@ -4,9 +4,8 @@ use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::{Pat, PatGuard, PatIdent, PatRange, PatSlice, RangeLimits, Token};
 
-use super::context::{Lowering, Typed, quoted};
+use super::context::{Lowering, Requirement, Typed, quoted};
 use super::paths::Item;
-use super::traits::Requirement;
 use crate::ir::{Comparison, Expr, Pattern};
 use crate::source::{Def, Namespace, name_of};
 use crate::types::{Head, Ty};

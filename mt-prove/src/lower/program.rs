@@ -10,7 +10,7 @@ use super::context::{Lowering, Scope};
 use super::patterns::Refutable;
 use crate::ir::{Body, Expr, Intrinsic, Pattern};
 use crate::request::Target;
-use crate::source::{AdtId, Crate, FunctionId, name_of, require_inert};
+use crate::source::{Crate, FunctionId, name_of, require_inert};
 use crate::types::{Head, Ty};
 use crate::unknown::Result;
 
@@ -33,7 +33,8 @@ impl<'a> Program<'a> {
 
     pub fn function(&self, id: FunctionId, generics: Vec<Ty>) -> Result<Rc<Body>> {
         self.cached(Key::Function(id, generics.clone()), || {
-            let mut lowering = Lowering::new(self, Scope::of(self.krate.function(id).module));
+            let mut lowering =
+                Lowering::new(self.krate, self.target, Scope::of(self.krate.function(id).module));
             let expr = lowering.function_body(id, &generics)?;
             lowering.finish(expr)
         })
@@ -42,7 +43,7 @@ impl<'a> Program<'a> {
     /// What `any()` does for `ty`.
     pub fn generator(&self, ty: &Ty) -> Result<Rc<Body>> {
         self.cached(Key::Generator(ty.clone()), || {
-            let mut lowering = Lowering::new(self, Scope::of(Crate::MODEL));
+            let mut lowering = Lowering::new(self.krate, self.target, Scope::of(Crate::MODEL));
             let expr = lowering.default_generator(ty)?;
             lowering.finish(expr)
         })
@@ -50,24 +51,14 @@ impl<'a> Program<'a> {
 
     #[cfg(test)]
     pub fn result(&self, id: FunctionId) -> Result<Ty> {
-        let mut lowering = Lowering::new(self, Scope::of(Crate::MODEL));
+        let mut lowering = Lowering::new(self.krate, self.target, Scope::of(Crate::MODEL));
         let instance = lowering.instance(id, None)?;
         Ok(lowering.signature(&instance)?.1)
     }
 
     /// The types of a variant's fields.
     pub fn fields(&self, ty: &Ty, variant: usize) -> Result<Vec<Ty>> {
-        let mut lowering = Lowering::new(self, Scope::of(Crate::MODEL));
-        let fields = lowering.field_types(ty, variant)?;
-        Ok(fields.iter().map(|field| lowering.types.finish(field)).collect())
-    }
-
-    pub fn derives(&self, id: AdtId, name: &str) -> Result<bool> {
-        let adt = self.krate.adt(id);
-        let spelt = adt.derives.iter().find(|path| mt_syntax::tokens::ends_with(path, name));
-        let Some(path) = spelt else { return Ok(false) };
-        Ok(adt.module.is_model()
-            || self.krate.known_macro(adt.module, path)?.as_deref() == Some(name))
+        Lowering::new(self.krate, self.target, Scope::of(Crate::MODEL)).known_fields(ty, variant)
     }
 
     fn cached(&self, key: Key, lower: impl FnOnce() -> Result<Body>) -> Result<Rc<Body>> {

@@ -2,7 +2,7 @@
 
 use syn::{GenericParam, Generics, Path, Type, TypeParamBound, WherePredicate};
 
-use super::context::{Lowering, Scope, quoted};
+use super::context::{Lowering, Requirement, Scope, quoted};
 use crate::source::{AdtId, Def, ModuleId, Namespace, name_of};
 use crate::types::{Head, Ty};
 use crate::unknown::{Result, unknown, unsupported};
@@ -11,23 +11,6 @@ use crate::words::is_among;
 /// The standard traits that may bound a parameter of the user's own.
 const PLAIN_BOUNDS: &str =
     "Add Clone Copy Debug Display Div Eq Mul Neg Ord PartialEq PartialOrd Rem Sized Sub";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Requirement {
-    /// These traits are derived, for the type and all within it.
-    Derived(&'static [&'static str]),
-    /// An integer type, `bool` or `char`.
-    Primitive,
-    /// The same, but not by the fallback, which a lone `impl From` would get in before.
-    KnownPrimitive,
-}
-
-impl Requirement {
-    pub const CLONE: Self = Self::Derived(&["Clone"]);
-    pub const EQUALITY: Self = Self::Derived(&["PartialEq"]);
-    pub const ORDER: Self = Self::Derived(&["PartialEq", "PartialOrd"]);
-    pub const TOTAL_ORDER: Self = Self::Derived(&["PartialEq", "PartialOrd", "Ord"]);
-}
 
 impl Lowering<'_> {
     pub(super) fn require(&mut self, ty: &Ty, requirement: Requirement) {
@@ -64,14 +47,14 @@ impl Lowering<'_> {
             Some(Head::Adt(id)) => {
                 let adt = self.krate.adt(id);
                 for name in traits {
-                    if !self.program.derives(id, name)? {
+                    if !self.krate.derives(id, name)? {
                         return unknown(format!("`{name}` of `{}` is not derived", adt.name));
                     }
                 }
                 if is_ordered && !self.discriminants(adt)?.is_sorted() {
                     return unsupported(format!("the order of `{}`", adt.name));
                 }
-                let fields = (0..adt.variants.len()).map(|index| self.program.fields(ty, index));
+                let fields = (0..adt.variants.len()).map(|index| self.known_fields(ty, index));
                 fields.collect::<Result<Vec<_>>>()?.concat()
             }
             _ => ty.arguments().to_vec(),

@@ -178,6 +178,13 @@ impl<'a> Lowering<'a> {
         self.tys(&scope, adt.variants[variant].fields.iter().map(|field| &field.ty))
     }
 
+    /// The same for a type whose inference is finished.
+    pub(super) fn known_fields(&self, ty: &Ty, variant: usize) -> Result<Vec<Ty>> {
+        let mut apart = Lowering::new(self.krate, self.target, self.scope.clone());
+        let fields = apart.field_types(ty, variant)?;
+        Ok(fields.iter().map(|field| apart.types.finish(field)).collect())
+    }
+
     /// The position and the type of a field.
     pub(super) fn member(
         &mut self,

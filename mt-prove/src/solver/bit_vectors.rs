@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use easy_smt::{Context, SExpr};
 use num_bigint::BigInt;
 
-use super::query::{Encoding, apply, symbol};
+use super::encoding::{Encoding, apply, symbol};
 use crate::terms::{Interval, Op, Term, Terms};
 
 pub(super) struct BitVectors<'a> {
@@ -110,7 +110,14 @@ impl Encoding for BitVectors<'_> {
     }
 
     fn checked(&self, term: Term, a: Term) -> SExpr {
-        self.wrap(term, a)
+        let (smt, own, both) = (self.smt, self.terms.interval(term), self.hull(term, a));
+        let (below, above) = if both.is_signed() { ("bvslt", "bvsgt") } else { ("bvult", "bvugt") };
+        let ends = [(below, &own.min, &both.min), (above, &own.max, &both.max)];
+        let passable = ends.into_iter().filter(|(_, end, reach)| end != reach);
+        passable.fold(self.operand(a, &own), |within, (beyond, end, _)| {
+            let is_beyond = apply(smt, beyond, [self.operand(a, &both), self.literal(end, &both)]);
+            smt.ite(is_beyond, self.literal(end, &own), within)
+        })
     }
 
     fn confine(&self, variable: Term) -> SExpr {

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use super::Outcome;
+use super::outcome::Outcome;
 use crate::terms::{Model, Node, Op, Term, Terms};
 
 /// The most cases times terms.

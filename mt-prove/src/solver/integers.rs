@@ -3,7 +3,7 @@
 use easy_smt::{Context, SExpr};
 use num_bigint::BigInt;
 
-use super::query::{Encoding, apply, symbol};
+use super::encoding::{Encoding, apply, symbol};
 use crate::terms::{Node, Op, Term, Terms};
 
 pub(super) struct Integers<'a> {
@@ -96,8 +96,14 @@ impl Encoding for Integers<'_> {
         smt.plus(apply(smt, "mod", [smt.sub(symbol(smt, a), min), count]), min)
     }
 
-    fn checked(&self, _: Term, a: Term) -> SExpr {
-        symbol(self.smt, a)
+    fn checked(&self, term: Term, a: Term) -> SExpr {
+        let (smt, own, operand) = (self.smt, self.terms.interval(term), self.terms.interval(a));
+        let ends = [("<", &own.min, &operand.min), (">", &own.max, &operand.max)];
+        let passable = ends.into_iter().filter(|(_, end, reach)| end != reach);
+        passable.fold(symbol(smt, a), |within, (beyond, end, _)| {
+            let end = self.literal(end);
+            smt.ite(apply(smt, beyond, [symbol(smt, a), end]), end, within)
+        })
     }
 
     fn confine(&self, variable: Term) -> SExpr {

@@ -6,9 +6,11 @@
 //! tried case by case.
 
 mod bit_vectors;
+mod encoding;
 mod enumeration;
 mod hints;
 mod integers;
+mod outcome;
 mod process;
 mod query;
 #[cfg(test)]
@@ -17,6 +19,7 @@ mod tests;
 use std::io;
 use std::time::{Duration, Instant};
 
+pub(crate) use outcome::Outcome;
 use process::Process;
 use query::Theory;
 
@@ -26,12 +29,6 @@ const FIRST_TURN: Duration = Duration::from_millis(400);
 
 /// How many earlier models are tried before z3 is asked.
 const REMEMBERED: usize = 32;
-
-pub(crate) enum Outcome<'a> {
-    Possible(Model<'a>),
-    Impossible,
-    OutOfTime,
-}
 
 pub(crate) struct Solver<'a> {
     terms: &'a Terms,

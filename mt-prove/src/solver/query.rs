@@ -5,11 +5,11 @@ use std::io;
 use std::time::Duration;
 
 use easy_smt::{Context, SExpr};
-use num_bigint::BigInt;
 
-use super::Outcome;
 use super::bit_vectors::BitVectors;
+use super::encoding::{Encoding, apply, symbol};
 use super::integers::Integers;
+use super::outcome::Outcome;
 use crate::terms::{Model, Node, Op, Term, Terms};
 
 /// Products and quotients of this many bits are cheap as circuits.
@@ -19,23 +19,6 @@ const NARROW_BITS: u64 = 12;
 pub(super) enum Theory {
     Integers,
     BitVectors,
-}
-
-/// How a theory writes integers.
-pub(super) trait Encoding {
-    const TACTIC: &str;
-
-    fn sort(&self, variable: Term) -> SExpr;
-    fn number(&self, term: Term) -> SExpr;
-    fn less(&self, a: Term, b: Term) -> SExpr;
-    fn equal(&self, a: Term, b: Term) -> SExpr;
-    fn choose(&self, term: Term, condition: Term, yes: Term, no: Term) -> SExpr;
-    fn binary(&self, term: Term, op: Op, a: Term, b: Term) -> SExpr;
-    fn wrap(&self, term: Term, a: Term) -> SExpr;
-    fn checked(&self, term: Term, a: Term) -> SExpr;
-    /// That the variable is within its interval.
-    fn confine(&self, variable: Term) -> SExpr;
-    fn read(&self, variable: Term, value: SExpr) -> Option<BigInt>;
 }
 
 impl Theory {
@@ -58,14 +41,6 @@ impl Theory {
             vec![Self::Integers, Self::BitVectors]
         }
     }
-}
-
-pub(super) fn symbol(smt: &Context, term: Term) -> SExpr {
-    smt.atom(format!("t{}", term.index()))
-}
-
-pub(super) fn apply<const N: usize>(smt: &Context, function: &str, operands: [SExpr; N]) -> SExpr {
-    smt.list([smt.atom(function)].into_iter().chain(operands).collect())
 }
 
 pub(super) fn ask<'a>(

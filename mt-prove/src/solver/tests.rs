@@ -20,10 +20,11 @@ fn term(terms: &Terms, rng: &mut Rng, variables: [Term; 2], depth: u32) -> Term 
         };
     };
     let (a, b) = (term(terms, rng, variables, depth), term(terms, rng, variables, depth));
-    match (rng.u8(..8), OPS[rng.usize(..OPS.len())]) {
+    match (rng.u8(..10), OPS[rng.usize(..OPS.len())]) {
         (0, _) => terms.wrap(a, &Interval::of_bits(3, rng.bool())),
         (1, _) => terms.choose(terms.less(a, b), term(terms, rng, variables, depth), b),
         (2, _) => terms.binary([Op::Shl, Op::Shr, Op::And][rng.usize(..3)], a, terms.number(3)),
+        (3 | 4, _) => terms.checked(a, &Interval::new(rng.i8(-3..=1), rng.i8(2..=5))),
         (_, op @ (Op::Shl | Op::Shr)) => {
             terms.binary(op, a, terms.wrap(b, &Interval::of_bits(2, false)))
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use proc_macro2::{LineColumn, Span};
 use syn::{Block, Expr, Fields, Generics, ItemFn, ItemImpl, ItemType, Signature};
 
-use super::expansion::{Expansion, Words};
+use super::spelling::{Words, name_of};
 use crate::unknown::{At, Location, Unknown};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +36,8 @@ pub(crate) struct Crate {
     pub(super) trait_items: HashSet<String>,
     /// The words of each `macro_rules!`, by its name.
     pub(super) macros: HashMap<String, Words>,
+    /// The macros' calls within code. Their names stay there, but an `impl` block holds everywhere.
+    pub(super) calls_in_code: Vec<Expansion>,
     /// Set by `#[macro_use] extern crate`, which may replace any standard macro.
     pub(super) imports_macros: Option<Unknown>,
 }
@@ -55,6 +57,21 @@ pub(super) struct Module {
     pub names: HashMap<String, Vec<Entry>>,
     pub globs: Vec<Entry>,
     pub expansions: Vec<Expansion>,
+}
+
+/// A place where items may come from that are not written out.
+pub(super) struct Expansion {
+    pub reach: Reach,
+    pub doubt: Unknown,
+}
+
+pub(super) enum Reach {
+    /// A macro's call. If it is one of the crate's own, its items are made of known words.
+    Call(Words),
+    /// A derive or an attribute. It is trusted not to redefine a name of the prelude.
+    Attribute,
+    /// A module whose text cannot be read.
+    Anything,
 }
 
 pub(super) struct Entry {
@@ -121,7 +138,7 @@ pub(crate) struct Function {
     pub body: Block,
     pub owner: Option<Rc<Impl>>,
     pub is_constant: bool,
-    pub is_public: bool,
+    pub visible_in: ModuleId,
     pub doubt: Option<Unknown>,
 }
 
@@ -167,6 +184,11 @@ impl Crate {
         Some(Location { file, line: span.start().line })
     }
 
+    /// Whether `module` is `outer`, or anywhere inside it.
+    pub fn is_within(&self, module: ModuleId, outer: ModuleId) -> bool {
+        self.ancestors(module).any(|ancestor| ancestor == outer)
+    }
+
     pub(super) fn module(&self, id: ModuleId) -> &Module {
         &self.modules[id.0]
     }
@@ -192,9 +214,4 @@ impl ModuleId {
     pub fn is_model(self) -> bool {
         self == Crate::MODEL
     }
-}
-
-/// `r#type` and `type` are one name.
-pub(crate) fn name_of(ident: &syn::Ident) -> String {
-    syn::ext::IdentExt::unraw(ident).to_string()
 }

@@ -8,17 +8,17 @@ use proc_macro2::Span;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{
-    Block, Fields, Ident, ImplItem, Item, ItemEnum, ItemImpl, ItemMod, ItemStruct, Signature,
-    StaticMutability, Stmt, TraitItem, UseTree, Visibility, parse_quote,
+    Block, Fields, Ident, ImplItem, Item, ItemEnum, ItemImpl, ItemMod, ItemStruct, Macro,
+    Signature, StaticMutability, Stmt, TraitItem, UseTree, Visibility, parse_quote,
 };
 
 use super::attributes::Attributes;
-use super::expansion::{Expansion, Reach, Words};
 use super::items::{
-    Adt, AdtId, Annotated, Crate, Def, Entry, Function, FunctionId, Impl, Meaning, Module,
-    ModuleId, Namespace, Variant, name_of,
+    Adt, AdtId, Annotated, Crate, Def, Entry, Expansion, Function, FunctionId, Impl, Meaning,
+    Module, ModuleId, Namespace, Reach, Variant,
 };
 use super::parts::{constant, head_of, variants_of};
+use super::spelling::{Words, name_of};
 use super::standard::MODEL;
 use crate::request::Target;
 use crate::unknown::Unknown;
@@ -110,7 +110,8 @@ impl Loader<'_> {
         self.own().expansions.push(Expansion { reach, doubt });
     }
 
-    fn entry(&self, meaning: Meaning, head: &Head<'_>, span: Span) -> Entry {
+    /// The module within which an item can be seen, and what is in doubt about the item.
+    fn visibility(&self, head: &Head<'_>, span: Span) -> (ModuleId, Option<Unknown>) {
         let own = self.krate.enclosing_mod(self.module);
         let parent = self.krate.module(own).parent.map(|parent| self.krate.enclosing_mod(parent));
         let mut doubt = head.doubt.clone();
@@ -124,6 +125,11 @@ impl Loader<'_> {
             }
             _ => Crate::ROOT,
         };
+        (visible_in, doubt)
+    }
+
+    fn entry(&self, meaning: Meaning, head: &Head<'_>, span: Span) -> Entry {
+        let (visible_in, doubt) = self.visibility(head, span);
         Entry { meaning, visible_in, at: self.krate.locate(self.module, span), doubt }
     }
 
@@ -190,16 +196,20 @@ impl Loader<'_> {
         owner: Option<&Rc<Impl>>,
         head: &Head<'_>,
     ) -> FunctionId {
+        self.visit_signature(&signature);
         self.visit_block(&body);
         let (id, name) = (FunctionId(self.krate.functions.len()), signature.ident.clone());
+        // A free function is found by its name, whose entry has the same doubt.
+        let (visible_in, doubt) = self.visibility(head, name.span());
+        let doubt = if owner.is_some() { doubt } else { head.doubt.clone() };
         self.krate.functions.push(Function {
             module: self.module,
             signature,
             body,
             owner: owner.cloned(),
             is_constant,
-            is_public: matches!(head.visibility, Visibility::Public(_)),
-            doubt: head.doubt.clone(),
+            visible_in,
+            doubt,
         });
         if owner.is_none() {
             self.define(&name, Namespace::Value, Def::Function(id), head);
@@ -220,7 +230,7 @@ impl Loader<'_> {
                 ImplItem::Fn(it) => (&it.attrs, &it.vis, (it.sig.clone(), it.block.clone(), false)),
                 ImplItem::Const(it) => (&it.attrs, &it.vis, constant(&it.ident, &it.ty, &it.expr)),
                 ImplItem::Macro(it) => {
-                    self.expansion(Reach::Call(Words::of_call(&it.mac)), it.span());
+                    self.expansion(Reach::Call(Words::of(&it.mac)), it.span());
                     continue;
                 }
                 _ => continue,
@@ -299,8 +309,7 @@ impl Loader<'_> {
                 for member in &it.items {
                     match member {
                         TraitItem::Fn(it) => {
-                            self.krate.trait_items.insert(name_of(&it.sig.ident));
-                            it.default.iter().for_each(|body| self.visit_block(body));
+                            self.krate.trait_items.extend([name_of(&it.sig.ident)])
                         }
                         TraitItem::Const(it) => self.krate.trait_items.extend([name_of(&it.ident)]),
                         TraitItem::Type(_) => {}
@@ -313,8 +322,9 @@ impl Loader<'_> {
                 Some(name) => {
                     self.krate.macros.entry(name_of(name)).or_default().add(it.mac.tokens.clone());
                 }
-                None => self.expansion(Reach::Call(Words::of_call(&it.mac)), it.mac.span()),
+                None => self.expansion(Reach::Call(Words::of(&it.mac)), it.mac.span()),
             },
+            Item::ForeignMod(it) => self.expansion(Reach::Call(Words::of(it)), it.span()),
             other => self.expansion(Reach::Anything, other.span()),
         }
     }
@@ -345,6 +355,24 @@ impl Visit<'_> for Loader<'_> {
         }
         let head = Head { visibility, doubt: self.doubt_of(&attributes) };
         self.item(item, attributes, variants, &head);
+        // Any expression may hold an `impl` block, even the length of an array.
+        let holds_unread_code = match item {
+            Item::Static(it) => !matches!(it.mutability, StaticMutability::None),
+            Item::Enum(_) | Item::Struct(_) | Item::Trait(_) | Item::Type(_) | Item::Union(_) => {
+                true
+            }
+            _ => false,
+        };
+        if holds_unread_code {
+            visit::visit_item(self, item);
+        }
+    }
+
+    fn visit_macro(&mut self, call: &Macro) {
+        if !self.module.is_model() {
+            let doubt = self.unknown("a macro may write an `impl` block", call.path.span());
+            self.krate.calls_in_code.push(Expansion { reach: Reach::Call(Words::of(call)), doubt });
+        }
     }
 
     fn visit_block(&mut self, block: &Block) {
@@ -354,6 +382,11 @@ impl Visit<'_> for Loader<'_> {
         let key = (self.module, block.brace_token.span.open().start());
         let mut child = self.child(true, self.doubt.clone());
         child.krate.blocks.insert(key, child.module);
+        for statement in &block.stmts {
+            if let Stmt::Macro(it) = statement {
+                child.expansion(Reach::Call(Words::of(&it.mac)), it.mac.path.span());
+            }
+        }
         visit::visit_block(&mut child, block);
     }
 }

@@ -9,9 +9,9 @@ mod items;
 mod load;
 mod parts;
 mod resolve;
+mod spelling;
 mod standard;
 
 pub(crate) use attributes::require_inert;
-pub(crate) use items::{
-    Adt, AdtId, Annotated, Crate, Def, FunctionId, ModuleId, Namespace, name_of,
-};
+pub(crate) use items::{Adt, AdtId, Annotated, Crate, Def, FunctionId, ModuleId, Namespace};
+pub(crate) use spelling::name_of;

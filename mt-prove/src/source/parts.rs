@@ -5,7 +5,8 @@ use syn::{
 };
 
 use super::attributes::Attributes;
-use super::items::{Variant, name_of};
+use super::items::Variant;
+use super::spelling::name_of;
 use crate::request::Target;
 
 /// A constant as a function without parameters, and that it is one.

@@ -4,8 +4,8 @@
 
 use syn::Fields;
 
-use super::expansion::{Expansion, Reach};
-use super::items::{AdtId, Crate, Def, Entry, Meaning, ModuleId, Namespace, name_of};
+use super::items::{AdtId, Crate, Def, Entry, Expansion, Meaning, ModuleId, Namespace, Reach};
+use super::spelling::name_of;
 use crate::unknown::{Result, Unknown, unknown};
 
 /// The lookups under way. Imports may lead in a circle, in which a name is not to be found.
@@ -43,6 +43,14 @@ impl Crate {
             Some(Def::Library(name)) => Some(name),
             _ => None,
         })
+    }
+
+    /// Whether the type has the standard or library derive `name`.
+    pub fn derives(&self, id: AdtId, name: &str) -> Result<bool> {
+        let adt = self.adt(id);
+        let spelt = adt.derives.iter().find(|path| mt_syntax::tokens::ends_with(path, name));
+        let Some(path) = spelt else { return Ok(false) };
+        Ok(adt.module.is_model() || self.known_macro(adt.module, path)?.as_deref() == Some(name))
     }
 
     pub fn variant(&self, adt: AdtId, name: &str) -> Option<Def> {
@@ -102,12 +110,22 @@ impl Crate {
 
     /// Fails if a macro anywhere in the crate may write an `impl` block with an item `name`.
     pub fn rule_out_hidden_item(&self, name: &str) -> Result<()> {
-        self.rule_out(|expansion| expansion.may_mention(self, &["fn", name]))
+        self.rule_out(|expansion| expansion.may_mention(self, &["fn", name]))?;
+        self.rule_out_in_code(&["fn", name])
     }
 
-    /// Fails if a macro of the crate is seen to implement the trait `name` for some type.
+    /// Fails if a macro of the crate is seen to implement the trait `name` for some type, or if
+    /// some of the crate cannot be read.
     pub fn rule_out_hidden_impl(&self, name: &str) -> Result<()> {
-        self.rule_out(|expansion| expansion.mentions(self, &["impl", name]))
+        self.rule_out(|it| {
+            matches!(it.reach, Reach::Anything) || it.mentions(self, &["impl", name])
+        })?;
+        self.rule_out_in_code(&["impl", name])
+    }
+
+    fn rule_out_in_code(&self, words: &[&str]) -> Result<()> {
+        let suspect = self.calls_in_code.iter().find(|call| call.mentions(self, words));
+        suspect.map_or(Ok(()), |call| Err(call.doubt.clone()))
     }
 
     fn rule_out(&self, is_suspect: impl Fn(&Expansion) -> bool) -> Result<()> {
@@ -266,7 +284,7 @@ impl Crate {
         match self.follow(module, path, Namespace::Type, trail)? {
             Some(Def::Module(source)) => {
                 // What comes through must be visible at each step of its way.
-                let is_shared = |&scope: &ModuleId| self.ancestors(viewer).any(|it| it == scope);
+                let is_shared = |&scope: &ModuleId| self.is_within(viewer, scope);
                 let both = self.ancestors(module).find(is_shared).unwrap_or(Self::ROOT);
                 return self.in_module(source, name, of, both, trail);
             }
@@ -292,7 +310,7 @@ impl Crate {
     }
 
     fn can_see(&self, viewer: ModuleId, module: ModuleId, entry: &Entry) -> bool {
-        viewer == module || self.ancestors(viewer).any(|scope| scope == entry.visible_in)
+        viewer == module || self.is_within(viewer, entry.visible_in)
     }
 
     fn is_in(&self, def: &Def, of: Namespace) -> bool {

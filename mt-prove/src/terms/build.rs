@@ -2,7 +2,9 @@
 
 use num_bigint::BigInt;
 
-use super::{Interval, Node, Op, Term, Terms};
+use super::arithmetic::Op;
+use super::interval::Interval;
+use super::store::{Node, Term, Terms};
 
 impl Terms {
     pub fn truth(&self, truth: bool) -> Term {

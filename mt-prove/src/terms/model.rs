@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use num_bigint::BigInt;
 
-use super::{Node, Term, Terms};
+use super::store::{Node, Term, Terms};
 
 /// A variable that it does not name is as near to zero as it can be.
 #[derive(Clone)]

@@ -77,3 +77,24 @@ fn what_stops_the_prover_is_placed_at_its_line() {
         "a macro may define a name that the code uses (subjects.rs:2)"
     );
 }
+
+#[test]
+fn a_drop_is_found_wherever_it_is_written() {
+    let subject = "struct Odd(u8); fn f(a: u8, _: u8) -> u8 { Odd(a).0 }";
+    let drop = "impl Drop for crate::Odd { fn drop(&mut self) { panic!() } }";
+    let defined = format!("macro_rules! spoil {{ () => {{ {drop} }} }}");
+    let said = |more: &str| outcome(&Scratch::new(&format!("{subject} {more}")).target);
+    for (more, reason) in [
+        (format!("{defined} fn other() {{ spoil!(); }}"), "a macro may write"),
+        (format!("fn other() {{ assert!({{ {drop} true }}) }}"), "a macro may write"),
+        (format!("type Other = [u8; {{ {drop} 1 }}];"), "`Drop` for `Odd`"),
+        (format!("static mut OTHER: u8 = {{ {drop} 1 }};"), "`Drop` for `Odd`"),
+        (r#"mod outer { #[cfg(unix)] #[path = "unix.rs"] mod os; }"#.into(), "a macro may"),
+    ] {
+        assert!(said(&more).starts_with(reason), "{more}: {}", said(&more));
+    }
+    assert_eq!(
+        said(r#"unsafe extern "C" { fn abs(n: i32) -> i32; } fn g() { log::info!(""); }"#),
+        "0"
+    );
+}

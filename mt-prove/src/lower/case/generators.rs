@@ -3,10 +3,9 @@
 use mt_syntax::tokens::bare_expr;
 use syn::{Expr as Syntax, ExprMethodCall, ExprRange, MetaList, PathArguments, RangeLimits};
 
-use super::rng;
+use super::code::rng;
 use crate::ir::{Comparison, Expr, Intrinsic};
-use crate::lower::context::{Lowering, Typed, number, quoted};
-use crate::lower::traits::Requirement;
+use crate::lower::context::{Lowering, Requirement, Typed, number, quoted};
 use crate::terms::Op;
 use crate::types::{Head, Ty};
 use crate::unknown::{Result, Unknown, unknown, unsupported};
@@ -29,7 +28,7 @@ impl Lowering<'_> {
             Syntax::MethodCall(call) => this.combinator(call, ty),
             other => match (other, this.library_call(other)?) {
                 (Syntax::Call(call), Some((name, arguments))) => {
-                    this.pin_value(&name, &call.func, ty)?;
+                    this.pin_value(&call.func, ty)?;
                     this.named_generator(&name, &arguments, ty)
                 }
                 _ => {
@@ -41,14 +40,11 @@ impl Lowering<'_> {
     }
 
     /// Takes in the `u8` of `any::<u8>()`.
-    fn pin_value(&mut self, name: &str, function: &Syntax, ty: &Ty) -> Result<()> {
+    fn pin_value(&mut self, function: &Syntax, ty: &Ty) -> Result<()> {
         let Syntax::Path(path) = bare_expr(function) else { return Ok(()) };
         let written = path.path.segments.last().map_or(&PathArguments::None, |it| &it.arguments);
-        match (name, &self.generic_arguments(&self.scope.clone(), written)?[..]) {
-            (_, []) => Ok(()),
-            ("any" | "just", [written]) => self.unify(ty, written),
-            _ => unsupported(quoted(path)),
-        }
+        let written = self.generic_arguments(&self.scope.clone(), written)?;
+        written.iter().try_for_each(|written| self.unify(ty, written))
     }
 
     fn named_generator(&mut self, name: &str, arguments: &[&Syntax], ty: &Ty) -> Result<Expr> {
@@ -166,7 +162,7 @@ impl Lowering<'_> {
     fn derived_generator(&mut self, ty: &Ty) -> Result<Expr> {
         let (adt, scope) = self.definition(ty)?;
         let is_derived =
-            matches!(ty.head(), Some(Head::Adt(id)) if self.program.derives(id, "Generate")?);
+            matches!(ty.head(), Some(Head::Adt(id)) if self.krate.derives(id, "Generate")?);
         if !is_derived && !self.is_model_type(ty, &["Option", "Result"]) {
             return unknown(format!("`Generate` of `{}` is not derived", adt.name));
         }
@@ -197,7 +193,7 @@ impl Lowering<'_> {
         let mut depths = Vec::new();
         for (index, variant) in self.definition(ty)?.0.variants.iter().enumerate() {
             let mut deepest = 0;
-            for (helper, ty) in variant.generators.iter().zip(self.program.fields(ty, index)?) {
+            for (helper, ty) in variant.generators.iter().zip(self.known_fields(ty, index)?) {
                 if helper.is_none() {
                     deepest = deepest.max(self.depth(&ty)?);
                 }

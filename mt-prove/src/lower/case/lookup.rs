@@ -1,5 +1,6 @@
 //! Finds the attribute that a test comes from.
 
+use mt_syntax::function::Function;
 use mt_syntax::item::{read_function, read_impl};
 use mt_syntax::model::{self, Test};
 use mt_syntax::names;
@@ -27,7 +28,7 @@ impl Program<'_> {
         let mut found = Vec::new();
         for (_, item) in self.krate.annotated.iter().filter(|(own, _)| *own == module) {
             let mut visit = |annotated: &model::Annotated<'_>, candidates: &[FunctionId]| {
-                let model::Function { signature, owner, .. } = annotated.function;
+                let Function { signature, owner, .. } = annotated.function;
                 let start = |name: &syn::Ident| name.span().start();
                 let mut functions = candidates.iter().copied();
                 let function = functions.find(|&id| {
@@ -58,7 +59,7 @@ impl Program<'_> {
     }
 
     fn lower_case(&self, module: ModuleId, function: FunctionId, test: &Test<'_>) -> Result<Body> {
-        let mut lowering = Lowering::new(self, Scope::of(module));
+        let mut lowering = Lowering::new(self.krate, self.target, Scope::of(module));
         for (key, _) in &test.keys.written {
             if !is_among(&key.to_string(), UNDERSTOOD) {
                 return lowering.at(key, |_| unsupported(format!("the key `{key}`")));

@@ -3,14 +3,13 @@
 use mt_syntax::code::{Code, Marker};
 use mt_syntax::keys::{Form, Given, Keys};
 use mt_syntax::model::Test;
+use mt_syntax::order::{Order, Preparation};
 use mt_syntax::signature::{Access, Supply, name_and_type};
-use mt_syntax::tokens::mentions;
 
-use super::tuple_or_only;
+use super::code::tuple_or_only;
 use crate::ir::{Expr, Pattern, Role, Step};
-use crate::lower::calls::Instance;
-use crate::lower::context::{ExitKind, Lowering, Typed, quoted};
-use crate::lower::traits::Requirement;
+use crate::lower::context::{ExitKind, Lowering, Requirement, Typed, quoted};
+use crate::lower::instance::Instance;
 use crate::source::name_of;
 use crate::types::{Head, Ty};
 use crate::unknown::{Result, unsupported};
@@ -62,31 +61,18 @@ impl Lowering<'_> {
 impl Case<'_, '_> {
     fn lower(mut self) -> Result<Expr> {
         let keys = self.keys;
-        let is_late = |code: &Code, late: &[&Given]| {
-            code.wants(Marker::Output) || late.iter().any(|given| mentions(code, &given.name))
-        };
         self.source("")?;
         if let Form::Combine(_) = keys.form() {
             self.source("_2")?;
         }
 
-        let assumes_first =
-            |assume: &Code| keys.given.iter().all(|given| !mentions(assume, &given.name));
-        let mut assume = keys.assume.as_ref();
-        self.assume(assume.take_if(|assume| assumes_first(assume)))?;
-        let mut late = Vec::new();
-        for given in &keys.given {
-            if is_late(&given.generator, &late) { late.push(given) } else { self.given(given)? }
-        }
-        self.assume(assume.take_if(|assume| !is_late(assume, &late)))?;
-
-        let waits = !late.is_empty() || keys.derivations().any(|code| is_late(code, &late));
+        let Order { before, after, waits } = Order::of(keys);
+        before.into_iter().try_for_each(|step| self.prepare(step))?;
         if !waits {
             self.derive()?;
         }
         self.call(self.sources[0].clone())?;
-        late.iter().try_for_each(|given| self.given(given))?;
-        self.assume(assume)?;
+        after.into_iter().try_for_each(|step| self.prepare(step))?;
         if waits {
             self.derive()?;
         }
@@ -123,8 +109,14 @@ impl Case<'_, '_> {
         Ok(())
     }
 
-    fn assume(&mut self, assume: Option<&Code>) -> Result<()> {
-        let Some(assume) = assume else { return Ok(()) };
+    fn prepare(&mut self, step: Preparation<'_>) -> Result<()> {
+        match step {
+            Preparation::Given(given) => self.given(given),
+            Preparation::Assume(assume) => self.assume(assume),
+        }
+    }
+
+    fn assume(&mut self, assume: &Code) -> Result<()> {
         for source in self.sources.clone() {
             let holds = self.lowering.code(assume, source, &|_| None, &Head::Bool.ty())?;
             let assumed = self.lowering.call_model("assume", vec![(holds, Head::Bool.ty())])?;

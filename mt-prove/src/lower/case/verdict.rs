@@ -2,12 +2,11 @@
 
 use mt_syntax::code::{Code, Parameter};
 
+use super::code::{Marked, tuple_or_only};
 use super::order::Case;
-use super::{Marked, tuple_or_only};
 use crate::ir::{Comparison, Expr, Pattern, Step};
-use crate::lower::context::{Lowering, Typed, quoted};
+use crate::lower::context::{Lowering, Requirement, Typed, quoted};
 use crate::lower::control::OK;
-use crate::lower::traits::Requirement;
 use crate::types::Head;
 use crate::unknown::{Result, unsupported};
 

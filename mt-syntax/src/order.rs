@@ -1,0 +1,49 @@
+//! When each `given` is drawn and `assume` is asked, around the call on the source.
+//!
+//! All that does not need the source's output comes before that call. A case that is skipped then
+//! costs no call, and an overflow in a transform is never blamed on the function.
+
+use crate::code::{Code, Marker};
+use crate::keys::{Given, Keys};
+use crate::tokens::mentions;
+
+#[derive(Clone, Copy)]
+pub enum Preparation<'a> {
+    Given(&'a Given),
+    Assume(&'a Code),
+}
+
+pub struct Order<'a> {
+    pub before: Vec<Preparation<'a>>,
+    pub after: Vec<Preparation<'a>>,
+    /// Whether the follow-ups, too, are derived only after the call.
+    pub waits: bool,
+}
+
+impl<'a> Order<'a> {
+    pub fn of(keys: &'a Keys) -> Self {
+        let is_late = |code: &Code, late: &[&Given]| {
+            code.wants(Marker::Output) || late.iter().any(|given| mentions(code, &given.name))
+        };
+        let (mut before, mut late) = (Vec::new(), Vec::new());
+        for given in &keys.given {
+            if is_late(&given.generator, &late) {
+                late.push(given);
+            } else {
+                before.push(Preparation::Given(given));
+            }
+        }
+        let mut after: Vec<_> = late.iter().copied().map(Preparation::Given).collect();
+        if let Some(assume) = &keys.assume {
+            if keys.given.iter().all(|given| !mentions(assume, &given.name)) {
+                before.insert(0, Preparation::Assume(assume));
+            } else if is_late(assume, &late) {
+                after.push(Preparation::Assume(assume));
+            } else {
+                before.push(Preparation::Assume(assume));
+            }
+        }
+        let waits = !late.is_empty() || keys.derivations().any(|code| is_late(code, &late));
+        Self { before, after, waits }
+    }
+}
