@@ -58,7 +58,7 @@ pub(super) fn confirm(bench: &mut Bench<'_, '_>, leads: &mut [Lead], started: In
     }
 }
 
-/// Whether all the shown relations survive the sources of the counterexamples that are shown too.
+/// Whether all the shown relations survive these sources.
 #[inline]
 pub(super) fn cross_examine(
     bench: &mut Bench<'_, '_>,

@@ -103,7 +103,8 @@ impl Measure {
         add(&format!("# >= {zero}"), 0.0, |x, bound| x >= bound);
         add(&format!("# > {zero}"), 0.0, |x, bound| x > bound);
         add(&format!("# >= {two}"), 2.0, |x, bound| x >= bound);
-        for bound in BOUNDS {
+        // Of lists of one item at most, nothing worth saying holds.
+        for bound in BOUNDS.into_iter().skip(usize::from(self.part == Part::Length)) {
             let literal = number.literal(bound);
             let code = match number.is_signed() {
                 true => format!("(-{literal}..={literal}).contains(&#)"),

@@ -367,7 +367,7 @@ impl Lead {
 
 impl Bench<'_, '_> {
     #[inline]
-    fn wants(&self, done: u64, (most, least): (u64, u64), busy: Duration) -> bool {
+    pub fn wants(&self, done: u64, (most, least): (u64, u64), busy: Duration) -> bool {
         let is_patient = self.budget.is_some() || self.lab.busy - busy < PATIENCE;
         self.lab.halt.is_none() && done < most && (done < least || is_patient)
     }

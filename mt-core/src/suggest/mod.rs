@@ -3,7 +3,7 @@
 //! Imports run one way, and a search flows the same way:
 //!
 //! `value`, `codec`, `outputs` (the function's types) → `transforms`, `claims`, `guards` (what is
-//! tried) → `trial`, `lab` (one case) → `domain`, `lead` → `confirm` → `search` → `attribute` → `harness`
+//! tried) → `trial`, `lab` (one case) → `domain`, `lead` → `confirm`, `steps` → `search` → `attribute` → `harness`
 //!
 //! Every function here is generic or `#[inline]`. Machine code is then made only in a crate that
 //! uses `suggest`, and the others do not wait for it.
@@ -24,6 +24,7 @@ mod names;
 mod outputs;
 mod ranking;
 mod search;
+mod steps;
 mod transforms;
 mod trial;
 mod value;

@@ -9,6 +9,7 @@ use super::lab::{Halt, Lab, Mishap};
 use super::lead::{self, Bench, Lead};
 use super::names::Names;
 use super::ranking::{self, Finding};
+use super::steps;
 use super::trial::Subject;
 use super::value::Value;
 use super::watch::{MOST_HANGS, Watch};
@@ -46,14 +47,16 @@ pub(super) fn search(
         }
     }
     let (names, mut is_complete) = (Names::new(inquiry, source), true);
+    let jumps = steps::around_jumps(&mut bench);
     let near_misses = loop {
+        while !cross_examine(&mut bench, &mut leads, &jumps) {}
         is_complete &= confirm(&mut bench, &mut leads, watch.started);
         let (near_misses, sources): (Vec<_>, Vec<_>) =
             ranking::near_misses(&leads, MOST_NEAR_MISSES)
                 .into_iter()
                 .filter_map(|finding| near_miss(&mut bench, finding, &names))
                 .unzip();
-        if cross_examine(&mut bench, &mut leads, &sources) {
+        if cross_examine(&mut bench, &mut leads, &[&sources[..], &jumps].concat()) {
             break near_misses;
         }
     };

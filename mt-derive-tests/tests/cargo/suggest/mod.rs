@@ -135,6 +135,17 @@ fn no_suggestion_fails_on_the_source_of_a_near_miss() {
 }
 
 #[test]
+fn a_threshold_that_random_cases_miss_refutes_a_suggestion() {
+    assert_eq!(found("shipping"), BTreeMap::new());
+    says("shipping", "near miss   scale");
+}
+
+#[test]
+fn an_overflow_is_avoided_by_small_items_and_not_by_lists_of_one() {
+    says("total", "name = permute, assume = |xs| xs.iter().all(|&item| item <= 1000),");
+}
+
+#[test]
 fn constants_are_fitted_and_recurrences_found() {
     assert_eq!(
         found("logarithm")["double"],

@@ -54,3 +54,13 @@ pub fn weekday(day: u8) -> Option<u8> {
 pub fn columns(text: &str) -> usize {
     text.chars().count() - text.matches("\r\n").count()
 }
+
+#[cfg_attr(test, mt_core::metamorphic(suggest))]
+pub fn total(xs: &[u32]) -> u32 {
+    xs.iter().sum()
+}
+
+#[cfg_attr(test, mt_core::metamorphic(suggest))]
+pub fn shipping(cents: u32) -> u32 {
+    if cents >= 7_500 { 0 } else { 495 }
+}
