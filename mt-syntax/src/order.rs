@@ -3,6 +3,8 @@
 //! All that does not need the source's output comes before that call. A case that is skipped then
 //! costs no call, and an overflow in a transform is never blamed on the function.
 
+use syn::Ident;
+
 use crate::code::{Code, Marker};
 use crate::keys::{Given, Keys};
 use crate::tokens::mentions;
@@ -21,7 +23,8 @@ pub struct Order<'a> {
 }
 
 impl<'a> Order<'a> {
-    pub fn of(keys: &'a Keys) -> Self {
+    /// `function` is the name of the one under test.
+    pub fn of(keys: &'a Keys, function: &Ident) -> Self {
         let is_late = |code: &Code, late: &[&Given]| {
             code.wants(Marker::Output) || late.iter().any(|given| mentions(code, &given.name))
         };
@@ -43,7 +46,9 @@ impl<'a> Order<'a> {
                 before.push(Preparation::Assume(assume));
             }
         }
-        let waits = !late.is_empty() || keys.derivations().any(|code| is_late(code, &late));
+        // Else the function's own overflow, in a transform that calls it, would pass for a skip.
+        let follows_the_call = |code| is_late(code, &late) || mentions(code, function);
+        let waits = !late.is_empty() || keys.derivations().any(follows_the_call);
         Self { before, after, waits }
     }
 }

@@ -17,7 +17,7 @@ pub use fallible::Fallible;
 pub use inputs::{Input, Sources, follow_ups, generates, listed};
 pub use inventory;
 pub use placement::{nested, require_module};
-pub use probes::{Answer, Probe, default_relation, judge_each};
+pub use probes::{Answer, Probe, default_relation, judge_each, require_content};
 
 pub use crate::generate::{derived, variant};
 pub use crate::harness::run_test;

@@ -3,8 +3,10 @@
 //! An inherent method wins over a trait's method, but only when its bounds can hold.
 
 use std::fmt::{self, Debug, Display};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::marker::PhantomData;
 
+use crate::panics::misuse;
 use crate::relation::{Judge, Judgement, Relation};
 
 pub struct Probe<'a, T>(pub &'a T);
@@ -22,7 +24,19 @@ impl<T: PartialEq> Probe<'_, T> {
     }
 }
 
+impl<T: Hash> Probe<'_, T> {
+    pub fn digest(self) -> Option<u64> {
+        let mut hasher = DefaultHasher::new();
+        self.0.hash(&mut hasher);
+        Some(hasher.finish())
+    }
+}
+
 pub trait Unable<T>: Sized {
+    fn digest(self) -> Option<u64> {
+        None
+    }
+
     fn debug(self) -> &'static dyn Debug {
         &WithoutDebug
     }
@@ -127,6 +141,17 @@ impl<T: PartialEq> Comparable for T {
 
 pub fn judge_each<O>(outputs: Vec<O>, mut judge: impl FnMut(usize, O) -> Judgement) -> Judgement {
     Judgement::of_all(outputs.into_iter().enumerate().map(|(index, output)| judge(index, output)))
+}
+
+/// Refuses what `observe` returned if its type has only one value.
+#[inline(always)]
+pub fn require_content<O>(_: &O) {
+    if size_of::<O>() == 0 {
+        misuse(format!(
+            "`observe` returns `{}`, so there is nothing to compare; return the value, as in `|mut out| {{ out.sort(); out }}`",
+            std::any::type_name::<O>()
+        ))
+    }
 }
 
 pub fn default_relation<O: Comparable>() -> Relation<O> {

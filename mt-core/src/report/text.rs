@@ -227,6 +227,9 @@ pub(crate) fn note_text(note: &Note, tally: Tally) -> String {
         Note::Blank(count) => format!(
             "the outputs were NaN in {count} of {cases}, and `approx` lets NaN match NaN; narrow `input`, or mend the function"
         ),
+        Note::Same => format!(
+            "every output of {cases} was the same; choose other sources with `input`, or write `relation = equal()` if that is intended"
+        ),
         Note::Stale(name) => format!(
             "{name} no longer replays as saved: the generators have changed; delete it if that is intended"
         ),

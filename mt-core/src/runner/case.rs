@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::coverage::Meter;
 use super::progress::Progress;
 use super::reach::{Class, Reach};
+use super::sameness::Sameness;
 use super::step::Step;
 use super::trace::{Given, Shown, Trace, one_line};
 use crate::attachment::collect;
@@ -23,6 +24,8 @@ pub struct Case<'a> {
     pub listed: Option<usize>,
     /// Whether values are to be noted. Only a case that is run again for its report pays for that.
     pub tracing: bool,
+    /// Of all cases so far.
+    pub sameness: Sameness,
     /// Whether a follow-up differs from the source.
     pub(super) changed: bool,
     pub(super) follow_ups: u64,
@@ -73,11 +76,11 @@ impl<'a> Case<'a> {
             rng: Rng::new(),
             listed: None,
             tracing: false,
+            sameness: Sameness::default(),
             changed: false,
             follow_ups: 0,
             link: None,
             repeats: false,
-
             judged: false,
             degree: 1.0,
             detail: None,

@@ -109,6 +109,8 @@ pub(crate) enum Note {
     ManySkips,
     /// So many cases compared nothing but NaN.
     Blank(u64),
+    /// Under the default relation, every output was the same.
+    Same,
     SelectionGaveWay,
     /// The saved case of this name no longer replays as it was saved.
     Stale(String),

@@ -13,6 +13,7 @@ mod findings;
 mod plan;
 mod progress;
 mod reach;
+mod sameness;
 mod search;
 mod step;
 mod trace;

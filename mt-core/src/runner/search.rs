@@ -194,6 +194,7 @@ impl Search<'_> {
             "so few cases could never show a rate above `tolerate`; raise `cases`"
         } else {
             self.notes.extend(budget.shortfall().into_iter().chain(self.counter.blankness()));
+            self.notes.extend(trials.case.sameness.is_suspect(cases).then_some(Note::Same));
             return Err(Conclusion::Held);
         }))
     }

@@ -29,7 +29,7 @@ impl Bag {
         Self(items.to_vec())
     }
 
-    #[metamorphic(fixture(self = Self::new(&[1, 2, 3])), input = 3..99, transform = shift(1))]
+    #[metamorphic(fixture(self = Self::new(&[1, 2, 3])), input = 3..99, transform = shift(1), relation = equal())]
     fn count_up_to(&self, limit: u8) -> usize {
         self.0.iter().filter(|&&x| x <= limit).count()
     }

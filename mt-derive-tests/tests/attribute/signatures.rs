@@ -92,7 +92,7 @@ where
     items.into_iter().any(|item| item == wanted)
 }
 
-#[metamorphic(fixture(unit = "kg", separator = ' ', log = Vec::new(), style = 3), transform = negate(), observe = |text| text.contains("kg"))]
+#[metamorphic(fixture(unit = "kg", separator = ' ', log = Vec::new(), style = 3), transform = negate(), observe = |text| text.contains("kg"), relation = equal())]
 fn label<S: Copy>(
     amount: i8,
     unit: &dyn Display,

@@ -64,6 +64,7 @@ fn a_token_replays_its_own_relation_and_no_other() {
 #[metamorphic(name = bad_transform, transform = |n| 1 / (n % 2), ignore)]
 #[metamorphic(name = bad_expect, transform = shift(1), expect = |_| panic!("oops"), ignore)]
 #[metamorphic(name = bad_observe, transform = shift(1), observe = |n| [0][n as usize], ignore)]
+#[metamorphic(name = empty_observe, transform = shift(1), observe = |n| vec![n].sort(), ignore)]
 #[metamorphic(name = bad_range, transform = shift(1), input = 3..3, ignore)]
 #[metamorphic(name = bad_tolerance, transform = shift(1), relation = approx(-1.0), ignore)]
 #[metamorphic(name = bad_arithmetic, transform = identity(), relation = |a, b| a + b >= a, ignore)]
@@ -84,6 +85,34 @@ fn an_overflow_in_a_transform_is_a_counted_skip() {
         assert_eq!((outcome.verdict(), outcome.cases()), (Verdict::Held, 1000));
         assert!(outcome.skipped() > 100, "{outcome}");
     }
+}
+
+#[metamorphic(transform = |n| magnitude(n), ignore)]
+fn magnitude(n: i32) -> i32 {
+    n.abs()
+}
+
+#[test]
+fn the_function_is_blamed_for_its_own_overflow_though_the_transform_calls_it() {
+    let expected = if cfg!(debug_assertions) { Verdict::Panicked } else { Verdict::Held };
+    assert_eq!(verdict("magnitude_metamorphic::holds"), expected);
+}
+
+#[metamorphic(name = unaware, transform = reverse(), ignore)]
+#[metamorphic(name = aware, transform = reverse(), relation = equal())]
+#[metamorphic(name = varied, transform = lower_case(), input = one_of(["https://A", "A"]), observe = |host| host.is_some())]
+fn host(url: &str) -> Option<String> {
+    url.strip_prefix("https://").map(str::to_owned)
+}
+
+#[test]
+fn a_run_whose_outputs_are_all_the_same_says_so_unless_the_relation_is_written() {
+    let says_so = |name| {
+        let outcome = run(&format!("verdicts::host_metamorphic::{name}"));
+        assert_eq!(outcome.verdict(), Verdict::Held);
+        outcome.to_string().contains("every output of 1000 cases was the same")
+    };
+    assert_eq!(["unaware", "aware", "varied"].map(says_so), [true, false, false]);
 }
 
 #[test]
@@ -109,6 +138,7 @@ fn a_fault_in_the_test_is_an_error_that_names_the_part() {
         ("bad_transform", "the transform panicked: attempt to divide by zero"),
         ("bad_expect", "`expect` panicked: oops"),
         ("bad_observe", "`observe` panicked: index out of bounds"),
+        ("empty_observe", "`observe` returns `()`, so there is nothing to compare"),
         ("bad_range", "a generator panicked: cannot draw from the empty range 3..3"),
         ("bad_tolerance", "the tolerance is -1"),
         ("too_few", "needs 2 or more follow-ups"),

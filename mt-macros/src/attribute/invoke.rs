@@ -1,5 +1,6 @@
 //! One call of the function under test, and the notes that a report is made from.
 
+use mt_syntax::code::Code;
 use mt_syntax::signature::{Access, Supply};
 use mt_syntax::tokens::blaming;
 use proc_macro2::TokenStream;
@@ -60,10 +61,20 @@ impl Writer<'_> {
                 observe,
                 self.apply(observe, Plain::One(quote!(#output)), &|_, _| quote!()),
             );
+            // A closure may judge a fixture, and `skip_errors` judges that there is no error.
+            let is_all = !matches!(self.keys.relation, Some(Code::Closure(_) | Code::Path(_)))
+                && self.keys.key("skip_errors").is_none();
+            let check = is_all.then(|| quote!(#private::require_content(&#output);));
             quote! {
                 __mt_case.enter(#private::Step::Observe);
                 let #output = #observed;
+                #check
             }
+        });
+        let is_default =
+            ["relation", "expect", "suggest"].iter().all(|key| self.keys.key(key).is_none());
+        let sameness = is_default.then(|| {
+            quote!(if __mt_case.sameness.is_open() { __mt_case.sameness.see(#private::Probe(&#output).digest()); })
         });
         let note = self.note_output(&index, &output);
         quote! {
@@ -71,6 +82,7 @@ impl Writer<'_> {
             __mt_case.enter(#private::Step::Function(#index));
             let #output = #call;
             #observation
+            #sameness
             if __mt_case.tracing { #note }
         }
     }

@@ -66,7 +66,7 @@ impl Case<'_, '_> {
             self.source("_2")?;
         }
 
-        let Order { before, after, waits } = Order::of(keys);
+        let Order { before, after, waits } = Order::of(keys, &self.test.call.name);
         before.into_iter().try_for_each(|step| self.prepare(step))?;
         if !waits {
             self.derive()?;
