@@ -64,7 +64,7 @@ fn a_token_replays_its_own_relation_and_no_other() {
 #[metamorphic(name = bad_transform, transform = |n| 1 / (n % 2), ignore)]
 #[metamorphic(name = bad_expect, transform = shift(1), expect = |_| panic!("oops"), ignore)]
 #[metamorphic(name = bad_observe, transform = shift(1), observe = |n| [0][n as usize], ignore)]
-#[metamorphic(name = empty_observe, transform = shift(1), observe = |n| vec![n].sort(), ignore)]
+#[metamorphic(name = empty_observe, transform = shift(1), observe = |n| [n].sort(), ignore)]
 #[metamorphic(name = bad_range, transform = shift(1), input = 3..3, ignore)]
 #[metamorphic(name = bad_tolerance, transform = shift(1), relation = approx(-1.0), ignore)]
 #[metamorphic(name = bad_arithmetic, transform = identity(), relation = |a, b| a + b >= a, ignore)]
