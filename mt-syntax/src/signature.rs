@@ -16,7 +16,6 @@ use crate::tokens::{bare_type, blaming, ends_with, find, mentions};
 /// The function, with its generic parameters filled in.
 pub struct Call {
     pub path: TokenStream,
-    pub name: Ident,
     /// The type whose `impl` block holds the function.
     pub owner: Option<TokenStream>,
     pub parameters: Vec<Parameter>,
@@ -168,7 +167,6 @@ impl Call {
         };
         Ok(Self {
             path: path(signature, owner, &bindings),
-            name: signature.ident.clone(),
             owner: owner.map(|block| substitute(&block.self_ty, &bindings, "static")),
             parameters,
             aliases,

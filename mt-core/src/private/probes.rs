@@ -3,7 +3,7 @@
 //! An inherent method wins over a trait's method, but only when its bounds can hold.
 
 use std::fmt::{self, Debug, Display};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::marker::PhantomData;
 
 use crate::panics::misuse;
@@ -26,9 +26,7 @@ impl<T: PartialEq> Probe<'_, T> {
 
 impl<T: Hash> Probe<'_, T> {
     pub fn digest(self) -> Option<u64> {
-        let mut hasher = DefaultHasher::new();
-        self.0.hash(&mut hasher);
-        Some(hasher.finish())
+        Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(self.0))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Where two long outputs differ.
 
 use super::page::Tone;
+use super::wording::plural;
 use crate::runner::Shown;
 
 /// Outputs up to this long, on one line, are compared well enough by eye.
@@ -41,10 +42,7 @@ pub(super) fn diff(old: &Shown, new: &Shown) -> Vec<(Tone, String)> {
     };
     let mut shown = Vec::new();
     if skipped > 0 {
-        shown.push((
-            Tone::Plain,
-            format!("  ... {skipped} equal line{}", if skipped == 1 { "" } else { "s" }),
-        ));
+        shown.push((Tone::Plain, format!("  ... {}", plural(skipped as u64, "equal line"))));
     }
     for (index, &(tone, line)) in edits.iter().enumerate() {
         if shown.len() >= MAX_LINES {

@@ -9,6 +9,7 @@ mod result_file;
 mod suggestions;
 mod tasks;
 mod text;
+mod wording;
 
 pub(crate) use command::replay_command;
 pub(crate) use page::{Page, Tone};

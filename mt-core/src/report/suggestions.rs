@@ -2,6 +2,7 @@
 
 use super::json::Json;
 use super::page::{Page, Tone};
+use super::wording::plural;
 
 const CAVEAT: &str =
     "These say what the code does, not what it should do. Keep those that it should.";
@@ -132,11 +133,8 @@ impl Inquired<'_> {
             let note = page.fit(note);
             page.row("note", &note);
         }
-        let plural = if found.transforms == 1 { "" } else { "s" };
-        page.row(
-            "tried",
-            &format!("{} transform{plural}, with MT_SEED={}", found.transforms, self.seed),
-        );
+        let tried = plural(found.transforms as u64, "transform");
+        page.row("tried", &format!("{tried}, with MT_SEED={}", self.seed));
     }
 }
 

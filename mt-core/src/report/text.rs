@@ -2,6 +2,7 @@
 
 use super::diff::diff;
 use super::page::{Page, Tone};
+use super::wording::plural;
 use crate::runner::{
     Call, Cause, Conclusion, Failure, Fault, Findings, Given, LEVEL, Note, Origin, Reached, Step,
     Tally, Trace, Verdict,
@@ -82,10 +83,6 @@ fn describe_statistics(page: &mut Page, Findings { tally, tolerated, reached, ..
 
 fn counts(Tally { cases, skipped, trivial, .. }: Tally) -> String {
     format!("{}, of which {trivial} trivial; {skipped} more skipped", plural(cases, "case"))
-}
-
-fn plural(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn describe_failure(page: &mut Page, heading: &Heading, failure: &Failure) {

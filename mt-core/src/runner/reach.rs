@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt::Debug;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use super::trace::one_line;
 use crate::sorting::sort_by;
@@ -50,9 +50,7 @@ impl Reach {
 
     /// `text` is `None` for a candidate, which may never run.
     pub fn set(&mut self, category: usize, choice: &impl Hash, text: Option<&dyn Debug>) {
-        let mut hasher = DefaultHasher::new();
-        choice.hash(&mut hasher);
-        self.frame[category] = hasher.finish();
+        self.frame[category] = BuildHasherDefault::<DefaultHasher>::new().hash_one(choice);
         let choices = &mut self.categories[category].choices;
         if let Some(text) = text.filter(|_| choices.len() < MAX_CHOICES) {
             choices.entry(self.frame[category]).or_insert_with(|| (one_line(text), 0));

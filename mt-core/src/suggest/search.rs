@@ -49,6 +49,7 @@ pub(super) fn search(
     let (names, mut is_complete) = (Names::new(inquiry, source), true);
     let jumps = steps::around_jumps(&mut bench);
     let near_misses = loop {
+        // First too, so that no time goes to confirming a relation that a jump refutes.
         while !cross_examine(&mut bench, &mut leads, &jumps) {}
         is_complete &= confirm(&mut bench, &mut leads, watch.started);
         let (near_misses, sources): (Vec<_>, Vec<_>) =

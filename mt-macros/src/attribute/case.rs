@@ -34,7 +34,7 @@ impl Writer<'_> {
 
     fn relation(&mut self, is_link: bool) -> TokenStream {
         let keys = self.keys;
-        let order = Order::of(keys, &self.call.name);
+        let order = Order::of(keys, self.function);
         let mut before = self.note_input(&0usize, &source());
         let mut sources = vec![source()];
         if let Form::Combine(_) = keys.form() {

@@ -62,9 +62,10 @@ impl Writer<'_> {
                 self.apply(observe, Plain::One(quote!(#output)), &|_, _| quote!()),
             );
             // A closure may judge a fixture, and `skip_errors` judges that there is no error.
-            let is_all = !matches!(self.keys.relation, Some(Code::Closure(_) | Code::Path(_)))
-                && self.keys.key("skip_errors").is_none();
-            let check = is_all.then(|| quote!(#private::require_content(&#output);));
+            let is_sole_evidence =
+                !matches!(self.keys.relation, Some(Code::Closure(_) | Code::Path(_)))
+                    && self.keys.key("skip_errors").is_none();
+            let check = is_sole_evidence.then(|| quote!(#private::require_content(&#output);));
             quote! {
                 __mt_case.enter(#private::Step::Observe);
                 let #output = #observed;

@@ -17,6 +17,7 @@ pub struct Writer<'a> {
     pub keys: &'a Keys,
     pub links: &'a [(Ident, Keys)],
     pub call: &'a Call,
+    pub function: &'a Ident,
     /// The expression that draws one more source.
     pub another_source: TokenStream,
     pub is_async: bool,
@@ -41,6 +42,7 @@ impl<'a> Writer<'a> {
             keys: &test.keys,
             links: &test.links,
             call: &test.call,
+            function: &annotated.function.signature.ident,
             another_source: TokenStream::new(),
             is_async: annotated.function.signature.asyncness.is_some()
                 || test.keys.runtime.is_some(),

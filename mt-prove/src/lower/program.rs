@@ -10,7 +10,7 @@ use super::context::{Lowering, Scope};
 use super::patterns::Refutable;
 use crate::ir::{Body, Expr, Intrinsic, Pattern};
 use crate::request::Target;
-use crate::source::{Crate, FunctionId, name_of, require_inert};
+use crate::source::{Crate, FunctionId, ModuleId, name_of, require_inert};
 use crate::types::{Head, Ty};
 use crate::unknown::Result;
 
@@ -33,8 +33,7 @@ impl<'a> Program<'a> {
 
     pub fn function(&self, id: FunctionId, generics: Vec<Ty>) -> Result<Rc<Body>> {
         self.cached(Key::Function(id, generics.clone()), || {
-            let mut lowering =
-                Lowering::new(self.krate, self.target, Scope::of(self.krate.function(id).module));
+            let mut lowering = self.lowering(self.krate.function(id).module);
             let expr = lowering.function_body(id, &generics)?;
             lowering.finish(expr)
         })
@@ -43,7 +42,7 @@ impl<'a> Program<'a> {
     /// What `any()` does for `ty`.
     pub fn generator(&self, ty: &Ty) -> Result<Rc<Body>> {
         self.cached(Key::Generator(ty.clone()), || {
-            let mut lowering = Lowering::new(self.krate, self.target, Scope::of(Crate::MODEL));
+            let mut lowering = self.lowering(Crate::MODEL);
             let expr = lowering.default_generator(ty)?;
             lowering.finish(expr)
         })
@@ -51,14 +50,18 @@ impl<'a> Program<'a> {
 
     #[cfg(test)]
     pub fn result(&self, id: FunctionId) -> Result<Ty> {
-        let mut lowering = Lowering::new(self.krate, self.target, Scope::of(Crate::MODEL));
+        let mut lowering = self.lowering(Crate::MODEL);
         let instance = lowering.instance(id, None)?;
         Ok(lowering.signature(&instance)?.1)
     }
 
     /// The types of a variant's fields.
     pub fn fields(&self, ty: &Ty, variant: usize) -> Result<Vec<Ty>> {
-        Lowering::new(self.krate, self.target, Scope::of(Crate::MODEL)).known_fields(ty, variant)
+        self.lowering(Crate::MODEL).known_fields(ty, variant)
+    }
+
+    pub(super) fn lowering(&self, module: ModuleId) -> Lowering<'a> {
+        Lowering::new(self.krate, self.target, Scope::of(module))
     }
 
     fn cached(&self, key: Key, lower: impl FnOnce() -> Result<Body>) -> Result<Rc<Body>> {

@@ -66,9 +66,8 @@ impl Crate {
                 _ => unknown(format!("cannot find the module `{name}`")),
             }
         })?;
-        let mut expansions = self.module(module).expansions.iter();
-        let unread = expansions.find(|it| matches!(it.reach, Reach::Anything));
-        unread.map_or(Ok(module), |expansion| Err(expansion.doubt.clone()))
+        rule_out(&self.module(module).expansions, |it| matches!(it.reach, Reach::Anything))?;
+        Ok(module)
     }
 
     /// Fails if a trait of this crate may have an item `name`.
@@ -76,7 +75,7 @@ impl Crate {
         if self.trait_items.contains(name) {
             return unknown(format!("a trait of this crate also has a `{name}`"));
         }
-        self.rule_out(|expansion| expansion.mentions(self, &["trait", name]))
+        self.rule_out_in_modules(|expansion| expansion.mentions(self, &["trait", name]))
     }
 
     /// Fails if a trait of another crate, which may have an item `name`, may be in scope.
@@ -88,9 +87,7 @@ impl Crate {
             }
             seen.push(id);
             let module = self.module(id);
-            if let Some(expansion) = module.expansions.iter().find(|it| it.may_import(self)) {
-                return Err(expansion.doubt.clone());
-            }
+            rule_out(&module.expansions, |it| it.may_import(self))?;
             let imports = module.names.values().flatten().map(|entry| (entry, false));
             for (entry, is_glob) in imports.chain(module.globs.iter().map(|glob| (glob, true))) {
                 let Meaning::Import(path) = &entry.meaning else { continue };
@@ -110,27 +107,25 @@ impl Crate {
 
     /// Fails if a macro anywhere in the crate may write an `impl` block with an item `name`.
     pub fn rule_out_hidden_item(&self, name: &str) -> Result<()> {
-        self.rule_out(|expansion| expansion.may_mention(self, &["fn", name]))?;
+        self.rule_out_in_modules(|expansion| expansion.may_mention(self, &["fn", name]))?;
         self.rule_out_in_code(&["fn", name])
     }
 
     /// Fails if a macro of the crate is seen to implement the trait `name` for some type, or if
     /// some of the crate cannot be read.
     pub fn rule_out_hidden_impl(&self, name: &str) -> Result<()> {
-        self.rule_out(|it| {
+        self.rule_out_in_modules(|it| {
             matches!(it.reach, Reach::Anything) || it.mentions(self, &["impl", name])
         })?;
         self.rule_out_in_code(&["impl", name])
     }
 
     fn rule_out_in_code(&self, words: &[&str]) -> Result<()> {
-        let suspect = self.calls_in_code.iter().find(|call| call.mentions(self, words));
-        suspect.map_or(Ok(()), |call| Err(call.doubt.clone()))
+        rule_out(&self.calls_in_code, |call| call.mentions(self, words))
     }
 
-    fn rule_out(&self, is_suspect: impl Fn(&Expansion) -> bool) -> Result<()> {
-        let mut expansions = self.modules.iter().flat_map(|module| &module.expansions);
-        expansions.find(|it| is_suspect(it)).map_or(Ok(()), |it| Err(it.doubt.clone()))
+    fn rule_out_in_modules(&self, is_suspect: impl Fn(&Expansion) -> bool) -> Result<()> {
+        rule_out(self.modules.iter().flat_map(|module| &module.expansions), is_suspect)
     }
 
     fn lexical(
@@ -262,11 +257,9 @@ impl Crate {
                 Err(reason) => doubt = Some(reason),
             }
         }
-        let mut expansions = self.module(module).expansions.iter();
-        match expansions.find(|expansion| expansion.may_define(self, name, of, found.is_some())) {
-            Some(expansion) => Err(expansion.doubt.clone()),
-            None => doubt.filter(|_| found.is_none()).map_or(Ok(found), Err),
-        }
+        let expansions = &self.module(module).expansions;
+        rule_out(expansions, |it| it.may_define(self, name, of, found.is_some()))?;
+        doubt.filter(|_| found.is_none()).map_or(Ok(found), Err)
     }
 
     fn through(
@@ -322,6 +315,14 @@ impl Crate {
             _ => of == Namespace::Type,
         }
     }
+}
+
+/// Fails with the doubt of the first expansion that is suspect.
+fn rule_out<'a>(
+    expansions: impl IntoIterator<Item = &'a Expansion>,
+    is_suspect: impl Fn(&Expansion) -> bool,
+) -> Result<()> {
+    expansions.into_iter().find(|it| is_suspect(it)).map_or(Ok(()), |it| Err(it.doubt.clone()))
 }
 
 fn other_crate(name: &str) -> Def {

@@ -7,7 +7,7 @@ use mt_syntax::names;
 use syn::Item;
 
 use crate::ir::Body;
-use crate::lower::context::{Lowering, Scope};
+use crate::lower::context::Lowering;
 use crate::lower::program::Program;
 use crate::source::{Annotated, FunctionId, ModuleId, name_of};
 use crate::types::Ty;
@@ -59,7 +59,7 @@ impl Program<'_> {
     }
 
     fn lower_case(&self, module: ModuleId, function: FunctionId, test: &Test<'_>) -> Result<Body> {
-        let mut lowering = Lowering::new(self.krate, self.target, Scope::of(module));
+        let mut lowering = self.lowering(module);
         for (key, _) in &test.keys.written {
             if !is_among(&key.to_string(), UNDERSTOOD) {
                 return lowering.at(key, |_| unsupported(format!("the key `{key}`")));

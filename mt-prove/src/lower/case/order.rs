@@ -66,7 +66,8 @@ impl Case<'_, '_> {
             self.source("_2")?;
         }
 
-        let Order { before, after, waits } = Order::of(keys, &self.test.call.name);
+        let function = &self.lowering.krate.function(self.subject.id).signature.ident;
+        let Order { before, after, waits } = Order::of(keys, function);
         before.into_iter().try_for_each(|step| self.prepare(step))?;
         if !waits {
             self.derive()?;
