@@ -23,27 +23,27 @@ impl Stream {
 
 /// Where a case starts in its stream. With this alone it can be made again.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Place {
+pub(crate) struct StreamPosition {
     pub number: u64,
     /// How many words the earlier cases of its block took.
     pub offset: u64,
     /// Set for a case of a selection, which has a block to itself.
-    pub lean: Option<Lean>,
+    pub bias: Option<Bias>,
 }
 
 /// What the source of a selection's case leans to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lean {
+pub(crate) enum Bias {
     Uniform,
     Edges,
     /// As without a selection.
     Usual,
 }
 
-impl Place {
+impl StreamPosition {
     /// A case that does not depend on those before it, most of which never run.
-    pub fn apart(number: u64, lean: Lean) -> Self {
-        Self { number, offset: 0, lean: Some(lean) }
+    pub fn apart(number: u64, bias: Bias) -> Self {
+        Self { number, offset: 0, bias: Some(bias) }
     }
 }
 
@@ -63,12 +63,12 @@ impl Bits {
         Self::seeded(stream.first.wrapping_add(block.wrapping_mul(stream.stride)))
     }
 
-    pub fn at(stream: Stream, place: Place) -> Self {
+    pub fn at(stream: Stream, position: StreamPosition) -> Self {
         let mut bits = Self::of_block(
             stream,
-            if place.lean.is_some() { place.number } else { place.number / BLOCK },
+            if position.bias.is_some() { position.number } else { position.number / BLOCK },
         );
-        while bits.taken < place.offset {
+        while bits.taken < position.offset {
             bits.word();
         }
         bits
@@ -76,11 +76,11 @@ impl Bits {
 
     /// Goes on to case `number`, which is the first or follows the one before.
     #[inline(always)]
-    pub fn advance(&mut self, stream: Stream, number: u64) -> Place {
+    pub fn advance(&mut self, stream: Stream, number: u64) -> StreamPosition {
         if number & (BLOCK - 1) == 0 {
             *self = Self::of_block(stream, number / BLOCK);
         }
-        Place { number, offset: self.taken, lean: None }
+        StreamPosition { number, offset: self.taken, bias: None }
     }
 
     /// A number that is random for the block, and costs no word.

@@ -15,7 +15,7 @@ mod simplicity;
 mod tape;
 pub(crate) mod text;
 
-pub(crate) use bits::{Lean, Place, Stream};
+pub(crate) use bits::{Bias, Stream, StreamPosition};
 #[cfg(feature = "proptest")]
 use choice::Foreign;
 pub(crate) use choice::{Choice, Integer, Lengths, Recipe, Role};

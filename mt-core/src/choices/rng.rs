@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::bits::{Bits, Place, Stream};
+use super::bits::{Bits, Stream, StreamPosition};
 use super::chars;
 use super::choice::{Choice, Integer, Lengths, Role};
 use super::float::{Float, Floats};
@@ -26,7 +26,7 @@ use super::tape::Tape;
 /// ```
 pub struct Rng {
     pub(crate) sampler: Sampler,
-    /// Absent during the search: a fresh case can be made again from its place, so only a failing
+    /// Absent during the search: a fresh case can be made again from its position, so only a failing
     /// one pays for being recorded.
     tape: Option<Box<Tape>>,
     nesting: Nesting,
@@ -44,21 +44,21 @@ impl Rng {
 
     /// Starts case `number` of `stream`, which is the first or follows the one before.
     #[inline(always)]
-    pub(crate) fn start(&mut self, stream: Stream, number: u64) -> Place {
-        let place = self.sampler.bits.advance(stream, number);
-        self.begin(place);
-        place
+    pub(crate) fn start(&mut self, stream: Stream, number: u64) -> StreamPosition {
+        let position = self.sampler.bits.advance(stream, number);
+        self.begin(position);
+        position
     }
 
     /// Starts an earlier case again.
-    pub(crate) fn restart(&mut self, stream: Stream, place: Place) {
-        self.sampler.bits = Bits::at(stream, place);
-        self.begin(place);
+    pub(crate) fn restart(&mut self, stream: Stream, position: StreamPosition) {
+        self.sampler.bits = Bits::at(stream, position);
+        self.begin(position);
     }
 
     #[inline(always)]
-    fn begin(&mut self, place: Place) {
-        self.sampler.start(place);
+    fn begin(&mut self, position: StreamPosition) {
+        self.sampler.start(position);
         self.last_list = None;
     }
 

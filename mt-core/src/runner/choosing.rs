@@ -3,7 +3,7 @@
 use super::case::{Case, Purpose};
 use super::progress::Start;
 use super::trial::{Ending, Trials};
-use crate::choices::{Lean, Place};
+use crate::choices::{Bias, StreamPosition};
 use crate::panics::{self, Unwound};
 use crate::select::{Candidate, Selector};
 
@@ -26,8 +26,8 @@ impl Trials<'_> {
         let (mut drawn, mut skips, mut gave_way) = (0, 0, false);
         loop {
             let start = match listed.next() {
-                Some(number) => Some(Place::apart(number, Lean::Uniform)),
-                None if gave_way => Some(self.next_place(&mut drawn, Lean::Usual)),
+                Some(number) => Some(StreamPosition::apart(number, Bias::Uniform)),
+                None if gave_way => Some(self.next_place(&mut drawn, Bias::Usual)),
                 None => self.choose(&mut selector, &mut drawn)?,
             };
             let Some(start) = start else { continue };
@@ -41,21 +41,21 @@ impl Trials<'_> {
     }
 
     /// `drawn` counts the candidates of the run.
-    fn next_place(&self, drawn: &mut u64, lean: Lean) -> Place {
+    fn next_place(&self, drawn: &mut u64, bias: Bias) -> StreamPosition {
         *drawn += 1;
-        Place::apart(self.listed() + *drawn - 1, lean)
+        StreamPosition::apart(self.listed() + *drawn - 1, bias)
     }
 
     fn choose(
         &mut self,
         selector: &mut Selector,
         drawn: &mut u64,
-    ) -> Result<Option<Place>, String> {
-        let (wanted, lean) = selector.wanted();
+    ) -> Result<Option<StreamPosition>, String> {
+        let (wanted, bias) = selector.wanted();
         let purpose = Purpose::Candidate { keeps_source: selector.needs_sources() };
         let (mut places, mut candidates) = (Vec::new(), Vec::new());
         for _ in 0..wanted.saturating_mul(TRIES) {
-            let place = self.next_place(drawn, lean);
+            let place = self.next_place(drawn, bias);
             let (ending, recipe) = self.run_recorded(Start::Fresh(place), purpose);
             match self.case.offered.take() {
                 Some(source) => {

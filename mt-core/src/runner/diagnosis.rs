@@ -8,9 +8,9 @@ use super::progress::Start;
 use super::trace::Trace;
 use super::trial::{Ending, Trials};
 use crate::choices::Recipe;
-use crate::shrink::{Budget, Reply, Shrunk, shrink};
+use crate::shrink::{Reply, ShrinkLimit, Shrunk, shrink};
 
-const SHRINK_BUDGET: Budget = Budget { calls: 50_000, time: Duration::from_secs(10) };
+const SHRINK_BUDGET: ShrinkLimit = ShrinkLimit { calls: 50_000, time: Duration::from_secs(10) };
 
 /// Where chance plays a part, a case has this many runs to fail again, and a simpler one must fail
 /// [`STREAK`] times in a row, or shrinking would end on a case that hardly ever fails.

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::findings::{Failure, Origin, Tally};
-use crate::choices::{Place, Recipe};
+use crate::choices::{Recipe, StreamPosition};
 
 /// How a case is made.
 #[derive(Clone, Debug)]
 pub(crate) enum Start {
-    Fresh(Place),
+    Fresh(StreamPosition),
     Played(Recipe),
 }
 
@@ -49,17 +49,17 @@ impl Progress {
     }
 
     #[inline(always)]
-    pub fn set_place(&self, place: Place) {
+    pub fn set_place(&self, place: StreamPosition) {
         self.number.store(place.number, Relaxed);
         self.offset.store(place.offset, Relaxed);
     }
 
     /// How the current case was made.
     pub fn start(&self) -> Start {
-        let place = Place {
+        let place = StreamPosition {
             number: self.number.load(Relaxed),
             offset: self.offset.load(Relaxed),
-            lean: None,
+            bias: None,
         };
         self.detail().start.clone().unwrap_or(Start::Fresh(place))
     }

@@ -9,7 +9,7 @@ use super::findings::{Cause, Evidence, Fault, Origin, Verdict};
 use super::progress::{Progress, Start};
 use super::step::Step;
 use super::trace::Trace;
-use crate::choices::{Place, Recipe, Stream};
+use crate::choices::{Recipe, Stream, StreamPosition};
 use crate::panics::{self, Skip, Unwound};
 use crate::select::{Selector, Strategy};
 use crate::settings::Method;
@@ -185,7 +185,7 @@ impl Trials<'_> {
     pub fn run_recorded(&mut self, start: Start, purpose: Purpose) -> (Ending, Recipe) {
         self.progress.detail().start = Some(start.clone());
         self.progress.others.fetch_add(1, Relaxed);
-        self.prepare(purpose, matches!(start, Start::Fresh(Place { lean: Some(_), .. })));
+        self.prepare(purpose, matches!(start, Start::Fresh(StreamPosition { bias: Some(_), .. })));
         match start {
             Start::Fresh(place) => {
                 self.choose_listed(place.number);

@@ -7,7 +7,7 @@ use super::history::History;
 use super::rarity::Rarity;
 use super::selection::{Distance, Strategy};
 use super::space::{Point, Space};
-use crate::choices::{Choice, Lean};
+use crate::choices::{Bias, Choice};
 use crate::settings::Method;
 
 const PUBLISHED_CANDIDATES: usize = 10;
@@ -72,18 +72,18 @@ impl Selector {
     }
 
     /// How many candidates this turn wants, and of what kind.
-    pub fn wanted(&self) -> (usize, Lean) {
+    pub fn wanted(&self) -> (usize, Bias) {
         let is_edge_turn = self.method == Method::Adaptive && self.turn % EDGE_TURN == 1;
-        (self.candidates, if is_edge_turn { Lean::Edges } else { Lean::Uniform })
+        (self.candidates, if is_edge_turn { Bias::Edges } else { Bias::Uniform })
     }
 
     /// The position of the candidate to run, which from then on is an earlier source, or `None` to
     /// pass this turn. An error is a fault of the user's distance.
     pub fn choose(&mut self, mut candidates: Vec<Candidate>) -> Result<Option<usize>, String> {
-        let (lean, insists) = (self.wanted().1, self.turn % SURE_EDGE_TURN == 1);
+        let (bias, insists) = (self.wanted().1, self.turn % SURE_EDGE_TURN == 1);
         self.turn += 1;
         let mut settled = None;
-        if lean == Lean::Edges {
+        if bias == Bias::Edges {
             let records = candidates.iter().map(|candidate| &candidate.record);
             let Some(rarest) = self.rarity.choose(records, insists) else { return Ok(None) };
             (candidates, settled) = (vec![candidates.swap_remove(rarest)], Some(rarest));

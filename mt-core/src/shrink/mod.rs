@@ -16,7 +16,7 @@ mod whole;
 
 use crate::choices::Choice;
 use shrinker::Shrinker;
-pub(crate) use shrinker::{Budget, Reply};
+pub(crate) use shrinker::{Reply, ShrinkLimit};
 
 type Pass = fn(&mut Shrinker<'_>);
 
@@ -64,10 +64,10 @@ pub(crate) struct Shrunk {
 /// Shrinks `failing`, calling `test` on each candidate.
 pub(crate) fn shrink(
     failing: Choice,
-    budget: Budget,
+    limit: ShrinkLimit,
     test: &mut dyn FnMut(Choice) -> Reply,
 ) -> Shrunk {
-    let mut shrinker = Shrinker::new(failing, budget, test);
+    let mut shrinker = Shrinker::new(failing, limit, test);
     loop {
         let mut progressed = false;
         for &pass in BROAD {

@@ -21,7 +21,7 @@ pub(crate) enum Reply {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Budget {
+pub(crate) struct ShrinkLimit {
     pub calls: u64,
     pub time: Duration,
 }
@@ -39,7 +39,7 @@ pub(super) struct Shrinker<'a> {
     pub best: Choice,
     pub calls: u64,
     test: &'a mut dyn FnMut(Choice) -> Reply,
-    budget: Budget,
+    limit: ShrinkLimit,
     started: Instant,
     spent: bool,
     improvements: u64,
@@ -48,9 +48,9 @@ pub(super) struct Shrinker<'a> {
 }
 
 impl<'a> Shrinker<'a> {
-    pub fn new(best: Choice, budget: Budget, test: &'a mut dyn FnMut(Choice) -> Reply) -> Self {
+    pub fn new(best: Choice, limit: ShrinkLimit, test: &'a mut dyn FnMut(Choice) -> Reply) -> Self {
         let (started, tried) = (Instant::now(), HashMap::new());
-        Self { best, calls: 0, test, budget, started, spent: false, improvements: 0, tried }
+        Self { best, calls: 0, test, limit, started, spent: false, improvements: 0, tried }
     }
 
     /// Runs a pass, and says whether it bettered the case.
@@ -75,8 +75,8 @@ impl<'a> Shrinker<'a> {
     /// Behind `dyn`, so that it is compiled once and not for each of some fifty edits.
     fn attempt_with(&mut self, edit: &mut dyn FnMut(&mut Choice) -> Option<()>) -> Attempt {
         self.spent = self.spent
-            || self.calls >= self.budget.calls
-            || self.started.elapsed() >= self.budget.time;
+            || self.calls >= self.limit.calls
+            || self.started.elapsed() >= self.limit.time;
         if self.spent {
             return Attempt::Refused;
         }

@@ -1,14 +1,14 @@
 //! Everything that outlives a run: saved cases, replay tokens and other files.
 
 mod case_file;
+mod case_store;
 mod files;
-mod saved;
 mod target;
 #[cfg(test)]
 mod tests;
 pub(crate) mod token;
 
+pub(crate) use case_store::{CaseStore, FOLDER};
 pub(crate) use files::{Journal, file_name, write_beside_binary, write_whole};
-pub(crate) use saved::{FOLDER, Shelf};
 pub use target::Build;
 pub(crate) use target::Target;

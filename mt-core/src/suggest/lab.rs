@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::trial::{Job, Record, Stage, Subject, Task, Trial};
 use super::value::Value;
 use super::watch::{MOST_HANGS, Watch};
-use crate::choices::{Choice, Lean, Place, Rng, Stream};
+use crate::choices::{Bias, Choice, Rng, Stream, StreamPosition};
 use crate::panics::{self, Unwound};
 use crate::runner::Step;
 
@@ -131,8 +131,8 @@ impl<'a, 's> Lab<'a, 's> {
     #[inline]
     fn place(&mut self, Ticket { lane, number }: Ticket) {
         let place = match number % 2 {
-            0 => Place { number: number * BLOCK, ..Place::default() },
-            _ => Place::apart(number, Lean::Edges),
+            0 => StreamPosition { number: number * BLOCK, ..StreamPosition::default() },
+            _ => StreamPosition::apart(number, Bias::Edges),
         };
         self.rng.restart(Stream::new(self.seed ^ (lane << 32), 0, 1), place);
     }

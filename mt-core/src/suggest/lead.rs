@@ -10,7 +10,7 @@ use super::lab::{Ending, Lab, Mishap, Ticket};
 use super::outputs::OutputType;
 use super::trial::{Job, Record, Stage, Task};
 use super::value::Value;
-use crate::shrink::{Budget, Reply, shrink};
+use crate::shrink::{Reply, ShrinkLimit, shrink};
 use crate::sorting::sort_by;
 
 /// Constants are fitted to so many cases.
@@ -253,7 +253,7 @@ impl Lead {
             is_violated.then_some((record, choices))
         };
         let (_, choices) = violation(None, false)?;
-        let budget = Budget { calls: SHRINKING.0, time };
+        let budget = ShrinkLimit { calls: SHRINKING.0, time };
         let shrunk = shrink(choices, budget, &mut |choices| {
             violation(Some(choices), false).map_or(Reply::Passes, |(_, made)| Reply::Fails(made))
         });

@@ -26,7 +26,7 @@ impl Sampler {
         };
         let proposal = match self.style {
             Style::Uniform => uniform,
-            Style::Small => self.small(word, domain, GRAINS[(self.mood >> 6 & 3) as usize]),
+            Style::Small => self.small(word, domain, GRAINS[(self.case_bits >> 6 & 3) as usize]),
             Style::Ordered if self.floats.count == 0 => uniform,
             Style::Ordered => {
                 let end = if self.falling() { min.max(f64::MIN) } else { max.min(f64::MAX) };

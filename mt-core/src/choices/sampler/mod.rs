@@ -6,7 +6,7 @@ mod floats;
 mod integers;
 mod sequences;
 
-use super::bits::{Bits, Lean, Place, scale};
+use super::bits::{Bias, Bits, StreamPosition, scale};
 
 /// How the numbers of one case are spread. Holding this for a whole case yields inputs that
 /// independent draws would almost never make, such as a long list of ones and twos.
@@ -45,7 +45,7 @@ pub(crate) struct Sampler {
     pub bits: Bits,
     style: Style,
     /// Random bits that last for the case. Each use reads bits of its own.
-    mood: u64,
+    case_bits: u64,
     /// How many of the next integers are uniform.
     plain: u64,
     /// How many integers were mixed since the last collection ended.
@@ -86,7 +86,7 @@ impl Sampler {
         Self {
             bits: Bits::seeded(0),
             style: Style::Uniform,
-            mood: 0,
+            case_bits: 0,
             plain: 0,
             mixed: 0,
             integers: Recent::default(),
@@ -94,14 +94,14 @@ impl Sampler {
         }
     }
 
-    /// Starts the case at whose `place` the bits stand.
+    /// Starts the case at whose `position` the bits stand.
     #[inline(always)]
-    pub fn start(&mut self, place: Place) {
-        let style = match place.lean {
-            None => STYLES[((self.bits.key() ^ place.number) % 16) as usize],
-            Some(Lean::Usual) => STYLES[self.bits.below(16) as usize],
-            Some(Lean::Uniform) => Style::Uniform,
-            Some(Lean::Edges) => EDGE_STYLES[self.bits.below(8) as usize],
+    pub fn start(&mut self, position: StreamPosition) {
+        let style = match position.bias {
+            None => STYLES[((self.bits.key() ^ position.number) % 16) as usize],
+            Some(Bias::Usual) => STYLES[self.bits.below(16) as usize],
+            Some(Bias::Uniform) => Style::Uniform,
+            Some(Bias::Edges) => EDGE_STYLES[self.bits.below(8) as usize],
         };
         self.set_style(style);
         self.mixed = 0;
@@ -128,16 +128,16 @@ impl Sampler {
     fn set_style(&mut self, style: Style) {
         self.style = style;
         self.plain = if let Style::Uniform = self.style { u64::MAX } else { 0 };
-        self.mood = self.bits.word();
+        self.case_bits = self.bits.word();
     }
 
     #[inline(always)]
     fn radius(&self) -> u64 {
-        RADII[(self.mood % 8) as usize]
+        RADII[(self.case_bits % 8) as usize]
     }
 
     #[inline(always)]
     fn falling(&self) -> bool {
-        self.mood & 0b11_000 == 0
+        self.case_bits & 0b11_000 == 0
     }
 }

@@ -63,13 +63,13 @@ impl Sampler {
     #[inline]
     pub fn letter(&mut self, size: usize) -> usize {
         let size = size as u64;
-        let few = 2 + (self.mood >> 8 & 3);
-        if self.mood >> 10 & 1 == 0 || few >= size {
+        let few = 2 + (self.case_bits >> 8 & 3);
+        if self.case_bits >> 10 & 1 == 0 || few >= size {
             return self.bits.below(size) as usize;
         }
-        // Each of the few letters reads its own byte of the mood.
+        // Each of the few letters reads its own byte of `case_bits`.
         let byte = 8 * self.bits.below(few);
-        scale(self.mood << byte, size) as usize
+        scale(self.case_bits << byte, size) as usize
     }
 
     /// A position in the order of [`chars`].
@@ -79,14 +79,14 @@ impl Sampler {
         let among = |count: u32| scale(word, count.into()) as u32;
         let awkward =
             |word: u64| chars::position(AWKWARD[scale(word, AWKWARD.len() as u64) as usize]);
-        match self.mood >> 11 & 7 {
-            0..=2 => among(2 + (self.mood >> 8 & 3) as u32),
+        match self.case_bits >> 11 & 7 {
+            0..=2 => among(2 + (self.case_bits >> 8 & 3) as u32),
             3 if rare || word & 31 == 1 => const { chars::position(' ') },
             3 => among(chars::LETTERS),
             4 => self.letter(chars::PRINTABLE as usize) as u32,
             5 if rare => awkward(word),
             5 => among(chars::PRINTABLE),
-            6 if word & 1 == 0 => awkward(self.mood << (8 * among(3))),
+            6 if word & 1 == 0 => awkward(self.case_bits << (8 * among(3))),
             6 => among(2),
             _ if rare => among(chars::LAST + 1),
             _ if word & 1 == 0 => among(0x600),

@@ -14,7 +14,7 @@ use crate::registry::Registration;
 use crate::report::{Page, ResultFile, Tone, closing_line, console, describe, note_text};
 use crate::runner::{Evidence, Failure, Findings, Note, Observer, Origin, Plan, Verdict, watched};
 use crate::settings::{Environment, Settings};
-use crate::store::{self, Shelf, Target, token};
+use crate::store::{self, CaseStore, Target, token};
 
 pub(super) struct Test {
     registration: &'static Registration,
@@ -23,7 +23,7 @@ pub(super) struct Test {
     task: Task,
     settings: Settings,
     seed: u64,
-    shelf: Shelf,
+    store: CaseStore,
     /// The file of a failure that was saved before it was shrunk, and its recipe.
     unshrunk: Mutex<Option<(PathBuf, Option<Recipe>)>>,
     warnings: Mutex<Vec<String>>,
@@ -37,7 +37,7 @@ impl Test {
         let seed = settings.seed.unwrap_or_else(|| environment.default_seed(registration.test()));
         Self {
             registration,
-            shelf: Shelf::new(&target, registration.test()),
+            store: CaseStore::new(&target, registration.test()),
             target,
             environment,
             task,
@@ -78,7 +78,7 @@ impl Test {
         }
         self.task.adjust(&mut plan, self.environment.report.as_deref())?;
         if self.environment.save != Some(false) && plan.replay.is_none() {
-            let (saved, faults) = self.shelf.load();
+            let (saved, faults) = self.store.load();
             plan.saved = saved;
             for fault in faults {
                 self.warn(format!("{fault}; this saved case was not run"));
@@ -93,7 +93,7 @@ impl Test {
     }
 
     /// Saves a failure that is the function's own, if the settings allow. Returns what
-    /// [`Shelf::save`] does, or `None` if it did not try.
+    /// [`CaseStore::save`] does, or `None` if it did not try.
     fn save(&self, failure: &Failure) -> Option<io::Result<Option<PathBuf>>> {
         let wanted = self.environment.save.unwrap_or(!self.environment.ci)
             && !self.registration.__descriptor.should_fail
@@ -104,7 +104,7 @@ impl Test {
                 Verdict::Violated | Verdict::Panicked | Verdict::Timeout
             );
         let recipe = failure.evidence.recipe.as_ref().filter(|_| wanted)?;
-        Some(self.shelf.save(recipe, &failure.evidence.trace))
+        Some(self.store.save(recipe, &failure.evidence.trace))
     }
 
     /// Saves the final form of a failure in place of its first.
@@ -121,7 +121,7 @@ impl Test {
         if let Some((file, _)) =
             unshrunk.filter(|(_, first)| is_replaced(first) || failure.verdict() == Verdict::Flaky)
         {
-            self.shelf.withdraw(&file);
+            self.store.withdraw(&file);
         }
         saved
     }
@@ -134,7 +134,7 @@ impl Test {
         });
         let Evidence { recipe, trace } =
             held.or(findings.failure().map(|failure| &failure.evidence))?;
-        Some(self.shelf.save(recipe.as_ref()?, trace))
+        Some(self.store.save(recipe.as_ref()?, trace))
     }
 
     /// Stores what is to be stored. Returns whether the test passed, and its report.

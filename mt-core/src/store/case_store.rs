@@ -16,14 +16,14 @@ const EXTENSION: &str = "case";
 
 /// One file for each case, so that parallel tests and merged branches never write to the same one.
 #[derive(Debug)]
-pub(crate) struct Shelf {
+pub(crate) struct CaseStore {
     package: PathBuf,
     /// The relation's folder, from the package's.
     folder: PathBuf,
     test: String,
 }
 
-impl Shelf {
+impl CaseStore {
     pub fn new(target: &Target, test: &str) -> Self {
         let folder = Path::new(FOLDER).join(file_name(&target.label())).join(file_name(test));
         Self { package: target.folder.clone(), folder, test: test.to_owned() }
