@@ -15,11 +15,15 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, Message, PackageId, Target};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::workspace::{Workspace, cargo};
 use crate::{callback, interrupt, progress};
 
 pub const RECORDER: &str = "__record";
+
+/// Tells the recorder's lines from what a procedural macro prints.
+const MARK: &str = "cargo-mt recorded: ";
 
 pub struct Binary {
     pub launch: Launch,
@@ -72,7 +76,7 @@ impl Binary {
 }
 
 pub fn record(arguments: &[OsString]) -> Result<ExitCode> {
-    println!("{}", serde_json::to_string(&Launch::of_runner(arguments)?)?);
+    println!("{MARK}{}", serde_json::to_string(&Launch::of_runner(arguments)?)?);
     Ok(ExitCode::SUCCESS)
 }
 
@@ -119,7 +123,7 @@ pub fn build(
                 let features: Vec<_> = script.cfgs.iter().filter_map(|it| feature_of(it)).collect();
                 scripted.insert(script.package_id, features);
             }
-            Message::TextLine(line) => launches.extend(serde_json::from_str(&line)),
+            Message::TextLine(line) => launches.extend(recorded(&line)?),
             _ => {}
         }
     }
@@ -147,8 +151,39 @@ pub fn build(
     binaries.collect()
 }
 
+/// Takes a line that could not be read as a message from cargo. `None` if it is not the recorder's.
+fn recorded(line: &str) -> Result<Option<Launch>> {
+    // Without one of these messages, a binary or a feature would go missing unnoticed.
+    let message: Value = line.parse().unwrap_or_default();
+    let is_needed =
+        matches!(message["reason"].as_str(), Some("compiler-artifact" | "build-script-executed"));
+    ensure!(!is_needed, "cannot read this message from cargo; upgrade cargo-mt: {line}");
+    // The error leaves the line out, since it has the user's whole environment.
+    let launch = line.strip_prefix(MARK).map(serde_json::from_str).transpose();
+    launch.context("cannot read how cargo starts a test binary")
+}
+
 /// The `name` of `feature="name"`.
 fn feature_of(cfg: &str) -> Option<String> {
     let (key, value) = cfg.split_once('=')?;
     (key.trim() == "feature").then(|| value.trim().trim_matches('"').to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_macro_prints_is_passed_over() {
+        for line in ["expanding", "[1]", r#"{"program": 1}"#, r#"{"reason": "new-in-cargo"}"#] {
+            assert!(recorded(line).unwrap().is_none(), "{line}");
+        }
+    }
+
+    #[test]
+    fn a_line_of_the_recorder_or_of_cargo_that_cannot_be_read_is_an_error() {
+        let error = |line: &str| recorded(line).err().unwrap().to_string();
+        assert_eq!(error(&format!("{MARK}{{")), "cannot read how cargo starts a test binary");
+        assert!(error(r#"{"reason": "compiler-artifact"}"#).contains("upgrade cargo-mt"));
+    }
 }

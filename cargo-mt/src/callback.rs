@@ -10,6 +10,7 @@ use std::process::{Command, ExitCode};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::flags::read_variable;
 use crate::workspace::{Workspace, cargo};
 
 const WRAPPING: &str = "CARGO_MT_WRAPPING";
@@ -35,8 +36,10 @@ impl Wrapping {
         Ok([(hook, env::current_exe()?.into()), (WRAPPING, serde_json::to_string(self)?.into())])
     }
 
-    pub fn current() -> Option<Self> {
-        serde_json::from_str(&env::var(WRAPPING).ok()?).ok()
+    /// `None` unless cargo started this process as its compiler wrapper.
+    pub fn current() -> Option<Result<Self>> {
+        let wrapping = serde_json::from_slice(read_variable(WRAPPING)?.as_encoded_bytes());
+        Some(wrapping.with_context(|| format!("cannot read {WRAPPING}; unset it")))
     }
 
     pub fn compile(&self, rustc: &OsStr, arguments: &[OsString]) -> Result<ExitCode> {

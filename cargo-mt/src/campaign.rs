@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use mt_protocol::{Task, variable};
 
 use crate::outcome::Outcome;
 use crate::registry::Relation;
@@ -89,9 +90,8 @@ impl Campaign<'_> {
     }
 
     fn take_turn(&self, relation: &Relation, stream: Shard, turn: Duration) -> Result<Outcome> {
-        let job = relation.job().with(self.variables).set("MT_SHARD", stream);
-        let mut outcome =
-            Outcome::of(&relation.entry, &job.task(format!("for {}", turn.as_secs_f64())).run()?)?;
+        let job = relation.job().with(self.variables).set(variable::SHARD, stream);
+        let mut outcome = Outcome::of(&relation.entry, &job.task(Task::For(turn)).run()?)?;
         outcome.shard = self.shard.map(|shard| shard.to_string());
         Ok(outcome)
     }

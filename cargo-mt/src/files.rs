@@ -5,8 +5,10 @@ use std::io::Write;
 use std::path::{self, Path};
 
 use anyhow::{Context, Result};
+use mt_protocol::Format;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use tempfile::NamedTempFile;
 
 /// Writes aside and renames, so that an interruption leaves no half of a file.
@@ -32,6 +34,18 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let read = || -> Result<T> {
         let text = fs::read_to_string(path)?;
         Ok(serde_json::from_str(text.trim_start_matches('\u{feff}'))?)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Reads a file that a test wrote. Its format comes first, since the fields depend on it.
+pub fn read_versioned<T: DeserializeOwned>(path: &Path, format: Format) -> Result<T> {
+    let value: Value = read_json(path)?;
+    let read = || -> Result<T> {
+        // The first release wrote its suggestions without a format.
+        let found = value.get(Format::FIELD).map_or(Some(1), Value::as_u64);
+        format.check(found.context("its format is no number")?)?;
+        Ok(T::deserialize(&value)?)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }

@@ -7,6 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use clap::Args;
+use mt_protocol::variable;
 
 /// Which relations a command is about. All but the filter mean what they do to `cargo test`.
 #[derive(Args, Clone)]
@@ -200,23 +201,26 @@ impl Running {
 
     /// The same, with the seed 0 unless one is given, so that every run has the same cases.
     pub fn repeatable_variables(&self) -> Vec<(String, String)> {
-        Self { seed: self.seed.or(variable("MT_SEED").is_none().then_some(0)), ..self.clone() }
-            .variables()
+        Self {
+            seed: self.seed.or(read_variable(variable::SEED).is_none().then_some(0)),
+            ..self.clone()
+        }
+        .variables()
     }
 
     pub fn variables(&self) -> Vec<(String, String)> {
         let number = |number: Option<u64>| number.map(|number| number.to_string());
         let all = [
-            ("MT_CASES", number(self.cases)),
-            ("MT_SEED", number(self.seed)),
-            ("MT_SELECT", self.select.clone()),
+            (variable::CASES, number(self.cases)),
+            (variable::SEED, number(self.seed)),
+            (variable::SELECT, self.select.clone()),
         ];
         all.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
     }
 }
 
 /// An empty variable counts as unset, as it does for a test.
-pub fn variable(name: &str) -> Option<OsString> {
+pub fn read_variable(name: &str) -> Option<OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
 }
 

@@ -5,6 +5,7 @@ use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use mt_protocol::{Task, variable};
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
@@ -49,9 +50,8 @@ impl<'a> Job<'a> {
         self
     }
 
-    /// Gives the test one of the tasks that `mt-core` knows.
-    pub fn task(self, task: impl ToString) -> Self {
-        self.set("MT_TASK", task)
+    pub fn task(self, task: Task) -> Self {
+        self.set(variable::TASK, task)
     }
 
     pub fn limit(self, limit: Duration) -> Self {
@@ -64,9 +64,9 @@ impl<'a> Job<'a> {
         let mut command = self.launch.command();
         // Captured output would grow in memory for as long as a campaign runs.
         command.args(["--exact", self.test, "--include-ignored", "--nocapture"]);
-        command.env_remove("MT_REPLAY").env_remove("MT_TASK").envs(self.variables);
+        command.env_remove(variable::REPLAY).env_remove(variable::TASK).envs(self.variables);
         command
-            .env("MT_REPORT", folder.path())
+            .env(variable::REPORT, folder.path())
             .env("LLVM_PROFILE_FILE", folder.path().join(Exit::PROFILE));
         command
             .stdin(Stdio::null())
@@ -99,6 +99,12 @@ impl<'a> Job<'a> {
 impl Exit {
     /// The file in which an instrumented binary leaves its counters.
     pub const PROFILE: &str = "counters.profraw";
+
+    /// Whether the process was cut off, so that its test harness neither passed nor failed the test.
+    pub fn died(&self) -> bool {
+        const TEST_FAILED: i32 = 101;
+        !matches!(self.status.and_then(|status| status.code()), Some(0 | TEST_FAILED))
+    }
 
     /// For a process that did not write what it should have: its end, and its last words.
     pub fn describe(&self) -> String {

@@ -58,7 +58,9 @@ fn main() -> ExitCode {
         (Some((first, rest)), _) if first == binaries::RECORDER => binaries::record(rest),
         (Some((first, rest)), _) if first == mutation::JUDGE => mutation::judge(rest),
         (Some((first, rest)), _) if first == "mt" => answer(rest),
-        (Some((rustc, rest)), Some(wrapping)) => wrapping.compile(rustc, rest),
+        (Some((rustc, rest)), Some(wrapping)) => {
+            wrapping.and_then(|wrapping| wrapping.compile(rustc, rest))
+        }
         _ => answer(&arguments),
     };
     status.unwrap_or_else(|error| {

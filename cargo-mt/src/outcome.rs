@@ -3,15 +3,14 @@
 use std::path::Path;
 use std::{fmt, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use mt_protocol::Format;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::files::read_json;
 use crate::job::Exit;
 use crate::registry::{Entry, Id};
-
-const FORMAT: u64 = 1;
 
 /// From the least to the most telling.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -118,8 +117,8 @@ impl Outcome {
     pub fn read(path: &Path) -> Result<Self> {
         let value: Value = read_json(path)?;
         let unfit = || format!("{} is no result file", path.display());
-        let format = value["format"].as_u64().with_context(unfit)?;
-        ensure!(format == FORMAT, "{} has format {format}; update cargo-mt", path.display());
+        let format = value[Format::FIELD].as_u64().with_context(unfit)?;
+        Format::RESULT.check(format).with_context(|| format!("cannot read {}", path.display()))?;
         serde_json::from_value(value).with_context(unfit)
     }
 
@@ -138,8 +137,11 @@ impl Outcome {
             id.test,
             exit.describe()
         );
-        let unread =
-            [("format", json!(FORMAT)), ("shrink_calls", json!(0)), ("follow_ups", Value::Null)];
+        let unread = [
+            (Format::FIELD, json!(Format::RESULT.0)),
+            ("shrink_calls", json!(0)),
+            ("follow_ups", Value::Null),
+        ];
         Ok(Self {
             id: id.clone(),
             file: file.clone(),

@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::Edition;
+use mt_protocol::{Task, variable};
 use mt_prove::{Answer, Case, Counterexample, Limits, Proof, Target};
 use object::Object;
 use serde::Serialize;
@@ -116,7 +117,7 @@ impl Prover<'_> {
         let expected = if panic.is_some() { Verdict::Panicked } else { Verdict::Violated };
         let reason = panic
             .map_or("the relation is violated".into(), |it| format!("the function ends in {it}"));
-        let outcome = play(relation, "play", &case)?;
+        let outcome = play(relation, Task::Play, &case)?;
         if outcome.verdict != expected || (case.source.is_some() && outcome.source != case.source) {
             let source = case.source.as_deref().unwrap_or("one source");
             let hint = if reason.contains("overflow") { "; are overflow checks on?" } else { "" };
@@ -124,7 +125,7 @@ impl Prover<'_> {
                 "it seems that for {source} {reason}, but the compiled test does not confirm that{hint}"
             )));
         }
-        let outcome = if self.saves { play(relation, "save", &case)? } else { outcome };
+        let outcome = if self.saves { play(relation, Task::Save, &case)? } else { outcome };
         let branch = |it: mt_prove::Decision| {
             let taken = it.condition.map_or("arm".into(), |holds| holds.to_string());
             Branch { file: it.file, line: it.line, taken }
@@ -155,7 +156,7 @@ fn confirm_proof(
     Proof { length, skips_overflow, witness }: &Proof,
 ) -> Result<Detail> {
     let bound = length.map(|most| format!("for lengths up to {most}"));
-    let usual = Outcome::of(&relation.entry, &relation.job().set("MT_SAVE", 0).run()?)?;
+    let usual = Outcome::of(&relation.entry, &relation.job().set(variable::SAVE, 0).run()?)?;
     if usual.verdict.is_failure() {
         let (bound, verdict) =
             (bound.as_deref().unwrap_or("among those of `input`"), usual.verdict);
@@ -164,7 +165,7 @@ fn confirm_proof(
             "no case seems to fail {bound}, but a run of the test ends as `{verdict}`{source}"
         )));
     }
-    if play(relation, "play", witness)?.verdict != Verdict::Held {
+    if play(relation, Task::Play, witness)?.verdict != Verdict::Held {
         return Ok(Detail::unknown(
             "the compiled test does not confirm a case that should hold".into(),
         ));
@@ -174,8 +175,8 @@ fn confirm_proof(
     Ok(Detail { result: Conclusion::Proved, reason, length: *length, ..Detail::default() })
 }
 
-fn play(relation: &Relation, task: &str, case: &Case) -> Result<Outcome> {
-    Outcome::of(&relation.entry, &relation.job().task(format!("{task} {}", case.choices)).run()?)
+fn play(relation: &Relation, task: fn(String) -> Task, case: &Case) -> Result<Outcome> {
+    Outcome::of(&relation.entry, &relation.job().task(task(case.choices.clone())).run()?)
 }
 
 impl Detail {

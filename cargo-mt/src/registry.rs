@@ -1,13 +1,16 @@
 //! The relations of the test binaries, from the registry of each.
 
 use std::fs;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use mt_protocol::label::Kind;
+use mt_protocol::{Format, Task, file};
 use serde::{Deserialize, Serialize};
 
 use crate::binaries::{self, Binary, Launch};
-use crate::files::read_json;
+use crate::files::read_versioned;
 use crate::job::Job;
 use crate::workspace::Workspace;
 
@@ -91,28 +94,26 @@ pub fn matching(workspace: &Workspace, binaries: Vec<Binary>) -> Result<Vec<Rela
 
 /// Has one generated test write the registry. A binary that has none is never started.
 pub fn entries(launch: &Launch) -> Result<Vec<Entry>> {
-    #[derive(Deserialize)]
-    struct Registry {
-        relations: Vec<Entry>,
-    }
     let program = launch.program.display();
     let code = fs::read(&launch.program).with_context(|| format!("cannot read {program}"))?;
-    let Some(test) = labelled(&code, "<mt-test:").next() else { return Ok(Vec::new()) };
-    let exit = Job::new(launch, test).task("list").run()?;
-    let registry: Registry = read_json(&exit.folder.path().join("registry.json"))
-        .with_context(|| format!("{program} did not list its relations: {}", exit.describe()))?;
-    Ok(registry.relations)
+    let Some(test) = labelled(&code, Kind::Test).next() else { return Ok(Vec::new()) };
+    let exit = Job::new(launch, test).task(Task::List).run()?;
+    let listing = exit.folder.path().join(file::REGISTRY);
+    ensure!(listing.exists(), "{program} did not list its relations: {}", exit.describe());
+    read_listing(&listing).with_context(|| format!("cannot list the relations of {program}"))
 }
 
-/// Each generated test holds the text `<mt-test:crate::name>`, or another `start`.
-pub fn labelled<'a>(code: &'a [u8], start: &'a str) -> impl Iterator<Item = &'a str> {
-    memchr::memmem::find_iter(code, start).filter_map(|at| {
-        let rest = &code[at + start.len()..];
-        let path = str::from_utf8(&rest[..memchr::memchr(b'>', rest)?]).ok()?;
-        let is_path =
-            path.chars().all(|c| !c.is_ascii() || c.is_alphanumeric() || "_:#".contains(c));
-        Some(path.split_once("::")?.1).filter(|test| is_path && test.contains("_metamorphic::"))
-    })
+fn read_listing(path: &Path) -> Result<Vec<Entry>> {
+    #[derive(Deserialize)]
+    struct Listing {
+        relations: Vec<Entry>,
+    }
+    Ok(read_versioned::<Listing>(path, Format::REGISTRY)?.relations)
+}
+
+/// The name of the test in each label of this `kind` that a binary holds.
+pub fn labelled(code: &[u8], kind: Kind) -> impl Iterator<Item = &str> {
+    memchr::memmem::find_iter(code, kind.start()).filter_map(move |at| kind.test_at(&code[at..]))
 }
 
 /// The test's name, with as much before it as tells it from the `others`.
@@ -125,5 +126,53 @@ pub fn name<'a>(id: &Id, others: impl IntoIterator<Item = &'a Id>) -> String {
             format!("{} ({})", id.test, id.target)
         }
         _ => format!("{} ({} {})", id.test, id.package, id.target),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mt_protocol::listing;
+    use serde_json::{Value, json};
+    use tempfile::NamedTempFile;
+
+    use super::*;
+
+    fn read(text: &str) -> Result<Vec<Entry>> {
+        let file = NamedTempFile::new()?;
+        fs::write(&file, text)?;
+        read_listing(file.path())
+    }
+
+    #[test]
+    fn every_field_that_a_test_lists_is_read() {
+        let written = listing::to_json(vec![listing::Entry {
+            test: "total_metamorphic::permute",
+            package: "shop".into(),
+            target: "lib".into(),
+            function: "total",
+            file: "src/lib.rs",
+            line: 7,
+            transform: "permute()",
+            relation: "equal()",
+            should_fail: true,
+            ignore: false,
+            divisible: true,
+            debug_assertions: false,
+        }])
+        .to_string();
+        let entry = &read(&written).unwrap()[0];
+        let mut fields = json!(entry);
+        fields["divisible"] = entry.divisible.into();
+        fields["debug_assertions"] = entry.debug_assertions.into();
+        assert_eq!(fields, written.parse::<Value>().unwrap()["relations"][0]);
+    }
+
+    #[test]
+    fn a_listing_of_a_later_format_says_to_upgrade_cargo_mt() {
+        let error = read(r#"{"format": 2, "tests": []}"#).err().unwrap();
+        assert_eq!(
+            error.root_cause().to_string(),
+            "it has format 2, and this cargo-mt reads 1; upgrade cargo-mt"
+        );
     }
 }

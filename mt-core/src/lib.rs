@@ -29,7 +29,6 @@ mod choices;
 mod digest;
 mod generate;
 mod harness;
-mod label;
 mod outcome;
 mod panics;
 mod relation;

@@ -10,9 +10,10 @@
 
 use std::sync::Arc;
 
-use crate::label;
+use mt_protocol::{label, listing};
+
 use crate::outcome::Outcome;
-use crate::report::{Heading, Listed};
+use crate::report::Heading;
 use crate::runner::{Body, Failure, Findings, Observer, watched};
 use crate::settings::Settings;
 use crate::sorting::sort_by;
@@ -116,15 +117,17 @@ impl Registration {
         format!("{}::{}::{}", target.package, target.label(), self.test())
     }
 
-    pub(crate) fn listed(&self) -> Listed {
+    pub(crate) fn listed(&self) -> listing::Entry {
         let Descriptor { function, file, line, should_fail, ignore, tolerates, settings, .. } =
             self.__descriptor;
         // Each run under `tolerate` is a statistical test, and many would add up to a false alarm.
         let divisible = !tolerates && settings().cases != Some(0);
         let (test, transform, relation) = (self.test(), self.transform(), self.relation());
-        Listed {
+        let target = self.target();
+        listing::Entry {
             test,
-            target: self.target(),
+            target: target.label(),
+            package: target.package,
             function,
             file,
             line,

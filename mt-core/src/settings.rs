@@ -5,6 +5,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use mt_protocol::variable;
+
 use crate::digest::digest;
 
 /// The budget and seed of a run that returns its [`Outcome`](crate::Outcome) as a value.
@@ -114,23 +116,31 @@ impl Environment {
     fn parse(lookup: &dyn Fn(&str) -> Option<OsString>) -> Self {
         let mut reader = Reader { lookup, errors: Vec::new() };
         let settings = Settings {
-            cases: reader.get("MT_CASES", "a whole number, such as 1000", whole_number),
-            seed: reader.get("MT_SEED", "a decimal number below 2^64, such as 42", whole_number),
-            replay: reader.text("MT_REPLAY"),
-            timeout: reader.get("MT_TIMEOUT", "a number of seconds above 0, such as 2.5", seconds),
-            shard: reader.get("MT_SHARD", "i/n with i from 1 to n, such as 1/4", shard),
-            select: reader.get("MT_SELECT", "random, adaptive, max_min or max_sum", method),
+            cases: reader.get(variable::CASES, "a whole number, such as 1000", whole_number),
+            seed: reader.get(
+                variable::SEED,
+                "a decimal number below 2^64, such as 42",
+                whole_number,
+            ),
+            replay: reader.text(variable::REPLAY),
+            timeout: reader.get(
+                variable::TIMEOUT,
+                "a number of seconds above 0, such as 2.5",
+                seconds,
+            ),
+            shard: reader.get(variable::SHARD, "i/n with i from 1 to n, such as 1/4", shard),
+            select: reader.get(variable::SELECT, "random, adaptive, max_min or max_sum", method),
         };
         Self {
             settings,
-            save: reader.get("MT_SAVE", "0 or 1", |text| {
+            save: reader.get(variable::SAVE, "0 or 1", |text| {
                 whole_number(text).filter(|&n| n <= 1).map(|n| n == 1)
             }),
-            report: lookup("MT_REPORT").filter(|folder| !folder.is_empty()).map(PathBuf::from),
+            report: lookup(variable::REPORT).filter(|folder| !folder.is_empty()).map(PathBuf::from),
             ci: reader
                 .text("CI")
                 .is_some_and(|text| text != "0" && !text.eq_ignore_ascii_case("false")),
-            task: reader.text("MT_TASK"),
+            task: reader.text(variable::TASK),
             errors: reader.errors,
         }
     }

@@ -4,9 +4,11 @@ use std::fmt::Write;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use mt_protocol::survey::Stage;
+use mt_protocol::variable;
 
 use super::Answer;
-use crate::coverage::{self, Atlas, Explanation, Sample, Stage, survey};
+use crate::coverage::{self, Atlas, Explanation, Sample, survey};
 use crate::files::write_json;
 use crate::flags::{Running, Scope};
 use crate::outcome::{Outcome, Verdict};
@@ -44,7 +46,7 @@ impl Explain {
         let run = |relation: &Relation, number: u32| -> Result<(Outcome, Vec<Sample>)> {
             let (mut job, mut samples) = (relation.job().with(&variables), Vec::new());
             if number > 0 {
-                job = job.set("MT_SAVE", 0).set("MT_SHARD", Shard::WHOLE.part(number));
+                job = job.set(variable::SAVE, 0).set(variable::SHARD, Shard::WHOLE.part(number));
             }
             let keep = |sample: Sample| {
                 let is_enough = samples.len() >= SAMPLES && sample.stage == Stage::Search;

@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
+use mt_protocol::variable;
 
 use super::Answer;
 use crate::campaign::Campaign;
 use crate::files::write;
-use crate::flags::{Running, Scope, duration, variable};
+use crate::flags::{Running, Scope, duration, read_variable};
 use crate::outcome::Outcome;
 use crate::registry::{self, Relation};
 use crate::shard::Shard;
@@ -64,8 +65,9 @@ impl Run {
     pub fn outcomes(&self, workspace: &Workspace, relations: &[Relation]) -> Result<Vec<Outcome>> {
         let latest = results::latest(workspace);
         results::note_binaries(workspace, relations)?;
-        let named = self.results.clone().or(variable("MT_REPORT").map(PathBuf::from));
-        let inherited = variable("MT_SHARD").map(|text| Shard::parse(&text.to_string_lossy()));
+        let named = self.results.clone().or(read_variable(variable::REPORT).map(PathBuf::from));
+        let inherited =
+            read_variable(variable::SHARD).map(|text| Shard::parse(&text.to_string_lossy()));
         let shard = self
             .shard
             .map(Ok)
@@ -83,7 +85,7 @@ impl Run {
         };
 
         let (mut variables, jobs) = (self.running.variables(), self.running.jobs());
-        variables.extend(shard.map(|shard| ("MT_SHARD".to_owned(), shard.to_string())));
+        variables.extend(shard.map(|shard| (variable::SHARD.to_owned(), shard.to_string())));
         let ran = match self.time {
             Some(time) => {
                 Campaign { relations, variables: &variables, shard, jobs, time }.run(&keep)

@@ -8,11 +8,13 @@ use anyhow::{Result, ensure};
 use cargo_metadata::Package;
 use clap::Args;
 use fixedbitset::FixedBitSet;
+use mt_protocol::Task;
+use mt_protocol::survey::Stage;
 use serde::Serialize;
 
 use super::Answer;
 use super::run::failures;
-use crate::coverage::{self, Atlas, Line, Stage, survey};
+use crate::coverage::{self, Atlas, Line, survey};
 use crate::flags::{Running, Scope};
 use crate::outcome::{Outcome, Verdict};
 use crate::registry::{self, Relation};
@@ -194,7 +196,7 @@ fn is_test_support(workspace: &Workspace, relations: &[Relation], file: &Path) -
 
 fn save(relation: &Relation, choices: &str) -> Result<()> {
     let outcome =
-        Outcome::of(&relation.entry, &relation.job().task(format!("save {choices}")).run()?)?;
+        Outcome::of(&relation.entry, &relation.job().task(Task::Save(choices.to_owned())).run()?)?;
     ensure!(outcome.saved, "a case was not saved:\n{}", outcome.report);
     Ok(())
 }

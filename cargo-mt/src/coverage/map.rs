@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use fixedbitset::FixedBitSet;
 use llvm_profparser::coverage::coverage_mapping::read_object_file;
 use llvm_profparser::{Counter, CounterType, ExprKind, Expression, RegionKind, SourceLocation};
+use mt_protocol::Task;
 
 use super::source::Source;
 use crate::job::Exit;
@@ -66,7 +67,7 @@ impl Atlas {
 
     fn read(&mut self, relation: &Relation, target: &Path) -> Result<Map> {
         // After this task, the high half of each counter is its position.
-        let exit = relation.job().task("list").run()?;
+        let exit = relation.job().task(Task::List).run()?;
         let profile = llvm_profparser::parse(exit.folder.path().join(Exit::PROFILE))?;
         let binary = read_object_file(
             &relation.binary.launch.program,

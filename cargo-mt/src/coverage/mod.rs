@@ -9,7 +9,7 @@ mod survey;
 pub use instrument::build;
 pub use map::{Atlas, Line};
 pub use slices::Explanation;
-pub use survey::{Sample, Stage, survey};
+pub use survey::{Sample, survey};
 
 /// The file in `target/mt` with the latest [`Explanation`]s.
 pub const KEPT: &str = "explain.json";

@@ -3,10 +3,11 @@
 
 use std::collections::BTreeMap;
 
+use mt_protocol::survey::Stage;
 use serde::{Deserialize, Serialize};
 
 use super::map::{Atlas, Line};
-use super::survey::{Sample, Stage};
+use super::survey::Sample;
 use crate::outcome::{Outcome, Verdict};
 use crate::registry::Id;
 

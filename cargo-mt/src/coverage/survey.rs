@@ -1,11 +1,12 @@
 //! Runs a relation, and reads what each of its cases executed.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, ErrorKind};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use fixedbitset::FixedBitSet;
-use serde::Deserialize;
+use mt_protocol::survey::{Line, Stage};
+use mt_protocol::{Task, file};
 
 use super::map::{Atlas, Counts};
 use crate::job::Job;
@@ -13,23 +14,12 @@ use crate::outcome::{Outcome, Verdict};
 use crate::registry::Relation;
 
 /// A case that was neither skipped nor trivial.
-#[derive(Deserialize)]
-pub struct Sample<Call = Counts> {
+pub struct Sample {
     pub stage: Stage,
     pub verdict: Verdict,
     pub choices: String,
     /// The regions that each call of the function executed.
-    pub calls: Vec<Call>,
-}
-
-#[derive(Clone, Copy, Deserialize, PartialEq, Eq)]
-#[serde(rename_all = "lowercase")]
-pub enum Stage {
-    Saved,
-    Search,
-    Shrinking,
-    /// A failing case that is run again for its report: as found, and then as shrunk.
-    Report,
+    pub calls: Vec<Counts>,
 }
 
 impl Sample {
@@ -47,22 +37,72 @@ pub fn survey(
     cases: Option<u64>,
     mut visit: impl FnMut(Sample),
 ) -> Result<Outcome> {
-    let exit = job.task(cases.map_or("survey".into(), |cases| format!("survey {cases}"))).run()?;
-    // A run that failed before its first case has no survey, and one that died may end in mid-line.
-    if let Ok(file) = File::open(exit.folder.path().join("survey.jsonl")) {
-        for line in BufReader::new(file).lines().map_while(Result::ok) {
-            let Ok(Sample::<Vec<_>> { stage, verdict, choices, calls }) =
-                serde_json::from_str(&line)
-            else {
-                break;
-            };
-            visit(Sample {
-                stage,
-                verdict,
-                choices,
-                calls: calls.iter().map(|counts| atlas.executed(relation, counts)).collect(),
-            });
+    let exit = job.task(Task::Survey(cases)).run()?;
+    let visit_line = |Line { stage, verdict, choices, calls }| {
+        let verdict = serde_json::from_value(verdict.into())?;
+        let calls = calls.iter().map(|counts| atlas.executed(relation, counts)).collect();
+        visit(Sample { stage, verdict, choices, calls });
+        Ok(())
+    };
+    let read = match File::open(exit.folder.path().join(file::SURVEY)) {
+        Ok(file) => read_lines(BufReader::new(file), exit.died(), visit_line),
+        // A run that failed before its first case has no survey, and its outcome says why.
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        Err(error) => Err(error.into()),
+    };
+    read.with_context(|| format!("cannot read the survey of {}", relation.entry.id.test))?;
+    Outcome::of(&relation.entry, &exit)
+}
+
+/// Only a writer that died may leave its last line unfinished.
+fn read_lines(
+    mut survey: impl BufRead,
+    writer_died: bool,
+    mut visit: impl FnMut(Line) -> Result<()>,
+) -> Result<()> {
+    for number in 1_u64.. {
+        let mut bytes = Vec::new();
+        survey.read_until(b'\n', &mut bytes)?;
+        let Some(line) = bytes.strip_suffix(b"\n") else {
+            ensure!(bytes.is_empty() || writer_died, "line {number} is cut short");
+            break;
+        };
+        let mut read = || visit(str::from_utf8(line)?.parse()?);
+        read().with_context(|| {
+            format!("line {number} is damaged, or needs you to upgrade cargo-mt")
+        })?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LINE: &str = r#"{"stage": "search", "verdict": "held", "choices": "7", "calls": []}"#;
+
+    fn count_lines(survey: &str, writer_died: bool) -> Result<usize, String> {
+        let mut count = 0;
+        let read = read_lines(survey.as_bytes(), writer_died, |_| {
+            count += 1;
+            Ok(())
+        });
+        read.map(|()| count).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn only_a_process_that_died_may_end_in_mid_line() {
+        let cut = format!("{LINE}\n{}", &LINE[..20]);
+        assert_eq!(count_lines(&cut, true), Ok(1));
+        assert_eq!(count_lines(&cut, false), Err("line 2 is cut short".into()));
+        assert_eq!(count_lines(&format!("{LINE}\n{LINE}\n"), false), Ok(2));
+    }
+
+    #[test]
+    fn a_whole_line_that_cannot_be_read_is_an_error_even_if_the_process_died() {
+        for survey in [format!("{LINE}\n{{}}\n"), format!("{LINE}\n{{}}\n{LINE}\n")] {
+            let error = count_lines(&survey, true).unwrap_err();
+            assert_eq!(error, "line 2 is damaged, or needs you to upgrade cargo-mt");
         }
     }
-    Outcome::of(&relation.entry, &exit)
 }

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use mt_protocol::{Task, variable};
 use serde::{Deserialize, Serialize};
 
 use crate::binaries::Launch;
@@ -40,7 +41,10 @@ impl Charge {
     ) -> Result<Result<Self, Vec<Outcome>>> {
         let variables = running.repeatable_variables();
         let outcomes = pool::map("Running", running.jobs(), relations, |relation| {
-            Outcome::of(&relation.entry, &relation.job().with(&variables).task("verdict").run()?)
+            Outcome::of(
+                &relation.entry,
+                &relation.job().with(&variables).task(Task::Verdict).run()?,
+            )
         })?;
         let (passed, failed): (Vec<_>, Vec<_>) =
             outcomes.into_iter().partition(|outcome| outcome.passed);
@@ -80,9 +84,11 @@ pub fn judge(arguments: &[OsString]) -> Result<ExitCode> {
             continue;
         };
         let usual = charge.relations[position].1;
-        let job = Job::new(&launch, &entry.id.test).with(&charge.variables).task("verdict");
-        let exit =
-            job.set("MT_TIMEOUT", case_limit(usual).as_secs_f64()).limit(run_limit(usual)).run()?;
+        let job = Job::new(&launch, &entry.id.test).with(&charge.variables).task(Task::Verdict);
+        let exit = job
+            .set(variable::TIMEOUT, case_limit(usual).as_secs_f64())
+            .limit(run_limit(usual))
+            .run()?;
         println!(
             "{MARK}{}",
             serde_json::to_string(&(position, Outcome::of(&entry, &exit)?.verdict))?
@@ -92,11 +98,33 @@ pub fn judge(arguments: &[OsString]) -> Result<ExitCode> {
 }
 
 /// The verdict of each of `count` relations, if the log has them all.
-pub fn verdicts(log: &str, count: usize) -> Option<Vec<Verdict>> {
+pub fn verdicts(log: &str, count: usize) -> Result<Option<Vec<Verdict>>> {
     let mut verdicts = vec![None; count];
     for line in log.lines().filter_map(|line| line.strip_prefix(MARK)) {
-        let (position, verdict): (usize, Verdict) = serde_json::from_str(line).ok()?;
-        *verdicts.get_mut(position)? = Some(verdict);
+        let unreadable = || format!("cannot read the verdict `{line}`");
+        let (position, verdict): (usize, Verdict) =
+            serde_json::from_str(line).with_context(unreadable)?;
+        *verdicts.get_mut(position).with_context(unreadable)? = Some(verdict);
     }
-    verdicts.into_iter().collect()
+    Ok(verdicts.into_iter().collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_log_has_all_the_verdicts_or_none() {
+        let log = format!("Compiling\n{MARK}[1,\"violated\"]\n{MARK}[0,\"held\"]\n");
+        assert_eq!(verdicts(&log, 2).unwrap(), Some(vec![Verdict::Held, Verdict::Violated]));
+        assert_eq!(verdicts(&log, 3).unwrap(), None);
+    }
+
+    #[test]
+    fn a_verdict_that_cannot_be_read_is_an_error() {
+        for line in [r#"[0,"he"#, r#"[0,"unheard"]"#, r#"[1,"held"]"#] {
+            let error = verdicts(&format!("{MARK}{line}\n"), 1).unwrap_err();
+            assert_eq!(error.to_string(), format!("cannot read the verdict `{line}`"));
+        }
+    }
 }

@@ -223,7 +223,8 @@ impl<'a> Mutator<'a> {
         for Trial { scenario, summary, log_path } in outcomes {
             let log = output.join(log_path);
             let verdicts =
-                verdicts(&String::from_utf8_lossy(&fs::read(&log)?), charge.relations.len());
+                verdicts(&String::from_utf8_lossy(&fs::read(&log)?), charge.relations.len())
+                    .with_context(|| format!("cannot read {}", log.display()))?;
             match (scenario, verdicts) {
                 (Scenario::Baseline, Some(verdicts))
                     if verdicts.iter().all(|&verdict| verdict == Verdict::Held) => {}

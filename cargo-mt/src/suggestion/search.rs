@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
+use mt_protocol::label::Kind;
+use mt_protocol::{Format, Task, file};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::binaries::{self, Launch};
-use crate::files::read_json;
+use crate::files::read_versioned;
 use crate::flags::Running;
 use crate::job::Job;
 use crate::workspace::Workspace;
@@ -55,7 +57,7 @@ pub fn search(workspace: &Workspace, running: &Running) -> Result<Vec<Found>> {
     for launch in binaries.iter().map(|binary| &binary.launch) {
         let code = fs::read(&launch.program)
             .with_context(|| format!("cannot read {}", launch.program.display()))?;
-        let names = BTreeSet::from_iter(registry::labelled(&code, "<mt-suggest:"));
+        let names = BTreeSet::from_iter(registry::labelled(&code, Kind::Suggest));
         tests.extend(names.into_iter().map(|name| (launch, name.to_owned())));
     }
     ensure!(
@@ -69,9 +71,13 @@ pub fn search(workspace: &Workspace, running: &Running) -> Result<Vec<Found>> {
 
     let variables = running.variables();
     pool::map("Searching", running.jobs(), &tests, |(launch, test)| {
-        let exit = Job::new(launch, test).with(&variables).task("suggest").run()?;
-        let file = exit.folder.path().join("suggestions.json");
-        if file.exists() { read_json(&file) } else { Ok(Found::lost(test, exit.describe())) }
+        let exit = Job::new(launch, test).with(&variables).task(Task::Suggest).run()?;
+        let file = exit.folder.path().join(file::SUGGESTIONS);
+        if file.exists() {
+            read_versioned(&file, Format::SUGGESTIONS)
+        } else {
+            Ok(Found::lost(test, exit.describe()))
+        }
     })
 }
 

@@ -69,3 +69,9 @@ fn a_bad_flag_says_what_to_write() {
         mt(&Project::empty(), arguments, 2).says(advice);
     }
 }
+
+#[test]
+fn a_compiler_wrapper_that_cannot_read_its_variable_says_so() {
+    let run = shell(&Project::empty(), "CARGO_MT_WRAPPING='{' cargo-mt rustc --version");
+    run.fails().says("cannot read CARGO_MT_WRAPPING");
+}

@@ -5,11 +5,12 @@ mod test;
 
 use std::panic::resume_unwind;
 
+use mt_protocol::{file, label, listing};
+
 use crate::registry::{self, Registration};
-use crate::report::listing;
 use crate::runner::label_counters;
 use crate::settings::Environment;
-use crate::{label, store};
+use crate::store;
 use task::Task;
 use test::Test;
 
@@ -27,9 +28,10 @@ pub fn run_test(label: &str, line: u32) {
     let task = task.map_err(|fault| environment.errors.push(fault)).unwrap_or(Task::Check);
 
     if let (Task::List, Some(folder)) = (&task, &environment.report) {
-        let relations = listing(registry::iter().map(Registration::listed));
+        let relations = listing::to_json(registry::iter().map(Registration::listed).collect());
         label_counters();
-        let written = store::write_whole(&folder.join("registry.json"), relations.as_bytes());
+        let written =
+            store::write_whole(&folder.join(file::REGISTRY), relations.to_string().as_bytes());
         return written.expect("the registry can be written to the folder that MT_REPORT names");
     }
     if !Test::new(registration, environment, task).run() {

@@ -1,35 +1,29 @@
-//! The jobs that `cargo mt` gives a test through `MT_TASK`.
-//!
-//! They are no public interface, but the two are installed apart: add to them, and change none.
+//! What each task from `cargo mt` does to the run of a relation.
 
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use mt_protocol::{UnknownTask, file};
+
 use crate::choices::Recipe;
-use crate::report::sample_line;
 use crate::runner::{Patience, Plan};
 use crate::store::Journal;
 
 /// A survey with a budget of its own ends after this long.
 const SURVEY_TIME: Duration = Duration::from_secs(10);
 
+/// A [`mt_protocol::Task`] that a relation can do, with its choices read.
 #[derive(Debug, PartialEq)]
 pub(super) enum Task {
     /// The usual run.
     Check,
-    /// `list`: write the registry, and run nothing.
     List,
-    /// `for <seconds>`: run for that long, whatever the budget.
     For(Duration),
-    /// `verdict`: end at the first failure, without shrinking it.
     Verdict,
-    /// `survey [<cases>]`: write what each case executed.
     Survey(Option<u64>),
-    /// `play <choices>`: run that one case.
     Play(Recipe),
-    /// `save <choices>`: run that one case, and save it.
     Save(Recipe),
 }
 
@@ -37,24 +31,16 @@ impl FromStr for Task {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (name, rest) = text.split_once(' ').unwrap_or((text, ""));
-        let task = match name {
-            "list" => Some(Self::List),
-            "for" => rest
-                .parse()
-                .ok()
-                .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-                .map(Self::For),
-            "verdict" => Some(Self::Verdict),
-            "survey" => Some(Self::Survey(rest.parse().ok())),
-            "play" => rest.parse().ok().map(Self::Play),
-            "save" => rest.parse().ok().map(Self::Save),
-            _ => None,
-        };
-        task.ok_or_else(|| {
-            format!(
-                "MT_TASK is {text:?}; unset it, or use the same release of cargo-mt and mt-core"
-            )
+        use mt_protocol::Task as Asked;
+        let unknown = || UnknownTask(text.to_owned()).to_string();
+        Ok(match text.parse().map_err(|_| unknown())? {
+            Asked::List => Self::List,
+            Asked::For(time) => Self::For(time),
+            Asked::Verdict => Self::Verdict,
+            Asked::Survey(cases) => Self::Survey(cases),
+            Asked::Play(choices) => Self::Play(choices.parse().map_err(|_| unknown())?),
+            Asked::Save(choices) => Self::Save(choices.parse().map_err(|_| unknown())?),
+            Asked::Suggest => return Err("MT_TASK is for a `suggest` test; unset it".into()),
         })
     }
 }
@@ -85,9 +71,9 @@ impl Task {
                 if let Some(cases) = *cases {
                     extend(cases, Patience::Default(SURVEY_TIME));
                 }
-                let journal = Journal::create(&folder.join("survey.jsonl"))
+                let journal = Journal::create(&folder.join(file::SURVEY))
                     .map_err(|error| format!("cannot write the survey: {error}"))?;
-                plan.survey = Some(Arc::new(move |sample| journal.add(&sample_line(sample))));
+                plan.survey = Some(Arc::new(move |line| journal.add(&line.to_string())));
             }
             (Self::Survey(_) | Self::List, _) => {
                 return Err("MT_TASK needs MT_REPORT; unset it".into());

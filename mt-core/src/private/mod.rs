@@ -16,6 +16,7 @@ pub use executor::Executor;
 pub use fallible::Fallible;
 pub use inputs::{Input, Sources, follow_ups, generates, listed};
 pub use inventory;
+pub use mt_protocol::label;
 pub use placement::{nested, require_module};
 pub use probes::{Answer, Probe, default_relation, judge_each, require_content};
 

@@ -3,11 +3,9 @@
 mod command;
 pub(crate) mod console;
 mod diff;
-mod json;
 mod page;
 mod result_file;
 mod suggestions;
-mod tasks;
 mod text;
 mod wording;
 
@@ -15,5 +13,4 @@ pub(crate) use command::replay_command;
 pub(crate) use page::{Page, Tone};
 pub(crate) use result_file::ResultFile;
 pub(crate) use suggestions::{Inquired, NearMiss, Suggestion, Suggestions};
-pub(crate) use tasks::{Listed, listing, sample_line};
 pub(crate) use text::{Heading, closing_line, describe, note_text};

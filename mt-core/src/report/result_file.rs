@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use super::json::Json;
+use mt_protocol::{Format, Json};
+
 use crate::runner::{Degrees, Findings, Reached, Shown, Trace};
 use crate::statistics::binomial_interval;
 use crate::store::Target;
-
-const FORMAT: u64 = 1;
 
 pub(crate) struct ResultFile<'a> {
     pub test: &'a str,
@@ -59,7 +58,7 @@ impl ResultFile<'_> {
             ])
         };
         let fields = vec![
-            ("format", FORMAT.into()),
+            Format::RESULT.field(),
             ("test", self.test.into()),
             ("package", self.target.package.as_str().into()),
             ("target", self.target.label().into()),

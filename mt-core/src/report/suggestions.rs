@@ -1,6 +1,7 @@
 //! What a `suggest` test found: for people, and as a file for `cargo mt suggest`.
 
-use super::json::Json;
+use mt_protocol::{Format, Json};
+
 use super::page::{Page, Tone};
 use super::wording::plural;
 
@@ -73,6 +74,7 @@ impl Inquired<'_> {
         let mut remarks = Page::default();
         self.remarks(&mut remarks);
         let fields = vec![
+            Format::SUGGESTIONS.field(),
             ("test", self.test.into()),
             ("function", self.function.into()),
             ("file", self.file.into()),

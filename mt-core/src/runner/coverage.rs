@@ -6,23 +6,12 @@
 use std::io;
 use std::sync::Arc;
 
-use super::findings::Verdict;
+use mt_protocol::survey::{Counts, Line};
+
 use super::step::Step;
-use crate::choices::Recipe;
 
 /// Hears of each case that checked something.
-pub(crate) type Survey = Arc<dyn Fn(&Sample<'_>) -> io::Result<()> + Send + Sync>;
-
-pub(crate) struct Sample<'a> {
-    /// `saved`, `search`, `shrinking` or `report`.
-    pub stage: &'static str,
-    pub verdict: Verdict,
-    pub recipe: &'a Recipe,
-    pub calls: Vec<Counts>,
-}
-
-/// The position and the value of each counter that is not 0.
-pub(crate) type Counts = Vec<(u64, u64)>;
+pub(crate) type Survey = Arc<dyn Fn(&Line) -> io::Result<()> + Send + Sync>;
 
 #[derive(Default)]
 pub(super) struct Meter {

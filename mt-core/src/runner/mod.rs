@@ -21,7 +21,7 @@ mod trial;
 mod watchdog;
 
 pub use case::Case;
-pub(crate) use coverage::{Sample, label_counters};
+pub(crate) use coverage::label_counters;
 pub use criteria::Criteria;
 pub(crate) use criteria::LEVEL;
 pub use findings::Verdict;

@@ -2,8 +2,10 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use mt_protocol::survey::{Line, Stage};
+
 use super::case::{Case, Purpose};
-use super::coverage::{Sample, Survey};
+use super::coverage::Survey;
 use super::criteria::Criteria;
 use super::findings::{Cause, Evidence, Fault, Origin, Verdict};
 use super::progress::{Progress, Start};
@@ -214,17 +216,18 @@ impl Trials<'_> {
         };
         let Some(survey) = &self.survey else { return };
         let stage = match self.case.purpose {
-            Purpose::Search | Purpose::Candidate { .. } => "search",
-            Purpose::Shrinking => "shrinking",
+            Purpose::Search | Purpose::Candidate { .. } => Stage::Search,
+            Purpose::Shrinking => Stage::Shrinking,
             Purpose::Report
                 if verdict == Verdict::Held
                     && matches!(self.progress.detail().origin, Origin::Saved(_)) =>
             {
-                "saved"
+                Stage::Saved
             }
-            Purpose::Report => "report",
+            Purpose::Report => Stage::Report,
         };
-        survey(&Sample { stage, verdict, recipe, calls }).expect("the survey can be written");
+        let (verdict, choices) = (verdict.to_string(), recipe.to_string());
+        survey(&Line { stage, verdict, choices, calls }).expect("the survey can be written");
     }
 
     #[inline(always)]

@@ -3,10 +3,11 @@
 use std::panic::resume_unwind;
 use std::sync::Arc;
 
+use mt_protocol::{Task, file, label};
+
 use super::inquiry::Inquiry;
 use super::search::search;
 use super::watch::{Watch, watched};
-use crate::label;
 use crate::panics::{self, Unwound};
 use crate::report::{Inquired, Suggestions, console, replay_command};
 use crate::settings::{Environment, Settings};
@@ -20,7 +21,9 @@ pub fn run_test(label: &str, line: u32) {
     let Some(inquiry) = inventory::iter::<Inquiry>().find(is_wanted) else {
         panic!("the search {path} is not in the registry: the linker dropped it");
     };
-    let ((crate_name, test), environment) = (label::crate_and_test(path), Environment::read());
+    let ((crate_name, test), mut environment) = (label::crate_and_test(path), Environment::read());
+    let task = environment.task.as_deref().map(str::parse::<Task>).transpose();
+    let task = task.map_err(|unknown| environment.errors.push(unknown.to_string())).unwrap_or(None);
     let target = Target::new(&inquiry.build, crate_name, inquiry.file);
     let settings = environment.settings.clone().or((inquiry.settings)());
     let seed = settings.seed.unwrap_or_else(|| environment.default_seed(test));
@@ -36,8 +39,8 @@ pub fn run_test(label: &str, line: u32) {
     console::print(&inquired.page());
 
     let mut failure = inquired.result.as_ref().err().cloned();
-    if let (Some("suggest"), Some(folder)) = (environment.task.as_deref(), &environment.report) {
-        let file = folder.join("suggestions.json");
+    if let (Some(Task::Suggest), Some(folder)) = (task, &environment.report) {
+        let file = folder.join(file::SUGGESTIONS);
         if let Err(error) = store::write_whole(&file, inquired.to_json().as_bytes()) {
             failure = Some(format!("cannot write to the folder that MT_REPORT names: {error}"));
             console::warn(test, failure.as_deref().unwrap_or_default());

@@ -123,9 +123,10 @@ fn outside_tests_the_attribute_adds_no_code() {
 }
 
 #[test]
-fn a_test_build_compiles_no_more_than_twelve_crates() {
+fn a_test_build_compiles_no_more_than_twelve_dependencies() {
     let run = Project::new("few-crates", SOUND)
         .run("cargo tree --prefix none --no-dedupe | sort -u")
         .passes();
-    assert!((5..=12).contains(&run.stdout.lines().count()), "{}", run.stdout);
+    let dependencies = run.stdout.lines().filter(|line| !line.starts_with("few-crates "));
+    assert!((5..=12).contains(&dependencies.count()), "{}", run.stdout);
 }

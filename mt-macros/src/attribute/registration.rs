@@ -91,17 +91,17 @@ fn test_function(annotated: &Annotated<'_>, test: &Test<'_>) -> TokenStream {
         let reason = reason.iter();
         quote!(#[ignore #(= #reason)*])
     });
-    let suffix = format!("::{name}>");
-    let (run, label) = match test.keys.suggest {
-        true => (quote!(suggest::run_test), "<mt-suggest:"),
-        false => (quote!(run_test), "<mt-test:"),
+    let suffix = format!("::{name}");
+    let (run, kind) = match test.keys.suggest {
+        true => (quote!(suggest::run_test), quote!(Suggest)),
+        false => (quote!(run_test), quote!(Test)),
     };
     quote! {
         #(#[cfg(#predicates)])*
         #[::core::prelude::v1::test]
         #ignore
         fn #name() {
-            #library::__private::#run(::core::concat!(#label, ::core::module_path!(), #suffix), #line);
+            #library::__private::#run(#library::__private::label!(#kind, ::core::module_path!(), #suffix), #line);
         }
     }
 }

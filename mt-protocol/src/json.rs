@@ -1,15 +1,30 @@
-//! Writes JSON, so that users do not compile a serialisation library for one flat file.
+//! Writes JSON, so that users do not compile a serialisation library for a few flat files.
 
 use std::fmt::{self, Display, Write};
 
+/// A value to write. With `{:#}`, the outermost object has a line for each field.
+///
+/// ```
+/// use mt_protocol::Json;
+///
+/// let json = Json::Object(vec![("cases", vec![1u64, 2].into()), ("seed", None::<u64>.into())]);
+/// assert_eq!(json.to_string(), r#"{"cases": [1, 2], "seed": null}"#);
+/// ```
 #[derive(Clone, Debug)]
-pub(crate) enum Json {
+pub enum Json {
+    /// `null`.
     Null,
+    /// `true` or `false`.
     Bool(bool),
+    /// A whole number, with all its digits.
     Count(u64),
+    /// A number, or `null` if it is not finite.
     Number(f64),
+    /// A string.
     Text(String),
+    /// An array.
     List(Vec<Json>),
+    /// Fields in order. Their names must need no escape.
     Object(Vec<(&'static str, Json)>),
 }
 

@@ -1,0 +1,10 @@
+//! The files that tasks write, in the folder that [`REPORT`](crate::variable::REPORT) names.
+
+/// The [listing](crate::listing) of a binary's relations.
+pub const REGISTRY: &str = "registry.json";
+
+/// A [line](crate::survey::Line) for each case of a survey.
+pub const SURVEY: &str = "survey.jsonl";
+
+/// What a `suggest` test found.
+pub const SUGGESTIONS: &str = "suggestions.json";

@@ -1,0 +1,120 @@
+//! What `cargo mt` can ask of a test in place of its usual run.
+
+use std::error::Error;
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use crate::variable;
+
+/// The value of [`variable::TASK`].
+///
+/// ```
+/// use mt_protocol::Task;
+///
+/// assert_eq!(Task::Survey(Some(500)).to_string(), "survey 500");
+/// assert_eq!("survey 500".parse(), Ok(Task::Survey(Some(500))));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// Write the registry, and run nothing.
+    List,
+    /// Run for this long, whatever the budget.
+    For(Duration),
+    /// End at the first failure, without shrinking it.
+    Verdict,
+    /// Write what each case executed. A number of cases replaces a budget that is not 0.
+    Survey(Option<u64>),
+    /// Run the one case that has these choices.
+    Play(String),
+    /// Run the one case that has these choices, and save it.
+    Save(String),
+    /// Write what a `suggest` test found.
+    Suggest,
+}
+
+impl fmt::Display for Task {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::List => write!(f, "list"),
+            Self::For(time) => write!(f, "for {}", time.as_secs_f64()),
+            Self::Verdict => write!(f, "verdict"),
+            Self::Survey(None) => write!(f, "survey"),
+            Self::Survey(Some(cases)) => write!(f, "survey {cases}"),
+            Self::Play(choices) => write!(f, "play {choices}"),
+            Self::Save(choices) => write!(f, "save {choices}"),
+            Self::Suggest => write!(f, "suggest"),
+        }
+    }
+}
+
+impl FromStr for Task {
+    type Err = UnknownTask;
+
+    fn from_str(text: &str) -> Result<Self, UnknownTask> {
+        let task = match text.split_once(' ').unwrap_or((text, "")) {
+            ("list", "") => Some(Self::List),
+            ("for", seconds) => duration(seconds).map(Self::For),
+            ("verdict", "") => Some(Self::Verdict),
+            ("survey", "") => Some(Self::Survey(None)),
+            ("survey", cases) => cases.parse().ok().map(|cases| Self::Survey(Some(cases))),
+            ("play", choices) => Some(Self::Play(choices.to_owned())),
+            ("save", choices) => Some(Self::Save(choices.to_owned())),
+            ("suggest", "") => Some(Self::Suggest),
+            _ => None,
+        };
+        task.ok_or_else(|| UnknownTask(text.to_owned()))
+    }
+}
+
+fn duration(seconds: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(seconds.parse().ok()?).ok()
+}
+
+/// The text of a task that this release cannot do. Tasks are only added, so it is a later one's.
+#[derive(Debug, PartialEq, Eq)]
+pub struct UnknownTask(pub String);
+
+impl fmt::Display for UnknownTask {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} is {:?}, which this mt-core does not know; upgrade mt-core, or unset the variable",
+            variable::TASK,
+            self.0
+        )
+    }
+}
+
+impl Error for UnknownTask {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_task_keeps_the_text_of_the_first_release() {
+        let tasks = [
+            (Task::List, "list"),
+            (Task::For(Duration::from_millis(2500)), "for 2.5"),
+            (Task::Verdict, "verdict"),
+            (Task::Survey(None), "survey"),
+            (Task::Survey(Some(7)), "survey 7"),
+            (Task::Play("(1 2)".into()), "play (1 2)"),
+            (Task::Save(String::new()), "save "),
+            (Task::Suggest, "suggest"),
+        ];
+        for (task, text) in tasks {
+            assert_eq!(task.to_string(), text);
+            assert_eq!(text.parse(), Ok(task));
+        }
+    }
+
+    #[test]
+    fn an_unknown_task_or_argument_says_to_upgrade_mt_core() {
+        for text in ["fuzz", "list all", "survey many", "for", "for -1"] {
+            let message = text.parse::<Task>().unwrap_err().to_string();
+            assert!(message.contains(text) && message.contains("upgrade mt-core"), "{message}");
+        }
+    }
+}
