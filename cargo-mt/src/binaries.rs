@@ -5,11 +5,11 @@
 //! prints what it was given.
 
 use std::collections::HashMap;
-use std::env;
 use std::ffi::OsString;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
@@ -50,6 +50,10 @@ impl Launch {
             folder,
             variables: env::vars_os().filter(|(_, value)| !callback::is_hook(value)).collect(),
         })
+    }
+
+    pub fn read_program(&self) -> Result<Vec<u8>> {
+        fs::read(&self.program).with_context(|| format!("cannot read {}", self.program.display()))
     }
 
     pub fn command(&self) -> Command {

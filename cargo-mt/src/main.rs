@@ -15,6 +15,7 @@ mod interrupt;
 mod job;
 mod junit;
 mod mutation;
+mod no_harness;
 mod outcome;
 mod page;
 mod pool;

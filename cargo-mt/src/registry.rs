@@ -1,6 +1,5 @@
 //! The relations of the test binaries, from the registry of each.
 
-use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::binaries::{self, Binary, Launch};
 use crate::files::read_versioned;
 use crate::job::Job;
+use crate::no_harness::WithoutHarness;
 use crate::workspace::Workspace;
 
 /// Names a relation within a workspace.
@@ -73,16 +73,26 @@ pub fn runnable_in(workspace: &Workspace, binaries: Vec<Binary>) -> Result<Vec<R
 pub const NONE: &str = "no relations here; annotate a function with `#[cfg_attr(test, mt_core::metamorphic(..))]`, or add --workspace or --features";
 
 /// The relations that the filter lets through, in order. A filter that lets none through is an error.
+///
+/// Relations without a harness get a warning, or an error if there are no others.
 pub fn matching(workspace: &Workspace, binaries: Vec<Binary>) -> Result<Vec<Relation>> {
-    let mut relations = Vec::new();
+    let (mut relations, mut without_harness) = (Vec::new(), WithoutHarness::default());
     for binary in binaries.into_iter().map(Arc::new) {
-        let entries = entries(&binary.launch)?;
+        let code = binary.launch.read_program()?;
+        let entries = entries(&binary.launch, &code)?;
+        if entries.is_empty() {
+            without_harness.add(&binary, &code, &workspace.scope);
+        }
         relations.extend(
             entries.into_iter().map(|entry| Relation { entry, binary: Arc::clone(&binary) }),
         );
     }
     let total = relations.len();
     relations.retain(|relation| workspace.scope.matches(&relation.entry.id.test));
+    if !without_harness.is_empty() {
+        ensure!(!relations.is_empty(), "no relation can run: {without_harness}");
+        eprintln!("warning: {without_harness}");
+    }
     if let (Some(filter), []) = (&workspace.scope.filter, relations.as_slice()) {
         bail!(
             "none of the {total} relations matches `{filter}`; `cargo mt list` shows their names"
@@ -93,10 +103,10 @@ pub fn matching(workspace: &Workspace, binaries: Vec<Binary>) -> Result<Vec<Rela
 }
 
 /// Has one generated test write the registry. A binary that has none is never started.
-pub fn entries(launch: &Launch) -> Result<Vec<Entry>> {
+/// `code` is the binary's content.
+pub fn entries(launch: &Launch, code: &[u8]) -> Result<Vec<Entry>> {
     let program = launch.program.display();
-    let code = fs::read(&launch.program).with_context(|| format!("cannot read {program}"))?;
-    let Some(test) = labelled(&code, Kind::Test).next() else { return Ok(Vec::new()) };
+    let Some(test) = labelled(code, Kind::Test).next() else { return Ok(Vec::new()) };
     let exit = Job::new(launch, test).task(Task::List).run()?;
     let listing = exit.folder.path().join(file::REGISTRY);
     ensure!(listing.exists(), "{program} did not list its relations: {}", exit.describe());
@@ -131,6 +141,8 @@ pub fn name<'a>(id: &Id, others: impl IntoIterator<Item = &'a Id>) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use mt_protocol::listing;
     use serde_json::{Value, json};
     use tempfile::NamedTempFile;

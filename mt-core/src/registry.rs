@@ -30,8 +30,8 @@ pub struct Registration {
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct Descriptor {
-    /// The test's full path, from the crate's name on.
-    pub path: &'static str,
+    /// The test's full path, as a label that `cargo mt` finds even in a binary that has no tests.
+    pub label: &'static str,
     pub function: &'static str,
     pub file: &'static str,
     pub line: u32,
@@ -101,7 +101,7 @@ impl Registration {
     }
 
     fn crate_and_test(&self) -> (&'static str, &'static str) {
-        label::crate_and_test(self.__descriptor.path)
+        label::crate_and_test(label::path(self.__descriptor.label))
     }
 
     fn key(&self, name: &str) -> Option<&'static str> {

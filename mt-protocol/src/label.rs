@@ -18,6 +18,8 @@ use std::hint::black_box;
 macro_rules! label {
     (@start Test) => { "<mt-test:" };
     (@start Suggest) => { "<mt-suggest:" };
+    (@start Relation) => { "<mt-relation:" };
+    (@start IgnoredRelation) => { "<mt-ignored:" };
     ($kind:ident, $($part:expr),+) => {
         ::core::concat!($crate::label!(@start $kind), $($part,)+ ">")
     };
@@ -30,6 +32,10 @@ pub enum Kind {
     Test,
     /// The `#[test]` of a function marked `suggest`.
     Suggest,
+    /// The registration of a relation, which a target with `harness = false` has without its test.
+    Relation,
+    /// The registration of a relation that is marked `ignore`.
+    IgnoredRelation,
 }
 
 impl Kind {
@@ -38,6 +44,8 @@ impl Kind {
         match self {
             Self::Test => label!(@start Test),
             Self::Suggest => label!(@start Suggest),
+            Self::Relation => label!(@start Relation),
+            Self::IgnoredRelation => label!(@start IgnoredRelation),
         }
     }
 

@@ -79,7 +79,7 @@ pub fn judge(arguments: &[OsString]) -> Result<ExitCode> {
     let file = std::env::var_os(CHARGE).context("no charge is named")?;
     let (charge, launch): (Charge, _) =
         (read_json(Path::new(&file))?, Launch::of_runner(arguments)?);
-    for entry in registry::entries(&launch)? {
+    for entry in registry::entries(&launch, &launch.read_program()?)? {
         let Some(position) = charge.relations.iter().position(|(id, _)| *id == entry.id) else {
             continue;
         };

@@ -1,9 +1,8 @@
 //! Runs the tests marked `suggest`, and reads what they found.
 
 use std::collections::BTreeSet;
-use std::fs;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use mt_protocol::label::Kind;
 use mt_protocol::{Format, Task, file};
 use serde::{Deserialize, Serialize};
@@ -55,8 +54,7 @@ pub fn search(workspace: &Workspace, running: &Running) -> Result<Vec<Found>> {
     let binaries = binaries::build(workspace, &workspace.target, &[])?;
     let mut tests: Vec<(&Launch, String)> = Vec::new();
     for launch in binaries.iter().map(|binary| &binary.launch) {
-        let code = fs::read(&launch.program)
-            .with_context(|| format!("cannot read {}", launch.program.display()))?;
+        let code = launch.read_program()?;
         let names = BTreeSet::from_iter(registry::labelled(&code, Kind::Suggest));
         tests.extend(names.into_iter().map(|name| (launch, name.to_owned())));
     }

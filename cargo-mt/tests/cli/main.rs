@@ -4,6 +4,7 @@
 
 mod analysis;
 mod list;
+mod no_harness;
 mod prove;
 mod report;
 mod run;

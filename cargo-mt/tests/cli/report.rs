@@ -33,7 +33,8 @@ fn shards_merge_into_one_page_and_a_damaged_file_is_named() {
     project.write("all/cut.json", "{\"format\": 1, \"te");
     mt(&project, "report --from all", 2).says("cannot read all/cut.json");
     project.write("all/cut.json", "{\"format\": 2}");
-    mt(&project, "report --from all", 2).says("has format 2, and this cargo-mt reads 1; upgrade cargo-mt");
+    mt(&project, "report --from all", 2)
+        .says("has format 2, and this cargo-mt reads 1; upgrade cargo-mt");
 }
 
 #[test]

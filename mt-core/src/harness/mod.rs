@@ -17,7 +17,9 @@ use test::Test;
 /// Runs the relation whose test has the full path in `label`, and unwinds if the test fails.
 pub fn run_test(label: &str, line: u32) {
     let path = label::path(label);
-    let is_wanted = |found: &&Registration| found.__descriptor.path == path && found.line() == line;
+    let is_wanted = |found: &&Registration| {
+        found.line() == line && label::path(found.__descriptor.label) == path
+    };
     let Some(registration) = inventory::iter::<Registration>().find(is_wanted) else {
         panic!(
             "the relation {path} is not in the registry: the linker dropped it, or `inventory` does not support this platform"

@@ -155,8 +155,8 @@ fn registration(annotated: &Annotated<'_>, module: &Ident, test: &Test<'_>) -> T
     let shown = keys.shown().into_iter().map(|(key, text)| quote!((#key, #text)));
     let (line, should_fail, ignore) = (line(test), keys.should_fail, keys.ignore.is_some());
     let (aliases, features) = (&call.aliases, features::flags());
+    let path = quote!(::core::module_path!(), #suffix);
     let shared = quote! {
-        path: ::core::concat!(::core::module_path!(), #suffix),
         function: #function,
         file: ::core::file!(),
         line: #line,
@@ -165,11 +165,13 @@ fn registration(annotated: &Annotated<'_>, module: &Ident, test: &Test<'_>) -> T
         body: #body,
     };
     let entry = if keys.suggest {
-        inquiry(annotated, test, shared)
+        inquiry(annotated, test, quote!(path: ::core::concat!(#path), #shared))
     } else {
+        let kind = if ignore { quote!(IgnoredRelation) } else { quote!(Relation) };
         quote! {
             #library::registry::Registration {
                 __descriptor: #library::__private::Descriptor {
+                    label: #library::__private::label!(#kind, #path),
                     #shared
                     keys: &[#(#shown),*],
                     should_fail: #should_fail,
