@@ -26,21 +26,22 @@ pub const RECORDER: &str = "__record";
 const MARK: &str = "cargo-mt recorded: ";
 
 pub struct Binary {
-    pub launch: Launch,
+    pub invocation: Invocation,
     pub package: PackageId,
     pub target: Target,
     /// With those that its build script turns on.
     pub features: Vec<String>,
 }
 
+/// How cargo would start a test binary.
 #[derive(Clone, Deserialize, Serialize)]
-pub struct Launch {
+pub struct Invocation {
     pub program: PathBuf,
     folder: PathBuf,
     variables: Vec<(OsString, OsString)>,
 }
 
-impl Launch {
+impl Invocation {
     /// As cargo started this process, as the runner of the first of `arguments`.
     pub fn of_runner(arguments: &[OsString]) -> Result<Self> {
         let (program, folder) =
@@ -80,7 +81,7 @@ impl Binary {
 }
 
 pub fn record(arguments: &[OsString]) -> Result<ExitCode> {
-    println!("{MARK}{}", serde_json::to_string(&Launch::of_runner(arguments)?)?);
+    println!("{MARK}{}", serde_json::to_string(&Invocation::of_runner(arguments)?)?);
     Ok(ExitCode::SUCCESS)
 }
 
@@ -108,7 +109,7 @@ pub fn build(
 
     let spinner = progress::spinner("Building");
     let mut child = command.stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
-    let (mut artifacts, mut launches) = (Vec::new(), Vec::<Launch>::new());
+    let (mut artifacts, mut invocations) = (Vec::new(), Vec::<Invocation>::new());
     let mut scripted = HashMap::new();
     for message in
         Message::parse_stream(BufReader::new(child.stdout.take().context("cargo has no output")?))
@@ -127,7 +128,7 @@ pub fn build(
                 let features: Vec<_> = script.cfgs.iter().filter_map(|it| feature_of(it)).collect();
                 scripted.insert(script.package_id, features);
             }
-            Message::TextLine(line) => launches.extend(recorded(&line)?),
+            Message::TextLine(line) => invocations.extend(recorded(&line)?),
             _ => {}
         }
     }
@@ -139,14 +140,14 @@ pub fn build(
         let Artifact { executable, package_id, target, mut features, .. } = artifact;
         features.extend(scripted.get(&package_id).into_iter().flatten().cloned());
         let executable = executable?;
-        let launch = launches
-            .iter()
-            .find(|launch| launch.program.file_name() == executable.as_std_path().file_name());
-        let launch = launch.with_context(|| {
+        let invocation = invocations.iter().find(|invocation| {
+            invocation.program.file_name() == executable.as_std_path().file_name()
+        });
+        let invocation = invocation.with_context(|| {
             format!("{executable} has a runner of its own; name its target with --target")
         });
-        Some(launch.map(|launch| Binary {
-            launch: launch.clone(),
+        Some(invocation.map(|invocation| Binary {
+            invocation: invocation.clone(),
             package: package_id,
             target,
             features,
@@ -156,15 +157,15 @@ pub fn build(
 }
 
 /// Takes a line that could not be read as a message from cargo. `None` if it is not the recorder's.
-fn recorded(line: &str) -> Result<Option<Launch>> {
+fn recorded(line: &str) -> Result<Option<Invocation>> {
     // Without one of these messages, a binary or a feature would go missing unnoticed.
     let message: Value = line.parse().unwrap_or_default();
     let is_needed =
         matches!(message["reason"].as_str(), Some("compiler-artifact" | "build-script-executed"));
     ensure!(!is_needed, "cannot read this message from cargo; upgrade cargo-mt: {line}");
     // The error leaves the line out, since it has the user's whole environment.
-    let launch = line.strip_prefix(MARK).map(serde_json::from_str).transpose();
-    launch.context("cannot read how cargo starts a test binary")
+    let invocation = line.strip_prefix(MARK).map(serde_json::from_str).transpose();
+    invocation.context("cannot read how cargo starts a test binary")
 }
 
 /// The `name` of `feature="name"`.

@@ -30,7 +30,7 @@ pub struct Campaign<'a> {
 }
 
 #[derive(Default)]
-struct Standing {
+struct RelationState {
     started: u32,
     outcome: Option<Outcome>,
     is_over: bool,
@@ -41,28 +41,27 @@ impl Campaign<'_> {
     pub fn run(&self, keep: &(dyn Fn(&Outcome) -> Result<()> + Sync)) -> Result<()> {
         let (started, bar) = (Instant::now(), progress::bar("Running", self.time.as_secs()));
         let fair = self.time.mul_f64((self.jobs as f64 / self.relations.len() as f64).min(1.0));
-        let standings =
-            Mutex::new(Vec::from_iter(self.relations.iter().map(|_| Standing::default())));
-        let standings = || standings.lock().expect("no worker panicked");
+        let states =
+            Mutex::new(Vec::from_iter(self.relations.iter().map(|_| RelationState::default())));
+        let states = || states.lock().expect("no worker panicked");
 
         pool::on_threads(self.jobs, || {
             loop {
                 interrupt::check()?;
                 let left = self.time.saturating_sub(started.elapsed());
-                let mut all = standings();
+                let mut all = states();
                 // Each relation has one turn, however late.
-                let is_due = |standing: &Standing| {
-                    !standing.is_over && (standing.started == 0 || left >= SHORTEST_TURN)
+                let is_due = |state: &RelationState| {
+                    !state.is_over && (state.started == 0 || left >= SHORTEST_TURN)
                 };
-                let due = all.iter_mut().enumerate().filter(|(_, standing)| is_due(standing));
-                let Some((index, standing)) = due.min_by_key(|(_, standing)| standing.started)
-                else {
+                let due = all.iter_mut().enumerate().filter(|(_, state)| is_due(state));
+                let Some((index, state)) = due.min_by_key(|(_, state)| state.started) else {
                     return Ok(());
                 };
-                let stream = self.shard.unwrap_or(Shard::WHOLE).part(standing.started);
+                let stream = self.shard.unwrap_or(Shard::WHOLE).part(state.started);
                 let relation = &self.relations[index];
-                standing.started += 1;
-                standing.is_over = !relation.entry.divisible;
+                state.started += 1;
+                state.is_over = !relation.entry.divisible;
                 drop(all);
 
                 let turn = if relation.entry.divisible {
@@ -72,14 +71,13 @@ impl Campaign<'_> {
                 };
                 let turn = turn.min(left).max(SHORTEST_TURN);
                 let outcome = self.take_turn(relation, stream, turn)?;
-                let mut all = standings();
-                let standing = &mut all[index];
-                standing.is_over |= outcome.verdict.is_failure();
-                let sum =
-                    standing.outcome.take().into_iter().chain([outcome]).reduce(Outcome::merge);
-                keep(standing.outcome.insert(sum.expect("there is a turn")))?;
+                let mut all = states();
+                let state = &mut all[index];
+                state.is_over |= outcome.verdict.is_failure();
+                let sum = state.outcome.take().into_iter().chain([outcome]).reduce(Outcome::merge);
+                keep(state.outcome.insert(sum.expect("there is a turn")))?;
                 bar.set_position(started.elapsed().as_secs());
-                let outcomes = || all.iter().flat_map(|standing| &standing.outcome);
+                let outcomes = || all.iter().flat_map(|state| &state.outcome);
                 let (cases, failed) = (
                     outcomes().map(|outcome| outcome.cases).sum::<u64>(),
                     outcomes().filter(|outcome| outcome.verdict.is_failure()).count(),

@@ -33,7 +33,7 @@ fn copy(root: &Path, to: &Path) -> Result<()> {
         let (source, copy) = (entry.path(), to.join(entry.path().strip_prefix(root)?));
         if entry.file_type().is_dir() {
             fs::create_dir_all(copy)?;
-        } else if let Some(manifest) = anchored(source, root) {
+        } else if let Some(manifest) = with_absolute_paths(source, root) {
             fs::write(copy, manifest)?;
         } else if entry.file_type().is_file() {
             fs::copy(source, copy)?;
@@ -43,7 +43,7 @@ fn copy(root: &Path, to: &Path) -> Result<()> {
 }
 
 /// If the file is a manifest: its text, with each relative `path` that leaves `root` made absolute.
-fn anchored(file: &Path, root: &Path) -> Option<String> {
+fn with_absolute_paths(file: &Path, root: &Path) -> Option<String> {
     let folder = file.parent().filter(|_| file.ends_with(MANIFEST))?;
     let mut manifest: Table = fs::read_to_string(file).ok()?.parse().ok()?;
     let mut pending: Vec<(&str, &mut Value)> = Vec::from_iter(fields(&mut manifest));

@@ -9,7 +9,7 @@ use mt_protocol::{Task, variable};
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
-use crate::binaries::Launch;
+use crate::binaries::Invocation;
 use crate::interrupt;
 
 /// How often a waiting job looks for an interruption.
@@ -20,7 +20,7 @@ const LOG_LINES: usize = 20;
 
 #[must_use]
 pub struct Job<'a> {
-    launch: &'a Launch,
+    invocation: &'a Invocation,
     test: &'a str,
     variables: Vec<(String, String)>,
     limit: Option<Duration>,
@@ -36,8 +36,8 @@ pub struct Exit {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(launch: &'a Launch, test: &'a str) -> Self {
-        Self { launch, test, variables: Vec::new(), limit: None }
+    pub fn new(invocation: &'a Invocation, test: &'a str) -> Self {
+        Self { invocation, test, variables: Vec::new(), limit: None }
     }
 
     pub fn set(mut self, variable: &str, value: impl ToString) -> Self {
@@ -61,7 +61,7 @@ impl<'a> Job<'a> {
     /// An interruption is an error.
     pub fn run(self) -> Result<Exit> {
         let (folder, started) = (TempDir::with_prefix("cargo-mt-")?, Instant::now());
-        let mut command = self.launch.command();
+        let mut command = self.invocation.command();
         // Captured output would grow in memory for as long as a campaign runs.
         command.args(["--exact", self.test, "--include-ignored", "--nocapture"]);
         command.env_remove(variable::REPLAY).env_remove(variable::TASK).envs(self.variables);
@@ -74,7 +74,7 @@ impl<'a> Job<'a> {
             .stderr(File::create(folder.path().join(LOG))?);
         let mut child = command
             .spawn()
-            .with_context(|| format!("cannot run {}", self.launch.program.display()))?;
+            .with_context(|| format!("cannot run {}", self.invocation.program.display()))?;
 
         let status = loop {
             if let Some(status) = child.wait_timeout(TICK)? {

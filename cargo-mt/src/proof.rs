@@ -96,7 +96,7 @@ impl Prover<'_> {
         if binary.target.edition == Edition::E2015 {
             return Ok(Answer::Unknown("the paths of edition 2015 are not supported".into()));
         }
-        let program = &binary.launch.program;
+        let program = &binary.invocation.program;
         let is_64 = || -> Result<bool> { Ok(object::File::parse(&*fs::read(program)?)?.is_64()) };
         let is_64 = is_64().with_context(|| format!("cannot read {}", program.display()))?;
         let target = Target {

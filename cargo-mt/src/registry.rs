@@ -8,7 +8,7 @@ use mt_protocol::label::Kind;
 use mt_protocol::{Format, Task, file};
 use serde::{Deserialize, Serialize};
 
-use crate::binaries::{self, Binary, Launch};
+use crate::binaries::{self, Binary, Invocation};
 use crate::files::read_versioned;
 use crate::job::Job;
 use crate::no_harness::WithoutHarness;
@@ -50,7 +50,7 @@ pub struct Relation {
 
 impl Relation {
     pub fn job(&self) -> Job<'_> {
-        Job::new(&self.binary.launch, &self.entry.id.test)
+        Job::new(&self.binary.invocation, &self.entry.id.test)
     }
 }
 
@@ -78,8 +78,8 @@ pub const NONE: &str = "no relations here; annotate a function with `#[cfg_attr(
 pub fn matching(workspace: &Workspace, binaries: Vec<Binary>) -> Result<Vec<Relation>> {
     let (mut relations, mut without_harness) = (Vec::new(), WithoutHarness::default());
     for binary in binaries.into_iter().map(Arc::new) {
-        let code = binary.launch.read_program()?;
-        let entries = entries(&binary.launch, &code)?;
+        let code = binary.invocation.read_program()?;
+        let entries = entries(&binary.invocation, &code)?;
         if entries.is_empty() {
             without_harness.add(&binary, &code, &workspace.scope);
         }
@@ -104,10 +104,10 @@ pub fn matching(workspace: &Workspace, binaries: Vec<Binary>) -> Result<Vec<Rela
 
 /// Has one generated test write the registry. A binary that has none is never started.
 /// `code` is the binary's content.
-pub fn entries(launch: &Launch, code: &[u8]) -> Result<Vec<Entry>> {
-    let program = launch.program.display();
+pub fn entries(invocation: &Invocation, code: &[u8]) -> Result<Vec<Entry>> {
+    let program = invocation.program.display();
     let Some(test) = labelled(code, Kind::Test).next() else { return Ok(Vec::new()) };
-    let exit = Job::new(launch, test).task(Task::List).run()?;
+    let exit = Job::new(invocation, test).task(Task::List).run()?;
     let listing = exit.folder.path().join(file::REGISTRY);
     ensure!(listing.exists(), "{program} did not list its relations: {}", exit.describe());
     read_listing(&listing).with_context(|| format!("cannot list the relations of {program}"))

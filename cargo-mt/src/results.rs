@@ -15,7 +15,7 @@ use crate::workspace::Workspace;
 
 /// Where `run` leaves its results.
 pub fn latest(workspace: &Workspace) -> PathBuf {
-    workspace.kept("results")
+    workspace.output_path("results")
 }
 
 /// For each target that the latest results came from: its binary, and when that was built.
@@ -27,19 +27,19 @@ fn target_of(relation: &Relation) -> String {
 }
 
 fn build_of(relation: &Relation) -> (PathBuf, Option<SystemTime>) {
-    let binary = &relation.binary.launch.program;
+    let binary = &relation.binary.invocation.program;
     (binary.clone(), binary.metadata().and_then(|file| file.modified()).ok())
 }
 
 pub fn start_anew(workspace: &Workspace) -> Result<()> {
     clear(&latest(workspace))?;
-    write_json(&workspace.kept(BUILDS), &Builds::new())
+    write_json(&workspace.output_path(BUILDS), &Builds::new())
 }
 
 pub fn note_binaries(workspace: &Workspace, relations: &[Relation]) -> Result<()> {
-    let mut builds: Builds = read_json(&workspace.kept(BUILDS))?;
+    let mut builds: Builds = read_json(&workspace.output_path(BUILDS))?;
     builds.extend(relations.iter().map(|relation| (target_of(relation), build_of(relation))));
-    write_json(&workspace.kept(BUILDS), &builds)
+    write_json(&workspace.output_path(BUILDS), &builds)
 }
 
 /// Whether there are latest results that speak for these relations: none of their binaries has been
@@ -50,7 +50,7 @@ pub fn are_current(workspace: &Workspace, relations: &[Relation]) -> bool {
             builds.get(&target_of(relation)).is_none_or(|build| *build == build_of(relation))
         })
     };
-    latest(workspace).exists() && read_json(&workspace.kept(BUILDS)).is_ok_and(is_unchanged)
+    latest(workspace).exists() && read_json(&workspace.output_path(BUILDS)).is_ok_and(is_unchanged)
 }
 
 pub fn clear(folder: &Path) -> Result<()> {

@@ -43,7 +43,7 @@ impl Workspace {
     }
 
     /// A file or folder in `target/mt`.
-    pub fn kept(&self, name: &str) -> PathBuf {
+    pub fn output_path(&self, name: &str) -> PathBuf {
         self.target.join("mt").join(name)
     }
 }

@@ -8,7 +8,7 @@ use mt_protocol::survey::Stage;
 use mt_protocol::variable;
 
 use super::Answer;
-use crate::coverage::{self, Atlas, Explanation, Sample, survey};
+use crate::coverage::{self, CoverageMap, Explanation, Sample, survey};
 use crate::files::write_json;
 use crate::flags::{Running, Scope};
 use crate::outcome::{Outcome, Verdict};
@@ -40,7 +40,7 @@ impl Explain {
     pub fn answer(self) -> Result<Answer> {
         let workspace = Workspace::open(&self.scope)?;
         let relations = registry::runnable_in(&workspace, coverage::build(&workspace)?)?;
-        let atlas = Atlas::new(&workspace.root, &workspace.target, &relations)?;
+        let coverage_map = CoverageMap::new(&workspace.root, &workspace.target, &relations)?;
         let (variables, jobs) = (self.running.variables(), self.running.jobs());
         // The first run is the one that `cargo test` would make. The others find failures of their own.
         let run = |relation: &Relation, number: u32| -> Result<(Outcome, Vec<Sample>)> {
@@ -52,7 +52,7 @@ impl Explain {
                 let is_enough = samples.len() >= SAMPLES && sample.stage == Stage::Search;
                 samples.extend((!is_enough).then_some(sample));
             };
-            Ok((survey(&atlas, relation, job, None, keep)?, samples))
+            Ok((survey(&coverage_map, relation, job, None, keep)?, samples))
         };
 
         let mut explanations = Vec::new();
@@ -72,7 +72,7 @@ impl Explain {
                     &Vec::from_iter(1..self.runs),
                     |&number| Ok(run(relation, number)?.1),
                 )?);
-                explanations.push(Explanation::new(&atlas, &outcome, &runs));
+                explanations.push(Explanation::new(&coverage_map, &outcome, &runs));
             } else if !outcome.passed {
                 eprintln!(
                     "warning: {} has the verdict `{}`, which leaves nothing to compare",
@@ -84,7 +84,7 @@ impl Explain {
             !explanations.is_empty(),
             "no relation is violated, so there is nothing to explain; for a rare failure, raise --cases"
         );
-        write_json(&workspace.kept(coverage::KEPT), &explanations)?;
+        write_json(&workspace.output_path(coverage::FILE_NAME), &explanations)?;
         let texts: Vec<String> =
             explanations.iter().map(|explanation| describe(explanation, self.top)).collect();
         Answer::new(texts.join("\n\n"), explanations)

@@ -36,11 +36,13 @@ impl Report {
         let workspace = Workspace::open(&self.scope)?;
         let outcomes = if self.from.is_empty() { self.latest(&workspace)? } else { self.named()? };
         // What another release left there is no reason to write no page.
-        let score = read_json(&workspace.kept(mutation::KEPT)).ok();
-        let explanations = read_json(&workspace.kept(coverage::KEPT)).unwrap_or_default();
+        let score = read_json(&workspace.output_path(mutation::FILE_NAME)).ok();
+        let explanations =
+            read_json(&workspace.output_path(coverage::FILE_NAME)).unwrap_or_default();
         let page = Page::new(&outcomes, score, explanations);
 
-        let path = path::absolute(self.output.unwrap_or_else(|| workspace.kept("report.html")))?;
+        let path =
+            path::absolute(self.output.unwrap_or_else(|| workspace.output_path("report.html")))?;
         write(&path, page.html()?)?;
         let text = format!(
             "{}, {} failed: {}",

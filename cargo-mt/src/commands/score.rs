@@ -10,7 +10,7 @@ use super::Answer;
 use super::run::failures;
 use crate::files::write_json;
 use crate::flags::{Running, Scope};
-use crate::mutation::{self, Analysis, Charge, Function, Kill, Mutator};
+use crate::mutation::{self, Analysis, Baseline, Function, Kill, Mutator};
 use crate::registry;
 use crate::table::{count, percent, table};
 use crate::workspace::Workspace;
@@ -41,8 +41,8 @@ impl Score {
             "these relations are all marked `should_fail`, so none can kill a mutant"
         );
 
-        let charge = match Charge::rehearse(&relations, &self.running)? {
-            Ok(charge) => charge,
+        let baseline = match Baseline::measure(&relations, &self.running)? {
+            Ok(baseline) => baseline,
             Err(failed) => {
                 eprintln!(
                     "error: relations fail on the code as it is, so they cannot be scored; mend them, or filter them out"
@@ -53,11 +53,11 @@ impl Score {
         };
         let mutator = Mutator::new(&workspace, &relations)?;
         let mutants = mutator.list(self.whole_crate)?;
-        let judged = mutator.try_all(&mutants, &charge, &self.running)?;
+        let judged = mutator.try_all(&mutants, &baseline, &self.running)?;
         let entries: Vec<_> = relations.iter().map(|relation| &relation.entry).collect();
         ensure!(!judged.is_empty(), "none of the {} compiles", count(mutants.len(), "mutant"));
         let analysis = Analysis::new(&entries, &judged);
-        write_json(&workspace.kept(mutation::KEPT), &analysis)?;
+        write_json(&workspace.output_path(mutation::FILE_NAME), &analysis)?;
 
         let mut text = describe(&analysis, mutants.len() - judged.len());
         let missed = self
@@ -84,14 +84,14 @@ fn describe(analysis: &Analysis, unviable: usize) -> String {
     let mut text: String = functions.iter().map(matrix).collect();
     text += "V violated   C crashed   T timed out   ? failed otherwise   . held\n\n";
 
-    let rows = (1..).zip(relations).map(|(number, standing): (usize, _)| {
-        let counts = [standing.violated, standing.killed - standing.violated, standing.alone];
+    let rows = (1..).zip(relations).map(|(number, score): (usize, _)| {
+        let counts = [score.violated, score.killed - score.violated, score.alone];
         let [violated, otherwise, alone] = counts.map(|count| count.to_string());
         [
             number.to_string(),
-            standing.name.clone(),
-            format!("{} of {}", standing.killed, standing.mutants),
-            percent(standing.killed, standing.mutants),
+            score.name.clone(),
+            format!("{} of {}", score.killed, score.mutants),
+            percent(score.killed, score.mutants),
             violated,
             otherwise,
             alone,
@@ -107,8 +107,8 @@ fn describe(analysis: &Analysis, unviable: usize) -> String {
     let names = |needed| {
         relations
             .iter()
-            .filter(move |standing| standing.needed == needed)
-            .map(|standing| standing.name.clone())
+            .filter(move |score| score.needed == needed)
+            .map(|score| score.name.clone())
             .collect()
     };
     let survivors = functions.iter().flat_map(|function| {

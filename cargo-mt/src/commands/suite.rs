@@ -14,13 +14,13 @@ use serde::Serialize;
 
 use super::Answer;
 use super::run::failures;
-use crate::coverage::{self, Atlas, Line, survey};
+use crate::coverage::{self, CoverageMap, Line, survey};
 use crate::flags::{Running, Scope};
 use crate::outcome::{Outcome, Verdict};
 use crate::registry::{self, Relation};
 use crate::table::{count, percent};
 use crate::workspace::Workspace;
-use crate::{cover, pool};
+use crate::{pool, set_cover};
 
 const CASES: u64 = 10_000;
 
@@ -37,7 +37,7 @@ pub struct Suite {
 }
 
 /// What the long run of one relation reached.
-struct Reach {
+struct RelationCoverage {
     outcome: Outcome,
     /// The slice of each case that is saved already.
     saved: Vec<FixedBitSet>,
@@ -74,30 +74,33 @@ impl Suite {
             !relations.is_empty(),
             "these relations are all marked `should_fail`, and such a test saves nothing"
         );
-        let atlas = Atlas::new(&workspace.root, &workspace.target, &relations)?;
-        let product = atlas.product(|file| !is_test_support(&workspace, &relations, file));
-        let reaches = pool::map("Running", self.running.jobs(), &relations, |relation| {
-            self.reach(&atlas, &product, relation)
+        let coverage_map = CoverageMap::new(&workspace.root, &workspace.target, &relations)?;
+        let product = coverage_map.product(|file| !is_test_support(&workspace, &relations, file));
+        let coverages = pool::map("Running", self.running.jobs(), &relations, |relation| {
+            self.measure(&coverage_map, &product, relation)
         })?;
 
-        let chosen = choose(&reaches, product.len());
+        let chosen = choose(&coverages, product.len());
         if !self.dry_run {
             chosen
                 .iter()
                 .try_for_each(|&(relation, choices)| save(&relations[relation], choices))?;
         }
 
-        let seen = reaches.iter().fold(FixedBitSet::new(), |seen, reach| &seen | &reach.seen);
-        let covered = atlas.lines_of(&seen);
-        let all = counted_lines(&workspace, &relations, atlas.lines_of(&product), &covered);
+        let seen =
+            coverages.iter().fold(FixedBitSet::new(), |seen, coverage| &seen | &coverage.seen);
+        let covered = coverage_map.lines_of(&seen);
+        let all = counted_lines(&workspace, &relations, coverage_map.lines_of(&product), &covered);
         let summary = Summary {
-            cases: reaches.iter().map(|reach| reach.saved.len()).sum::<usize>() + chosen.len(),
+            cases: coverages.iter().map(|coverage| coverage.saved.len()).sum::<usize>()
+                + chosen.len(),
             new: chosen.len(),
             covered: covered.len(),
             total: all.len(),
-            unreached: gaps(&atlas, &all, &covered),
+            unreached: gaps(&coverage_map, &all, &covered),
         };
-        let outcomes: Vec<Outcome> = reaches.into_iter().map(|reach| reach.outcome).collect();
+        let outcomes: Vec<Outcome> =
+            coverages.into_iter().map(|coverage| coverage.outcome).collect();
         let failed = outcomes.iter().any(|outcome| !outcome.passed);
         Ok(Answer::new(self.describe(&summary, &outcomes, failed), &summary)?.failing_if(failed))
     }
@@ -120,12 +123,17 @@ impl Suite {
         text.trim_start().to_owned()
     }
 
-    fn reach(&self, atlas: &Atlas, product: &FixedBitSet, relation: &Relation) -> Result<Reach> {
+    fn measure(
+        &self,
+        coverage_map: &CoverageMap,
+        product: &FixedBitSet,
+        relation: &Relation,
+    ) -> Result<RelationCoverage> {
         let job = relation.job().with(&self.running.repeatable_variables());
         let mut seen = FixedBitSet::new();
         let (mut saved, mut found) = (Vec::new(), HashMap::<_, String>::new());
         let outcome = survey(
-            atlas,
+            coverage_map,
             relation,
             job,
             self.running.cases.is_none().then_some(CASES),
@@ -144,26 +152,32 @@ impl Suite {
                 }
             },
         )?;
-        Ok(Reach { outcome, saved, seen, found })
+        Ok(RelationCoverage { outcome, saved, seen, found })
     }
 }
 
 /// Few cases that, with the saved ones, reach all that the passing relations did. Each is the position
 /// of its relation, and its choices. Slices have `width` bits.
-fn choose(reaches: &[Reach], width: usize) -> Vec<(usize, &str)> {
+fn choose(coverages: &[RelationCoverage], width: usize) -> Vec<(usize, &str)> {
     let mut reached = FixedBitSet::new();
-    reaches.iter().flat_map(|reach| &reach.saved).for_each(|slice| reached.union_with(slice));
+    coverages
+        .iter()
+        .flat_map(|coverage| &coverage.saved)
+        .for_each(|slice| reached.union_with(slice));
     let mut candidates: Vec<(usize, &str, &FixedBitSet)> = Vec::new();
-    for (relation, reach) in reaches.iter().enumerate().filter(|(_, reach)| reach.outcome.passed) {
-        candidates.extend(reach.found.iter().map(|(slice, choices)| (relation, &**choices, slice)));
+    for (relation, coverage) in
+        coverages.iter().enumerate().filter(|(_, coverage)| coverage.outcome.passed)
+    {
+        candidates
+            .extend(coverage.found.iter().map(|(slice, choices)| (relation, &**choices, slice)));
     }
     candidates.sort_by_key(|&(relation, choices, _)| (choices.len(), choices, relation));
     // A relation without a case would be vacuous in a run of the suite alone, so its first is a gain too.
     let gains = candidates.iter().map(|&(relation, _, slice)| {
-        let first = reaches[relation].saved.is_empty().then_some(width + relation);
+        let first = coverages[relation].saved.is_empty().then_some(width + relation);
         slice.difference(&reached).chain(first).collect()
     });
-    let chosen = cover::smallest(&Vec::from_iter(gains)).chosen;
+    let chosen = set_cover::smallest(&Vec::from_iter(gains)).chosen;
     chosen.into_iter().map(|index| (candidates[index].0, candidates[index].1)).collect()
 }
 
@@ -201,7 +215,11 @@ fn save(relation: &Relation, choices: &str) -> Result<()> {
     Ok(())
 }
 
-fn gaps<'a>(atlas: &'a Atlas, all: &BTreeSet<&'a Line>, covered: &BTreeSet<&Line>) -> Vec<Gap<'a>> {
+fn gaps<'a>(
+    coverage_map: &'a CoverageMap,
+    all: &BTreeSet<&'a Line>,
+    covered: &BTreeSet<&Line>,
+) -> Vec<Gap<'a>> {
     /// A longer stretch without code is likely to lie between two functions.
     const NEAR: usize = 2;
     let lines: Vec<&Line> = all.iter().copied().collect();
@@ -212,7 +230,7 @@ fn gaps<'a>(atlas: &'a Atlas, all: &BTreeSet<&'a Line>, covered: &BTreeSet<&Line
         file: &run[0].0,
         line: run[0].1,
         last_line: run[run.len() - 1].1,
-        text: atlas.text(run[0]).trim(),
+        text: coverage_map.text(run[0]).trim(),
     });
     gaps.collect()
 }

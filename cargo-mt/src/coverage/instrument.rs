@@ -7,7 +7,7 @@ use crate::callback::Wrapping;
 use crate::workspace::Workspace;
 
 pub fn build(workspace: &Workspace) -> Result<Vec<Binary>> {
-    let target = workspace.kept("coverage");
+    let target = workspace.output_path("coverage");
     let folders =
         workspace.members.iter().filter_map(|member| Some(member.manifest_path.parent()?.into()));
     let places = [

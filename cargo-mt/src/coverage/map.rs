@@ -20,18 +20,18 @@ pub type Line = (PathBuf, usize);
 pub type Counts = BTreeMap<usize, u64>;
 
 /// The regions of all the binaries. One that several have, or one has for several types, is one.
-pub struct Atlas {
+pub struct CoverageMap {
     root: PathBuf,
     sources: BTreeMap<PathBuf, Source>,
     numbers: HashMap<(PathBuf, SourceLocation), usize>,
     /// The lines of code that each region touches.
     regions: Vec<Vec<Line>>,
-    maps: HashMap<PathBuf, Map>,
+    maps: HashMap<PathBuf, BinaryMap>,
 }
 
 /// One binary's functions, by the position of their first counter.
 #[derive(Default)]
-struct Map(BTreeMap<u64, Function>);
+struct BinaryMap(BTreeMap<u64, Function>);
 
 struct Function {
     counters: u64,
@@ -39,10 +39,10 @@ struct Function {
     regions: Vec<(Counter, usize)>,
 }
 
-impl Atlas {
+impl CoverageMap {
     /// Reads the binaries of the `relations`, for the files below `root` and outside `target`.
     pub fn new(root: &Path, target: &Path, relations: &[Relation]) -> Result<Self> {
-        let mut atlas = Self {
+        let mut coverage_map = Self {
             root: root.to_owned(),
             sources: BTreeMap::new(),
             numbers: HashMap::new(),
@@ -50,31 +50,31 @@ impl Atlas {
             maps: HashMap::new(),
         };
         for relation in relations {
-            let program = &relation.binary.launch.program;
-            if !atlas.maps.contains_key(program) {
+            let program = &relation.binary.invocation.program;
+            if !coverage_map.maps.contains_key(program) {
                 let unreadable = || {
                     format!(
                         "cannot read the coverage of {}; update cargo-mt for this compiler",
                         program.display()
                     )
                 };
-                let map = atlas.read(relation, target).with_context(unreadable)?;
-                atlas.maps.insert(program.clone(), map);
+                let map = coverage_map.read(relation, target).with_context(unreadable)?;
+                coverage_map.maps.insert(program.clone(), map);
             }
         }
-        Ok(atlas)
+        Ok(coverage_map)
     }
 
-    fn read(&mut self, relation: &Relation, target: &Path) -> Result<Map> {
+    fn read(&mut self, relation: &Relation, target: &Path) -> Result<BinaryMap> {
         // After this task, the high half of each counter is its position.
         let exit = relation.job().task(Task::List).run()?;
         let profile = llvm_profparser::parse(exit.folder.path().join(Exit::PROFILE))?;
         let binary = read_object_file(
-            &relation.binary.launch.program,
+            &relation.binary.invocation.program,
             profile.version().context("the profile has no version")?,
         )?;
 
-        let (mut map, mut files) = (Map::default(), HashMap::new());
+        let (mut map, mut files) = (BinaryMap::default(), HashMap::new());
         for function in &binary.cov_fun {
             let header = &function.header;
             let files: &Vec<PathBuf> = files
@@ -127,7 +127,7 @@ impl Atlas {
 
     /// `counts` has the position and the value of each counter that is not 0, in order.
     pub fn executed(&self, relation: &Relation, counts: &[(u64, u64)]) -> Counts {
-        let Map(functions) = &self.maps[&relation.binary.launch.program];
+        let BinaryMap(functions) = &self.maps[&relation.binary.invocation.program];
         let owners =
             counts.iter().filter_map(|(position, _)| functions.range(..=position).next_back());
         let mut executed = Counts::new();

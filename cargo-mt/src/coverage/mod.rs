@@ -7,9 +7,9 @@ mod source;
 mod survey;
 
 pub use instrument::build;
-pub use map::{Atlas, Line};
+pub use map::{CoverageMap, Line};
 pub use slices::Explanation;
 pub use survey::{Sample, survey};
 
 /// The file in `target/mt` with the latest [`Explanation`]s.
-pub const KEPT: &str = "explain.json";
+pub const FILE_NAME: &str = "explain.json";

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use mt_protocol::survey::Stage;
 use serde::{Deserialize, Serialize};
 
-use super::map::{Atlas, Line};
+use super::map::{CoverageMap, Line};
 use super::survey::Sample;
 use crate::outcome::{Outcome, Verdict};
 use crate::registry::Id;
@@ -52,7 +52,7 @@ pub struct Code {
 
 impl Explanation {
     /// `runs` have the samples of each run. The first ended in `outcome`, a failure.
-    pub fn new(atlas: &Atlas, outcome: &Outcome, runs: &[Vec<Sample>]) -> Self {
+    pub fn new(coverage_map: &CoverageMap, outcome: &Outcome, runs: &[Vec<Sample>]) -> Self {
         let fails = |sample: &&Sample| sample.verdict == outcome.verdict;
         let distinct = |wanted: &dyn Fn(&&Sample) -> bool| {
             let samples =
@@ -71,8 +71,9 @@ impl Explanation {
             id: outcome.id.clone(),
             failing: failing.cases,
             holding: holding.cases,
-            lines: rank(atlas, &failing, &holding),
-            differences: shrunk.map_or(Vec::new(), |shrunk| differences(atlas, outcome, shrunk)),
+            lines: rank(coverage_map, &failing, &holding),
+            differences: shrunk
+                .map_or(Vec::new(), |shrunk| differences(coverage_map, outcome, shrunk)),
             report: outcome.report.clone(),
         }
     }
@@ -107,21 +108,23 @@ impl Spectrum {
 
 /// A line is as suspicious as the most suspicious region that touches it. Among equals, one comes
 /// first whose uneven execution goes with failure.
-fn rank(atlas: &Atlas, failing: &Spectrum, holding: &Spectrum) -> Vec<Suspect> {
+fn rank(coverage_map: &CoverageMap, failing: &Spectrum, holding: &Spectrum) -> Vec<Suspect> {
     let mut best: BTreeMap<&Line, ((f64, f64), Suspect)> = BTreeMap::new();
     for (region, &failed) in &failing.executed {
         let [held, held_unevenly] = [&holding.executed, &holding.unevenly]
             .map(|counts| counts.get(region).copied().unwrap_or(0));
         let score = ochiai(failed, held, failing.cases);
         let key = (score, ochiai(failing.unevenly[region], held_unevenly, failing.cases));
-        for line in atlas.lines(*region).iter().filter(|line| !atlas.is_signature(line)) {
+        for line in
+            coverage_map.lines(*region).iter().filter(|line| !coverage_map.is_signature(line))
+        {
             if best.get(line).is_none_or(|(known, _)| *known < key) {
                 best.insert(
                     line,
                     (
                         key,
                         Suspect {
-                            code: code(atlas, line),
+                            code: code(coverage_map, line),
                             score,
                             rank: 0,
                             failing: failed,
@@ -147,7 +150,7 @@ fn ochiai(failed: usize, held: usize, all_failed: usize) -> f64 {
     failed as f64 / (all_failed as f64 * (failed + held).max(1) as f64).sqrt()
 }
 
-fn differences(atlas: &Atlas, outcome: &Outcome, shrunk: &Sample) -> Vec<Difference> {
+fn differences(coverage_map: &CoverageMap, outcome: &Outcome, shrunk: &Sample) -> Vec<Difference> {
     let names: Vec<&str> = outcome.calls.iter().flatten().map(|call| call.name.as_str()).collect();
     // A chain calls the function twice for each step, and its last step is the one that failed.
     let skipped = if names.len() == shrunk.calls.len() { 0 } else { names.len().saturating_sub(2) };
@@ -159,21 +162,21 @@ fn differences(atlas: &Atlas, outcome: &Outcome, shrunk: &Sample) -> Vec<Differe
     let differences = pairs.map(|((only, executed), (not, other))| Difference {
         only: (**only).to_owned(),
         not: (**not).to_owned(),
-        lines: atlas
+        lines: coverage_map
             .lines_of(
                 &executed.keys().copied().filter(|region| !other.contains_key(region)).collect(),
             )
             .into_iter()
-            .map(|line| code(atlas, line))
+            .map(|line| code(coverage_map, line))
             .collect(),
     });
     differences.filter(|difference| !difference.lines.is_empty()).collect()
 }
 
-fn code(atlas: &Atlas, line: &Line) -> Code {
+fn code(coverage_map: &CoverageMap, line: &Line) -> Code {
     Code {
         file: line.0.display().to_string(),
         line: line.1,
-        text: atlas.text(line).trim().to_owned(),
+        text: coverage_map.text(line).trim().to_owned(),
     }
 }

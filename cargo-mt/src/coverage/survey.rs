@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use mt_protocol::survey::{Line, Stage};
 use mt_protocol::{Task, file};
 
-use super::map::{Atlas, Counts};
+use super::map::{Counts, CoverageMap};
 use crate::job::Job;
 use crate::outcome::{Outcome, Verdict};
 use crate::registry::Relation;
@@ -31,7 +31,7 @@ impl Sample {
 
 /// `job` is one of the `relation`'s. `cases` replaces a budget that is not 0.
 pub fn survey(
-    atlas: &Atlas,
+    coverage_map: &CoverageMap,
     relation: &Relation,
     job: Job<'_>,
     cases: Option<u64>,
@@ -40,7 +40,7 @@ pub fn survey(
     let exit = job.task(Task::Survey(cases)).run()?;
     let visit_line = |Line { stage, verdict, choices, calls }| {
         let verdict = serde_json::from_value(verdict.into())?;
-        let calls = calls.iter().map(|counts| atlas.executed(relation, counts)).collect();
+        let calls = calls.iter().map(|counts| coverage_map.executed(relation, counts)).collect();
         visit(Sample { stage, verdict, choices, calls });
         Ok(())
     };

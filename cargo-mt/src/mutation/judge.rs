@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use mt_protocol::{Task, variable};
 use serde::{Deserialize, Serialize};
 
-use crate::binaries::Launch;
+use crate::binaries::Invocation;
 use crate::files::read_json;
 use crate::flags::Running;
 use crate::job::Job;
@@ -20,22 +20,22 @@ use crate::{interrupt, pool};
 
 pub const JUDGE: &str = "__judge";
 
-/// The variable that names the file of the [`Charge`].
-pub const CHARGE: &str = "CARGO_MT_CHARGE";
+/// The variable that names the file of the [`Baseline`].
+pub const BASELINE: &str = "CARGO_MT_BASELINE";
 
 const MARK: &str = "cargo-mt verdict: ";
 
-/// What the judge is to run on each mutant.
+/// The run on the code as it is, which the judge repeats on each mutant.
 #[derive(Deserialize, Serialize)]
-pub struct Charge {
+pub struct Baseline {
     /// Each relation, and how long it took on the code as it is.
     pub(super) relations: Vec<(Id, Duration)>,
     variables: Vec<(String, String)>,
 }
 
-impl Charge {
+impl Baseline {
     /// Runs the relations on the code as it is. The inner error has those that fail there.
-    pub fn rehearse(
+    pub fn measure(
         relations: &[Relation],
         running: &Running,
     ) -> Result<Result<Self, Vec<Outcome>>> {
@@ -76,15 +76,16 @@ fn run_limit(usual: Duration) -> Duration {
 /// `arguments` are what cargo gives a runner.
 pub fn judge(arguments: &[OsString]) -> Result<ExitCode> {
     interrupt::listen()?;
-    let file = std::env::var_os(CHARGE).context("no charge is named")?;
-    let (charge, launch): (Charge, _) =
-        (read_json(Path::new(&file))?, Launch::of_runner(arguments)?);
-    for entry in registry::entries(&launch, &launch.read_program()?)? {
-        let Some(position) = charge.relations.iter().position(|(id, _)| *id == entry.id) else {
+    let file = std::env::var_os(BASELINE).context("no baseline is named")?;
+    let (baseline, invocation): (Baseline, _) =
+        (read_json(Path::new(&file))?, Invocation::of_runner(arguments)?);
+    for entry in registry::entries(&invocation, &invocation.read_program()?)? {
+        let Some(position) = baseline.relations.iter().position(|(id, _)| *id == entry.id) else {
             continue;
         };
-        let usual = charge.relations[position].1;
-        let job = Job::new(&launch, &entry.id.test).with(&charge.variables).task(Task::Verdict);
+        let usual = baseline.relations[position].1;
+        let job =
+            Job::new(&invocation, &entry.id.test).with(&baseline.variables).task(Task::Verdict);
         let exit = job
             .set(variable::TIMEOUT, case_limit(usual).as_secs_f64())
             .limit(run_limit(usual))

@@ -4,9 +4,9 @@ use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
 use super::mutants::Mutant;
-use crate::cover;
 use crate::outcome::Verdict;
 use crate::registry::{self, Entry, Id};
+use crate::set_cover;
 
 #[derive(Deserialize, Serialize)]
 pub struct Analysis {
@@ -15,14 +15,14 @@ pub struct Analysis {
     pub killed: usize,
     /// How many of those some relation was violated by. The rest only crashed or timed out.
     pub violated: usize,
-    pub relations: Vec<Standing>,
+    pub relations: Vec<RelationScore>,
     /// Whether no smaller set than the `needed` relations kills as much.
     pub is_smallest: bool,
     pub functions: Vec<Function>,
 }
 
 #[derive(Deserialize, Serialize)]
-pub struct Standing {
+pub struct RelationScore {
     #[serde(flatten)]
     pub id: Id,
     pub name: String,
@@ -96,9 +96,9 @@ impl Analysis {
             (0..judged.len()).filter(|&mutant| kills(&judged[mutant].1[relation])).collect()
         };
         let sets: Vec<FixedBitSet> = (0..entries.len()).map(killed_by).collect();
-        let cover = cover::smallest(&sets);
+        let cover = set_cover::smallest(&sets);
         let relations =
-            entries.iter().zip(&sets).enumerate().map(|(relation, (entry, set))| Standing {
+            entries.iter().zip(&sets).enumerate().map(|(relation, (entry, set))| RelationScore {
                 id: entry.id.clone(),
                 name: registry::name(&entry.id, entries.iter().map(|entry| &entry.id)),
                 mutants: functions

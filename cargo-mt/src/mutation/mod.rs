@@ -4,9 +4,9 @@ mod judge;
 mod matrix;
 mod mutants;
 
-pub use judge::{Charge, JUDGE, judge};
+pub use judge::{Baseline, JUDGE, judge};
 pub use matrix::{Analysis, Function, Kill};
 pub use mutants::{Mutant, Mutator};
 
 /// The file in `target/mt` with the latest [`Analysis`].
-pub const KEPT: &str = "score.json";
+pub const FILE_NAME: &str = "score.json";

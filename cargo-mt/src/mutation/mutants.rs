@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use super::judge::{CHARGE, Charge, JUDGE, verdicts};
+use super::judge::{BASELINE, Baseline, JUDGE, verdicts};
 use crate::callback::{self, Wrapping};
 use crate::files::{read_json, write_json};
 use crate::flags::Running;
@@ -76,11 +76,11 @@ impl Mutant {
 
 #[derive(Deserialize)]
 struct Outcomes {
-    outcomes: Vec<Trial>,
+    outcomes: Vec<ScenarioOutcome>,
 }
 
 #[derive(Deserialize)]
-struct Trial {
+struct ScenarioOutcome {
     scenario: Scenario,
     summary: String,
     log_path: String,
@@ -99,7 +99,7 @@ pub struct Mutator<'a> {
     packages: BTreeSet<&'a str>,
     /// What to mutate in place of the workspace. In its own copy, `cargo-mutants` would lose a
     /// dev-dependency whose relative path leads out of it.
-    anchored: Option<TempDir>,
+    workspace_copy: Option<TempDir>,
 }
 
 impl<'a> Mutator<'a> {
@@ -124,8 +124,8 @@ impl<'a> Mutator<'a> {
             .flat_map(|member| &member.dependencies)
             .flat_map(|dependency| &dependency.path);
         let leads_out = paths.any(|path| !path.starts_with(&workspace.root));
-        let anchored = leads_out.then(|| copy::of_workspace(&workspace.root)).transpose()?;
-        Ok(Self { workspace, relations, packages, anchored })
+        let workspace_copy = leads_out.then(|| copy::of_workspace(&workspace.root)).transpose()?;
+        Ok(Self { workspace, relations, packages, workspace_copy })
     }
 
     /// The mutants of the annotated functions, or of the `whole_crate`. There is at least one.
@@ -153,14 +153,14 @@ impl<'a> Mutator<'a> {
     pub fn try_all(
         &self,
         mutants: &[Mutant],
-        charge: &Charge,
+        baseline: &Baseline,
         running: &Running,
     ) -> Result<Vec<(Mutant, Vec<Verdict>)>> {
         let jobs = running.jobs.map_or(running.jobs().div_ceil(CORES_PER_JOB), Into::into);
-        let folder = self.workspace.kept("mutants");
-        let (charge_file, output) = (folder.join("charge.json"), folder.join("mutants.out"));
+        let folder = self.workspace.output_path("mutants");
+        let (baseline_file, output) = (folder.join("baseline.json"), folder.join("mutants.out"));
         results::clear(&folder)?;
-        write_json(&charge_file, charge)?;
+        write_json(&baseline_file, baseline)?;
 
         let mut command = self.command();
         let mut arguments = callback::set_runner(&mut command, self.workspace, JUDGE)?;
@@ -179,13 +179,13 @@ impl<'a> Mutator<'a> {
             )
         };
 
-        command.env(CHARGE, charge_file).envs(Wrapping::AllowWarnings.variables()?);
+        command.env(BASELINE, baseline_file).envs(Wrapping::AllowWarnings.variables()?);
         command
             .args(["--test-tool=cargo", "--no-shuffle", "--caught", "--unviable", "--output"])
             .arg(&folder);
         command.args([
             format!("--jobs={jobs}"),
-            format!("--timeout={}", 2 * charge.limit().as_secs()),
+            format!("--timeout={}", 2 * baseline.limit().as_secs()),
         ]);
 
         command.args(arguments.iter().map(|argument| format!("--cargo-arg={argument}")));
@@ -220,10 +220,10 @@ impl<'a> Mutator<'a> {
         let Outcomes { outcomes } =
             read_json(&output.join("outcomes.json")).with_context(failed)?;
         let (mut tried, mut judged) = (0, Vec::new());
-        for Trial { scenario, summary, log_path } in outcomes {
+        for ScenarioOutcome { scenario, summary, log_path } in outcomes {
             let log = output.join(log_path);
             let verdicts =
-                verdicts(&String::from_utf8_lossy(&fs::read(&log)?), charge.relations.len())
+                verdicts(&String::from_utf8_lossy(&fs::read(&log)?), baseline.relations.len())
                     .with_context(|| format!("cannot read {}", log.display()))?;
             match (scenario, verdicts) {
                 (Scenario::Baseline, Some(verdicts))
@@ -259,7 +259,7 @@ impl<'a> Mutator<'a> {
         let mut command = cargo();
         command
             .args(["mutants", "--colors=never", "--line-col=true", "--dir"])
-            .arg(self.anchored.as_ref().map_or(&*self.workspace.root, TempDir::path));
+            .arg(self.workspace_copy.as_ref().map_or(&*self.workspace.root, TempDir::path));
         command.args(self.packages.iter().map(|package| format!("--package={package}")));
         command
     }

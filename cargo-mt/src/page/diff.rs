@@ -6,7 +6,7 @@ use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 /// After this long, a diff makes do with marking more than it must.
-const PATIENCE: Duration = Duration::from_millis(500);
+const TIME_LIMIT: Duration = Duration::from_millis(500);
 
 /// A longer piece keeps only this many characters at each end. The result file has all of it.
 const KEPT_ENDS: usize = 400;
@@ -24,7 +24,7 @@ pub fn marked(text: &str, other: &str) -> Vec<Piece> {
         Algorithm::Myers,
         &own,
         &theirs,
-        Some(Instant::now() + PATIENCE),
+        Some(Instant::now() + TIME_LIMIT),
     );
     let pieces = changes
         .iter()

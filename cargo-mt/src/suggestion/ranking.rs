@@ -8,7 +8,7 @@ use super::scratch::Scratch;
 use super::search::Found;
 use crate::binaries;
 use crate::flags::Running;
-use crate::mutation::{Charge, Mutant, Mutator};
+use crate::mutation::{Baseline, Mutant, Mutator};
 use crate::outcome::Verdict;
 use crate::registry::{self, Entry, Relation};
 use crate::workspace::Workspace;
@@ -37,14 +37,14 @@ pub fn rank(
 
     // The search's budget is far more than a mutant needs.
     let running = Running { cases: None, ..running.clone() };
-    let charge = Charge::rehearse(&relations, &running)?.map_err(|failed| {
+    let baseline = Baseline::measure(&relations, &running)?.map_err(|failed| {
         anyhow!(
             "a suggestion failed once it was pasted; search again, with more --cases\n{}",
             failed[0].report
         )
     })?;
     let mutator = Mutator::new(workspace, &relations)?;
-    let judged = mutator.try_all(&mutator.list(whole_crate)?, &charge, &running)?;
+    let judged = mutator.try_all(&mutator.list(whole_crate)?, &baseline, &running)?;
     let bears_on = |mutant: &Mutant, entry: &Entry| whole_crate || mutant.is_under(entry);
 
     for found in found {

@@ -31,7 +31,7 @@ impl Scratch {
         scope.packages.manifest_path =
             Some(folder.path().join(package.strip_prefix(&root)?).join(MANIFEST));
         // In the user's own target folder, cargo could take the copy's build for theirs.
-        scope.build.target_dir = Some(original.kept("suggest"));
+        scope.build.target_dir = Some(original.output_path("suggest"));
         Ok(Self { workspace: Workspace::open(&scope)?, folder })
     }
 

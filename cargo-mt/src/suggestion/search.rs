@@ -8,7 +8,7 @@ use mt_protocol::{Format, Task, file};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::binaries::{self, Launch};
+use crate::binaries::{self, Invocation};
 use crate::files::read_versioned;
 use crate::flags::Running;
 use crate::job::Job;
@@ -52,11 +52,11 @@ pub struct Suggestion {
 /// Builds the tests, and runs those that the filter lets through. There is at least one.
 pub fn search(workspace: &Workspace, running: &Running) -> Result<Vec<Found>> {
     let binaries = binaries::build(workspace, &workspace.target, &[])?;
-    let mut tests: Vec<(&Launch, String)> = Vec::new();
-    for launch in binaries.iter().map(|binary| &binary.launch) {
-        let code = launch.read_program()?;
+    let mut tests: Vec<(&Invocation, String)> = Vec::new();
+    for invocation in binaries.iter().map(|binary| &binary.invocation) {
+        let code = invocation.read_program()?;
         let names = BTreeSet::from_iter(registry::labelled(&code, Kind::Suggest));
-        tests.extend(names.into_iter().map(|name| (launch, name.to_owned())));
+        tests.extend(names.into_iter().map(|name| (invocation, name.to_owned())));
     }
     ensure!(
         !tests.is_empty(),
@@ -68,20 +68,20 @@ pub fn search(workspace: &Workspace, running: &Running) -> Result<Vec<Found>> {
     tests.sort_by(|a, b| a.1.cmp(&b.1));
 
     let variables = running.variables();
-    pool::map("Searching", running.jobs(), &tests, |(launch, test)| {
-        let exit = Job::new(launch, test).with(&variables).task(Task::Suggest).run()?;
+    pool::map("Searching", running.jobs(), &tests, |(invocation, test)| {
+        let exit = Job::new(invocation, test).with(&variables).task(Task::Suggest).run()?;
         let file = exit.folder.path().join(file::SUGGESTIONS);
         if file.exists() {
             read_versioned(&file, Format::SUGGESTIONS)
         } else {
-            Ok(Found::lost(test, exit.describe()))
+            Ok(Found::crashed(test, exit.describe()))
         }
     })
 }
 
 impl Found {
     /// The function ended the process, as with a stack overflow.
-    fn lost(test: &str, ending: String) -> Self {
+    fn crashed(test: &str, ending: String) -> Self {
         let module = test.rsplit("::").nth(1).unwrap_or(test);
         let function = module.trim_end_matches("_metamorphic").to_owned();
         Self {

@@ -5,27 +5,27 @@ use std::cmp::Reverse;
 use fixedbitset::FixedBitSet;
 
 /// The problem is NP-hard, so the search ends after looking at about this many sets.
-const EFFORT: usize = 2_000_000;
+const MAX_STEPS: usize = 2_000_000;
 
-pub struct Cover {
+pub struct SetCover {
     /// Positions, in order. Among equally good sets, the earlier is taken.
     pub chosen: Vec<usize>,
     /// Whether the search ran to its end, so that no smaller cover exists.
     pub is_smallest: bool,
 }
 
-pub fn smallest(sets: &[FixedBitSet]) -> Cover {
+pub fn smallest(sets: &[FixedBitSet]) -> SetCover {
     let mut wanted = FixedBitSet::new();
     sets.iter().for_each(|set| wanted.union_with(set));
     let mut holders = vec![Vec::new(); wanted.len()];
     for (position, set) in sets.iter().enumerate() {
         set.ones().for_each(|element| holders[element].push(position));
     }
-    let mut search = Search { sets, holders, best: None, effort: 0 };
+    let mut search = Search { sets, holders, best: None, steps: 0 };
     search.extend(&mut Vec::new(), &wanted);
     let mut chosen = search.best.unwrap_or_default();
     chosen.sort_unstable();
-    Cover { chosen, is_smallest: search.effort <= EFFORT }
+    SetCover { chosen, is_smallest: search.steps <= MAX_STEPS }
 }
 
 struct Search<'a> {
@@ -33,7 +33,7 @@ struct Search<'a> {
     /// For each element, the sets that have it.
     holders: Vec<Vec<usize>>,
     best: Option<Vec<usize>>,
-    effort: usize,
+    steps: usize,
 }
 
 impl Search<'_> {
@@ -47,12 +47,12 @@ impl Search<'_> {
         options.sort_by_cached_key(|&position| {
             Reverse(self.sets[position].intersection_count(missing))
         });
-        self.effort += options.len() + missing.count_ones(..);
+        self.steps += options.len() + missing.count_ones(..);
         for position in options {
             if self
                 .best
                 .as_ref()
-                .is_some_and(|best| chosen.len() + 1 >= best.len() || self.effort > EFFORT)
+                .is_some_and(|best| chosen.len() + 1 >= best.len() || self.steps > MAX_STEPS)
             {
                 return;
             }
