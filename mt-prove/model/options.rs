@@ -33,8 +33,8 @@ impl<T> Option<T> {
         self.unwrap_or_else(|| panic!())
     }
 
-    pub fn expect(self, _: &str) -> T {
-        self.unwrap()
+    pub fn expect(self, message: &str) -> T {
+        self.unwrap_or_else(|| panic!("{}", message))
     }
 
     pub fn unwrap_or(self, default: T) -> T {
@@ -109,8 +109,8 @@ impl<T, E> Result<T, E> {
         self.ok().unwrap()
     }
 
-    pub fn expect(self, _: &str) -> T {
-        self.unwrap()
+    pub fn expect(self, message: &str) -> T {
+        self.ok().expect(message)
     }
 
     pub fn unwrap_or(self, default: T) -> T {

@@ -69,9 +69,7 @@ impl<'a> Prover<'a> {
             if witness.is_none() {
                 witness = self.witness(&record)?;
             }
-            let overflows = record.events.iter().filter(|event| {
-                event.ending == Ending::Overflow && meaning(event) == Meaning::Skipped
-            });
+            let overflows = record.events.iter().filter(|event| event.is_transform_overflow());
             skips_overflow =
                 skips_overflow || self.may_hold(terms.any(overflows.map(|it| it.when)));
             length = length.into_iter().chain(record.longest).min();
@@ -128,7 +126,7 @@ impl<'a> Prover<'a> {
         let event = record.ending(&model).expect("the formula is made of events");
         let key = match event.step {
             Step::Key(key) => key,
-            Step::Transform => "transform",
+            Step::Transform(_) | Step::FunctionInTransform => "transform",
             Step::Function(_) | Step::Relation => "relation",
         };
         let reason = match event.ending {
@@ -172,9 +170,10 @@ impl<'a> Prover<'a> {
 
 fn meaning(event: &Event) -> Meaning {
     match (event.ending, event.step) {
-        (Ending::Skip, _) | (Ending::Overflow, Step::Transform) => Meaning::Skipped,
-        (Ending::Overflow | Ending::Panic(_), Step::Function(_)) => Meaning::Panicked,
-        (Ending::Panic(_), Step::Relation) => Meaning::Violated,
+        (Ending::Skip, _) | (Ending::Overflow, Step::Transform(_)) => Meaning::Skipped,
+        (Ending::Limit(_), _) => Meaning::Undecided,
+        (_, Step::Function(_) | Step::FunctionInTransform) => Meaning::Panicked,
+        (Ending::Assertion, Step::Relation) => Meaning::Violated,
         _ => Meaning::Undecided,
     }
 }

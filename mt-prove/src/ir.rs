@@ -14,6 +14,8 @@ use crate::unknown::At;
 
 /// A function, for one choice of its generic parameters.
 pub(crate) struct Body {
+    /// `None` for the code of an attribute, and for a default generator.
+    pub function: Option<FunctionId>,
     /// The arguments arrive in the first of them.
     pub slots: usize,
     pub expr: Expr,
@@ -74,7 +76,11 @@ pub(crate) enum Expr {
         body: Box<Expr>,
         at: At,
     },
-    Panic(At),
+    Panic {
+        /// Whether it is an assertion, a `panic!` or an `expect`.
+        is_deliberate: bool,
+        at: At,
+    },
     /// What follows the last arm of a `match`.
     Unreachable,
 
@@ -92,6 +98,8 @@ pub(crate) enum Expr {
 
     /// Decides what a panic within it means.
     Step(Step, Box<Expr>),
+    /// The transforms, and the call on the source, which is made even if they overflow.
+    DeriveThenCall(Box<[Expr; 2]>),
     Note(Role, Ty, Box<Expr>),
     /// Keeps the choices within it together, as `Rng::draw` does.
     Group(Box<Expr>),
@@ -161,7 +169,10 @@ pub(crate) enum Intrinsic {
 pub(crate) enum Step {
     /// The key whose code runs, where a panic is a mistake in the test.
     Key(&'static str),
-    Transform,
+    /// With the function under test, which a transform may call.
+    Transform(FunctionId),
+    /// The body of the function under test, while a transform runs.
+    FunctionInTransform,
     /// The call at this position in the case.
     Function(usize),
     Relation,

@@ -61,6 +61,13 @@ fn each_key_and_library_value_is_decided_and_its_case_replays() {
 
 #[test]
 #[ignore = "needs z3"]
+fn the_prover_and_the_test_agree_on_whose_panic_it_is() {
+    let code = include_str!("subjects/prove/panics.txt");
+    check_comments(&json(&Project::new("prove-panics", code), "prove", 1), code);
+}
+
+#[test]
+#[ignore = "needs z3"]
 fn what_is_not_understood_exactly_is_never_proved() {
     let (project, code) = (Project::empty(), include_str!("subjects/prove/traps.txt"));
     project

@@ -109,7 +109,7 @@ impl<'a> Lowering<'a> {
         for (ty, requirement, at) in std::mem::take(&mut self.requirements) {
             self.check_requirement(&ty, requirement).map_err(|reason| reason.at(&at))?;
         }
-        Ok(Body { slots: self.slots, expr, types: self.types })
+        Ok(Body { function: None, slots: self.slots, expr, types: self.types })
     }
 
     /// Runs `lower` on a construct, so that what stops it is placed there.

@@ -19,9 +19,11 @@ impl Lowering<'_> {
         };
         let name = name.unwrap_or_default();
         let value = match name.strip_prefix("debug_").unwrap_or(&name) {
-            "panic" | "todo" | "unimplemented" | "unreachable" => {
+            kind @ ("panic" | "todo" | "unimplemented" | "unreachable") => {
                 let message = self.listed(call)?;
-                return self.panic(&message);
+                // The model's panics are the standard library's. Only `expect` has a message there.
+                let is_users = !self.scope.module.is_model() || !message.is_empty();
+                return self.panic(&message, kind == "panic" && is_users);
             }
             kind @ ("assert" | "assert_eq" | "assert_ne") => {
                 let assertion = self.assertion(kind, call)?;
@@ -49,11 +51,12 @@ impl Lowering<'_> {
             }
             _ => return unsupported("this assertion"),
         };
-        Ok(Expr::branch(holds, Expr::unit(), self.panic(message)?))
+        let failure = self.panic(message, !self.scope.module.is_model())?;
+        Ok(Expr::branch(holds, Expr::unit(), failure))
     }
 
     /// The values in the message are lowered too, because they may settle a type.
-    fn panic(&mut self, message: &[Syntax]) -> Result<Expr> {
+    fn panic(&mut self, message: &[Syntax], is_deliberate: bool) -> Result<Expr> {
         let mut steps = Vec::new();
         for part in message {
             match part {
@@ -64,7 +67,7 @@ impl Lowering<'_> {
                 value => steps.push(self.infer(value)?.0),
             }
         }
-        steps.push(Expr::Panic(self.at.clone()));
+        steps.push(Expr::Panic { is_deliberate, at: self.at.clone() });
         Ok(Expr::Block(steps))
     }
 

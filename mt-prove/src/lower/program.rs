@@ -35,7 +35,7 @@ impl<'a> Program<'a> {
         self.cached(Key::Function(id, generics.clone()), || {
             let mut lowering = self.lowering(self.krate.function(id).module);
             let expr = lowering.function_body(id, &generics)?;
-            lowering.finish(expr)
+            Ok(Body { function: Some(id), ..lowering.finish(expr)? })
         })
     }
 

@@ -59,7 +59,8 @@ impl Run<'_> {
             Expr::Loop { count, body, at } => {
                 self.at(at, |run| run.repeat(count.as_ref(), body))?
             }
-            Expr::Panic(at) => return self.end(Ending::Panic("a panic"), at),
+            Expr::Panic { is_deliberate: true, at } => return self.end(Ending::Assertion, at),
+            Expr::Panic { at, .. } => return self.end(Ending::Panic("a panic"), at),
             Expr::Unreachable => return Err(Stop::Dead),
 
             Expr::Call { function, generics, arguments, at } => {
@@ -89,6 +90,7 @@ impl Run<'_> {
                 self.step = *step;
                 self.eval(body)?
             }
+            Expr::DeriveThenCall(parts) => self.derive_then_call(parts)?,
             Expr::Note(role, ty, value) => {
                 let (value, ty) = (self.eval(value)?, self.ty(ty));
                 self.record.notes.push(Noted { role: role.clone(), value: value.clone(), ty });

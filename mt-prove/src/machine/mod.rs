@@ -14,6 +14,7 @@ mod patterns;
 mod places;
 mod record;
 mod state;
+mod transforms;
 mod value;
 
 pub(crate) use forks::Forks;

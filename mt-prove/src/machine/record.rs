@@ -42,7 +42,9 @@ pub(crate) struct Event {
 pub(crate) enum Ending {
     Skip,
     Overflow,
-    /// With what kind of panic it is.
+    /// An assertion, a `panic!` or an `expect`: how a relation may say that it does not hold.
+    Assertion,
+    /// Any other panic, with what kind it is.
     Panic(&'static str),
     /// With what went past its bound.
     Limit(&'static str),
@@ -78,11 +80,19 @@ impl Record {
     }
 }
 
+impl Event {
+    /// Whether a transform's own arithmetic overflowed, which skips the case.
+    pub fn is_transform_overflow(&self) -> bool {
+        matches!((self.ending, self.step), (Ending::Overflow, Step::Transform(_)))
+    }
+}
+
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Skip => "a skip",
             Self::Overflow => "an overflow",
+            Self::Assertion => "a panic",
             Self::Panic(what) | Self::Limit(what) => what,
         })
     }

@@ -144,7 +144,7 @@ impl Run<'_> {
         if terms.as_truth(happens) != Some(false) {
             let (when, at) =
                 (terms.and(completes, happens), at.clone().or_else(|| self.site.clone()));
-            self.record.events.push(Event { ending, when, step: self.step, at });
+            self.record.events.push(Event { ending, when, step: self.blamed_step(), at });
             self.record.completes = terms.and_not(completes, happens);
         }
         if terms.as_truth(condition) == Some(true) { Err(Stop::Dead) } else { Ok(()) }

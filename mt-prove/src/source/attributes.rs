@@ -32,6 +32,7 @@ pub(super) struct Attributes {
     /// The `#[metamorphic]` attributes that apply.
     pub annotations: Vec<Meta>,
     pub is_macro_use: bool,
+    pub tracks_caller: bool,
     pub derives: Vec<Path>,
     pub path: Option<String>,
     /// On a field or a variant, where an unknown attribute can only be a derive's helper.
@@ -67,6 +68,7 @@ impl Attributes {
                     _ => self.doubt_predicate(meta),
                 }
             }
+            ("track_caller", _) => self.tracks_caller = true,
             ("cfg_attr", Meta::List(list)) => {
                 let parsed = list.parse_args_with(|input: ParseStream<'_>| {
                     let holds = holds(input, target)?;

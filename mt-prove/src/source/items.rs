@@ -138,6 +138,8 @@ pub(crate) struct Function {
     pub body: Block,
     pub owner: Option<Rc<Impl>>,
     pub is_constant: bool,
+    /// Whether it has `#[track_caller]`.
+    pub tracks_caller: bool,
     pub visible_in: ModuleId,
     pub doubt: Option<Unknown>,
 }
@@ -160,6 +162,15 @@ impl Crate {
 
     pub fn function(&self, id: FunctionId) -> &Function {
         &self.functions[id.0]
+    }
+
+    /// Whether `inner` is `outer`, or is written inside its body.
+    pub fn is_written_in(&self, inner: FunctionId, outer: FunctionId) -> bool {
+        let file = |id| &self.module(self.function(id).module).file;
+        let body = self.function(outer).body.brace_token.span.join();
+        let name = self.function(inner).signature.ident.span();
+        inner == outer
+            || (file(inner) == file(outer) && (body.start()..body.end()).contains(&name.start()))
     }
 
     pub fn alias(&self, id: usize) -> (ModuleId, &ItemType) {

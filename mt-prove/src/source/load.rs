@@ -208,6 +208,7 @@ impl Loader<'_> {
             body,
             owner: owner.cloned(),
             is_constant,
+            tracks_caller: head.tracks_caller,
             visible_in,
             doubt,
         });
@@ -238,7 +239,8 @@ impl Loader<'_> {
             let attributes = Attributes::read(attributes, self.target);
             if !attributes.is_excluded {
                 let doubt = self.doubt_of(&attributes).or_else(|| outer.doubt.clone());
-                functions.push(self.function(parts, Some(&owner), &Head { visibility, doubt }));
+                let head = Head { visibility, doubt, tracks_caller: attributes.tracks_caller };
+                functions.push(self.function(parts, Some(&owner), &head));
             }
         }
         self.krate.impls.push(owner);
@@ -334,6 +336,7 @@ impl Loader<'_> {
 struct Head<'a> {
     visibility: &'a Visibility,
     doubt: Option<Unknown>,
+    tracks_caller: bool,
 }
 
 impl Visit<'_> for Loader<'_> {
@@ -353,7 +356,8 @@ impl Visit<'_> for Loader<'_> {
         if attributes.is_rewritten || !attributes.derives.iter().all(is_plain) {
             self.expansion(Reach::Attribute, item.span());
         }
-        let head = Head { visibility, doubt: self.doubt_of(&attributes) };
+        let (doubt, tracks_caller) = (self.doubt_of(&attributes), attributes.tracks_caller);
+        let head = Head { visibility, doubt, tracks_caller };
         self.item(item, attributes, variants, &head);
         // Any expression may hold an `impl` block, even the length of an array.
         let holds_unread_code = match item {

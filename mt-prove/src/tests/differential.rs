@@ -70,7 +70,7 @@ impl Subject {
 
         let outcomes = models.iter().map(|model| match record.ending(model).map(|it| it.ending) {
             Some(Ending::Overflow) => Ok("overflow".into()),
-            Some(Ending::Panic(_)) => Ok("panic".into()),
+            Some(Ending::Assertion | Ending::Panic(_)) => Ok("panic".into()),
             Some(other) => Ok(format!("{other:?}")),
             None => {
                 Shown { program, terms, record }.text(&record.value, &result, model, Style::Debug)

@@ -32,21 +32,25 @@ impl Subject {
         format!("#[metamorphic(input = ({a}, {b}), {keys})] {function}")
     }
 
-    /// Code that prints each case that is not skipped, and the outcome of `code`, unless that is `usual`.
+    /// Code that prints each case, and the outcome of `code`, unless that is `usual`.
     fn for_each_case(&self, code: &str, usual: bool) -> String {
         let Self { name, ranges: [a, b], .. } = self;
         format!(
-            r#"for a in {a} {{ for b in ({b}).filter(|b| b.checked_add(1).is_some()) {{
+            r#"for a in {a} {{ for b in {b} {{
                 let outcome = outcome(move || {{ {code} }});
                 if outcome != "{usual}" {{ println!("{name}:({{a}}, {{b}}):{{outcome}}") }}
             }} }}"#
         )
     }
 
+    /// Where the transform overflows, only the call on the source can fail.
     fn failures(&self) -> String {
         let name = &self.name;
         self.for_each_case(
-            &format!("let (x, y) = ({name}(a, b), {name}(a ^ 1, b + 1)); {RELATION}"),
+            &format!(
+                "let x = {name}(a, b);
+                b.checked_add(1).is_none_or(|b| {{ let y = {name}(a ^ 1, b); {RELATION} }})"
+            ),
             true,
         )
     }
@@ -58,7 +62,13 @@ impl Subject {
         for ty in ["u8", "i8", "i16", "u32", "i32", "u64"] {
             text = text.replace(&format!(" as {ty})"), &format!(" as {ty} as i128)"));
         }
-        self.for_each_case(&format!("let (a, b) = (a as i128, b as i128); {text}"), false)
+        // A condition says nothing of the cases that are skipped.
+        let name = &self.name;
+        let is_skipped = format!(
+            "b.checked_add(1).is_none() && std::panic::catch_unwind(|| {name}(a, b)).is_ok()"
+        );
+        let is_met = format!("let (a, b) = (a as i128, b as i128); {text}");
+        self.for_each_case(&format!("!({is_skipped}) && {{ {is_met} }}"), false)
     }
 
     /// The printed outcomes, by source.
@@ -102,7 +112,7 @@ fn answers_and_conditions_agree_with_running_every_case() {
     );
 
     let code: String = conditions.iter().map(|(subject, it)| subject.meeting(it)).collect();
-    let meeting = scratch.output("", &code);
+    let meeting = scratch.output(&all(|it| it.function.clone()), &code);
     for (subject, Condition { text, is_exact, .. }) in conditions {
         let (name, failures, meeting) =
             (&subject.name, subject.read(&failures), subject.read(&meeting));

@@ -3,5 +3,6 @@
 mod crates;
 mod differential;
 mod exhaustive;
+mod panics;
 mod programs;
 mod scratch;

@@ -69,10 +69,13 @@ impl Case<'_, '_> {
         let function = &self.lowering.krate.function(self.subject.id).signature.ident;
         let Order { before, after, waits } = Order::of(keys, function);
         before.into_iter().try_for_each(|step| self.prepare(step))?;
-        if !waits {
-            self.derive()?;
+        if waits {
+            self.call(self.sources[0].clone())?;
+        } else {
+            let derivation = self.block(Self::derive)?;
+            let call = self.block(|case| case.call(case.sources[0].clone()))?;
+            self.steps.push(Expr::DeriveThenCall([derivation, call].into()));
         }
-        self.call(self.sources[0].clone())?;
         after.into_iter().try_for_each(|step| self.prepare(step))?;
         if waits {
             self.derive()?;
@@ -83,6 +86,13 @@ impl Case<'_, '_> {
         let verdict = self.verdict()?;
         self.steps.push(verdict);
         Ok(Expr::Block(self.steps))
+    }
+
+    /// The steps that `lower` adds, taken out as one expression.
+    fn block(&mut self, lower: impl FnOnce(&mut Self) -> Result<()>) -> Result<Expr> {
+        let first = self.steps.len();
+        lower(self)?;
+        Ok(Expr::Block(self.steps.split_off(first)))
     }
 
     /// Adds a step, and returns the way to read its value.
@@ -173,7 +183,8 @@ impl Case<'_, '_> {
             };
             let role =
                 Role::FollowUp { always_counts: is_identity || self.keys.follow_up.is_some() };
-            let follow_up = self.noted(Step::Transform, role, (value, self.input.clone()));
+            let step = Step::Transform(self.subject.id);
+            let follow_up = self.noted(step, role, (value, self.input.clone()));
             self.follow_ups.push(follow_up);
         }
         Ok(())
