@@ -23,7 +23,7 @@ pub use probes::{Answer, Probe, default_relation, judge_each, require_content};
 pub use crate::generate::{derived, variant};
 pub use crate::harness::run_test;
 pub use crate::registry::Descriptor;
-pub use crate::relation::{Judgement, farthest};
+pub use crate::relation::{Floats, Judgement, farthest};
 pub use crate::runner::{Case, Criteria, Driver, Step, Subject};
 pub use crate::store::Build;
 

@@ -3,7 +3,8 @@
 use std::iter::once;
 
 use super::distance::{Approx, Metric};
-use super::judgement::Judgement;
+use super::is_not_finite;
+use super::judgement::{Judgement, Weakness};
 use super::value::Relation;
 
 /// Steps this small, by [`Metric::Mixed`], are rounding noise around a limit already reached.
@@ -11,9 +12,9 @@ const CONVERGED: f64 = 1e-12;
 
 /// The follow-up's output is the source's, within `tolerance`: |a - b| ≤ tolerance · max(1, |a|, |b|).
 ///
-/// NaN matches NaN, and a run warns if nearly all its outputs are NaN. It goes element by element
-/// through tuples, sequences, maps, `Option`, `Result` and types that derive
-/// [`Approx`](macro@crate::Approx).
+/// It goes element by element through tuples, sequences, maps, `Option`, `Result` and types that
+/// derive [`Approx`](macro@crate::Approx). NaN matches NaN and an infinity itself, so a run warns if
+/// nearly all its outputs have no other floats than those.
 ///
 /// ```
 /// # use mt_core::prelude::*;
@@ -72,12 +73,10 @@ fn within<O: Approx>(metric: Metric, tolerance: f64) -> Relation<O> {
     );
     Relation::new(move |source: &O, follow_up: &O| {
         let distance = source.distance(follow_up, metric);
-        if distance == 0.0 && source.__is_nan() {
-            Judgement::blank()
-        } else if distance <= tolerance {
-            Judgement::HOLDS
-        } else {
-            too_far(distance, tolerance)
+        match distance <= tolerance {
+            true if is_not_finite(source) => Judgement::holds_weakly(Weakness::NotFinite),
+            true => Judgement::HOLDS,
+            false => too_far(distance, tolerance),
         }
     })
 }

@@ -65,12 +65,27 @@ pub trait Approx {
     /// in anything else, such as a length, a variant or a string.
     fn distance(&self, other: &Self, metric: Metric) -> f64;
 
-    /// Whether it holds nothing but NaN.
+    /// Whether it has such a float. A hand-written `distance` may well compare finite ones, so it
+    /// gets the benefit of that doubt.
     #[doc(hidden)]
     #[inline(always)]
-    fn __is_nan(&self) -> bool {
-        false
+    fn __has(&self, floats: Floats) -> bool {
+        matches!(floats, Floats::Finite)
     }
+}
+
+/// The floats that are looked for in an output.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub enum Floats {
+    Any,
+    Finite,
+}
+
+/// Whether an output has floats, and none of them is finite.
+#[inline(always)]
+pub(crate) fn is_not_finite<O: Approx + ?Sized>(output: &O) -> bool {
+    !output.__has(Floats::Finite) && output.__has(Floats::Any)
 }
 
 macro_rules! floats {
@@ -92,8 +107,11 @@ macro_rules! floats {
             }
 
             #[inline(always)]
-            fn __is_nan(&self) -> bool {
-                self.is_nan()
+            fn __has(&self, floats: Floats) -> bool {
+                match floats {
+                    Floats::Any => true,
+                    Floats::Finite => self.is_finite(),
+                }
             }
         }
     )*};
@@ -106,6 +124,10 @@ macro_rules! integers {
             fn distance(&self, other: &Self, metric: Metric) -> f64 {
                 metric.scale(self.abs_diff(*other) as f64, (*self as f64).abs(), (*other as f64).abs())
             }
+
+            fn __has(&self, _: Floats) -> bool {
+                false
+            }
         }
     )*};
 }
@@ -115,6 +137,10 @@ integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 impl Approx for Duration {
     fn distance(&self, other: &Self, metric: Metric) -> f64 {
         self.as_secs_f64().distance(&other.as_secs_f64(), metric)
+    }
+
+    fn __has(&self, _: Floats) -> bool {
+        false
     }
 }
 
@@ -133,6 +159,10 @@ macro_rules! exact {
             fn distance(&self, other: &Self, _: Metric) -> f64 {
                 all_or_nothing(self == other)
             }
+
+            fn __has(&self, _: Floats) -> bool {
+                false
+            }
         }
     )*};
 }
@@ -149,6 +179,10 @@ macro_rules! pointers {
             fn distance(&self, other: &Self, metric: Metric) -> f64 {
                 T::distance(self, other, metric)
             }
+
+            fn __has(&self, floats: Floats) -> bool {
+                T::__has(self, floats)
+            }
         }
     )*};
 }
@@ -162,8 +196,8 @@ macro_rules! sequences {
                 self.iter().zip(other).map(|(a, b)| a.distance(b, metric)).fold(lengths, farthest)
             }
 
-            fn __is_nan(&self) -> bool {
-                self.iter().len() > 0 && self.iter().all(T::__is_nan)
+            fn __has(&self, floats: Floats) -> bool {
+                self.iter().any(|item| item.__has(floats))
             }
         }
     )*};
@@ -178,6 +212,10 @@ macro_rules! maps {
                     .map(|(key, a)| other.get(key).map_or(f64::INFINITY, |b| a.distance(b, metric)))
                     .fold(all_or_nothing(self.len() == other.len()), farthest)
             }
+
+            fn __has(&self, floats: Floats) -> bool {
+                self.values().any(|value| value.__has(floats))
+            }
         }
     )*};
 }
@@ -191,6 +229,10 @@ impl<T: Approx, E: PartialEq> Approx for Result<T, E> {
             (a, b) => all_or_nothing(a.as_ref().err() == b.as_ref().err()),
         }
     }
+
+    fn __has(&self, floats: Floats) -> bool {
+        self.as_ref().is_ok_and(|value| value.__has(floats))
+    }
 }
 
 macro_rules! tuple {
@@ -200,8 +242,8 @@ macro_rules! tuple {
                 [$(self.$index.distance(&other.$index, metric)),*].into_iter().fold(0.0, farthest)
             }
 
-            fn __is_nan(&self) -> bool {
-                $(self.$index.__is_nan())&&*
+            fn __has(&self, floats: Floats) -> bool {
+                $(self.$index.__has(floats))||*
             }
         }
     };

@@ -21,10 +21,21 @@ pub trait Elements {
         Self: 'a;
 
     fn elements(&self) -> Vec<Self::Element<'_>>;
+    fn container(&self) -> Container<'_>;
+}
+
+/// What holds the elements, as far as that decides what a relation on them means.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Container<'a> {
+    Ordered,
+    /// Its order comes from hashes, or from how it was built.
+    Unordered,
+    Optional,
+    Text(&'a str),
 }
 
 macro_rules! collections {
-    ($([$($parameters:tt)*] $Collection:ty;)*) => {$(
+    ($([$($parameters:tt)*] $Collection:ty: $container:ident;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<T: PartialEq + Debug, $($parameters)*> Elements for $Collection {
             type Element<'a> = &'a T where Self: 'a;
@@ -32,16 +43,22 @@ macro_rules! collections {
             fn elements(&self) -> Vec<&T> {
                 self.iter().collect()
             }
+
+            fn container(&self) -> Container<'_> {
+                Container::$container
+            }
         }
     )*};
 }
 collections! {
-    [] [T]; [] Vec<T>; [] VecDeque<T>; [] LinkedList<T>; [] BinaryHeap<T>; [] BTreeSet<T>; [] Option<T>;
-    [S] HashSet<T, S>; [const N: usize] [T; N];
+    [] [T]: Ordered; [const N: usize] [T; N]: Ordered; [] Vec<T>: Ordered; [] VecDeque<T>: Ordered;
+    [] LinkedList<T>: Ordered; [] BTreeSet<T>: Ordered;
+    [] BinaryHeap<T>: Unordered; [S] HashSet<T, S>: Unordered;
+    [] Option<T>: Optional;
 }
 
 macro_rules! maps {
-    ($([$($parameters:tt)*] $Map:ty;)*) => {$(
+    ($([$($parameters:tt)*] $Map:ty: $container:ident;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<K: PartialEq + Debug, V: PartialEq + Debug, $($parameters)*> Elements for $Map {
             type Element<'a> = (&'a K, &'a V) where Self: 'a;
@@ -49,10 +66,14 @@ macro_rules! maps {
             fn elements(&self) -> Vec<(&K, &V)> {
                 self.iter().collect()
             }
+
+            fn container(&self) -> Container<'_> {
+                Container::$container
+            }
         }
     )*};
 }
-maps! { [] BTreeMap<K, V>; [S] HashMap<K, V, S>; }
+maps! { [] BTreeMap<K, V>: Ordered; [S] HashMap<K, V, S>: Unordered; }
 
 macro_rules! texts {
     ($($Text:ty),*) => {$(
@@ -62,6 +83,10 @@ macro_rules! texts {
 
             fn elements(&self) -> Vec<char> {
                 self.chars().collect()
+            }
+
+            fn container(&self) -> Container<'_> {
+                Container::Text(self)
             }
         }
     )*};
@@ -76,6 +101,10 @@ macro_rules! pointers {
 
             fn elements(&self) -> Vec<C::Element<'_>> {
                 C::elements(self)
+            }
+
+            fn container(&self) -> Container<'_> {
+                C::container(self)
             }
         }
     )*};

@@ -18,11 +18,21 @@ pub struct Judgement {
 #[derive(Debug, Default)]
 pub(crate) struct Detail {
     pub reason: Option<String>,
+    /// What may lie behind a failure, and what to do about it.
+    pub hint: Option<&'static str>,
     pub is_graded: bool,
-    /// Whether it holds only because NaN matches NaN.
-    pub is_blank: bool,
+    pub weakness: Option<Weakness>,
     /// With several follow-ups that were judged one by one, the degree of each.
     pub parts: Vec<f64>,
+}
+
+/// Why a case that holds may have checked little.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Weakness {
+    /// The outputs have floats, and none is finite. NaN matches NaN, and an infinity itself.
+    NotFinite,
+    /// Texts of several lines or words were compared as bags of characters.
+    Characters,
 }
 
 impl Judgement {
@@ -37,8 +47,15 @@ impl Judgement {
     }
 
     #[cold]
-    pub(crate) fn blank() -> Self {
-        Self { degree: 1.0, detail: Some(Box::new(Detail { is_blank: true, ..Detail::default() })) }
+    pub(super) fn with_hint(mut self, hint: Option<&'static str>) -> Self {
+        self.detail.get_or_insert_default().hint = hint;
+        self
+    }
+
+    #[cold]
+    pub(super) fn holds_weakly(weakness: Weakness) -> Self {
+        let detail = Detail { weakness: Some(weakness), ..Detail::default() };
+        Self { degree: 1.0, detail: Some(Box::new(detail)) }
     }
 
     /// The judgement of several follow-ups: that of the worst, which it names.
@@ -47,6 +64,7 @@ impl Judgement {
     }
 
     pub(crate) fn worst(noun: &str, judgements: impl IntoIterator<Item = Self>) -> Self {
+        use Weakness::Characters;
         let (mut all, mut count) = (Self::HOLDS, 0);
         for Self { degree, detail } in judgements {
             count += 1;
@@ -54,13 +72,19 @@ impl Judgement {
                 let (own, merged) =
                     (detail.unwrap_or_default(), all.detail.get_or_insert_default());
                 merged.is_graded |= own.is_graded;
-                merged.is_blank = own.is_blank && (merged.is_blank || count == 1);
+                merged.weakness = match (merged.weakness, own.weakness) {
+                    _ if degree.min(all.degree) < 1.0 => None,
+                    (Some(Characters), _) | (_, Some(Characters)) => Some(Characters),
+                    // One part with finite numbers makes the whole a real check.
+                    (so_far, next) => next.filter(|_| so_far == next || count == 1),
+                };
                 merged.parts.resize(count - 1, 1.0);
                 merged.parts.push(degree);
                 if degree < all.degree {
                     let reason = own.reason.map(|reason| format!(": {reason}")).unwrap_or_default();
                     (all.degree, merged.reason) =
                         (degree, Some(format!("{noun} {count} fails{reason}")));
+                    merged.hint = own.hint;
                 }
             }
         }
@@ -120,5 +144,33 @@ impl Judge for Degree {
             degree: self.value(),
             detail: Some(Box::new(Detail { is_graded: true, ..Detail::default() })),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Weakness::{Characters, NotFinite};
+    use super::*;
+
+    #[test]
+    fn the_whole_is_not_finite_if_every_part_is_and_of_characters_if_any_is() {
+        let merged = |parts: [Option<Weakness>; 2]| {
+            let parts = parts.map(|part| part.map_or(Judgement::HOLDS, Judgement::holds_weakly));
+            Judgement::of_all(parts).detail.and_then(|detail| detail.weakness)
+        };
+        assert_eq!(merged([Some(NotFinite); 2]), Some(NotFinite));
+        assert_eq!(merged([Some(NotFinite), None]), None);
+        assert_eq!(merged([None, Some(NotFinite)]), None);
+        assert_eq!(merged([Some(Characters), None]), Some(Characters));
+        assert_eq!(merged([None, Some(Characters)]), Some(Characters));
+    }
+
+    #[test]
+    fn a_failure_has_the_hint_of_the_part_that_it_names_and_no_weakness() {
+        let fails = |hint| Judgement::because("no".into()).with_hint(Some(hint));
+        let parts = [fails("first"), fails("second"), Judgement::holds_weakly(Characters)];
+        let Detail { reason, hint, weakness, .. } = *Judgement::of_all(parts).detail.unwrap();
+        assert_eq!(reason.unwrap(), "follow-up 1 fails: no");
+        assert_eq!((hint, weakness), (Some("first"), None));
     }
 }

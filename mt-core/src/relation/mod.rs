@@ -12,10 +12,11 @@ mod value;
 
 pub use approx::{approx, approx_abs, approx_rel, approx_ulps, converges};
 pub use degree::Degree;
-pub use distance::{Approx, Metric, farthest};
+pub(crate) use distance::is_not_finite;
+pub use distance::{Approx, Floats, Metric, farthest};
 pub use distribution::same_distribution;
 pub(crate) use elements::{Elements, Overlap};
-pub(crate) use judgement::Detail;
+pub(crate) use judgement::{Detail, Weakness};
 pub use judgement::{Judge, Judgement};
 pub use order::{at_least, at_most, equal, greater, less, not_equal};
 pub use sets::{

@@ -1,9 +1,10 @@
 //! Relations between collections. They count duplicates.
 
 use std::fmt::Debug;
+use std::slice;
 
-use super::elements::{Elements, Overlap};
-use super::judgement::Judgement;
+use super::elements::{Container, Elements, Overlap};
+use super::judgement::{Judgement, Weakness};
 use super::value::Relation;
 
 /// How many offending items a reason lists.
@@ -11,6 +12,11 @@ const SHOWN: usize = 5;
 
 const MISSING: &str = "missing from the follow-up's output";
 const EXTRA: &str = "only in the follow-up's output";
+
+const UNEQUAL_TO_ITSELF: &str = "an element is not `==` to itself, as NaN is not, so nothing \
+    matches it; `observe` something that is, such as each float's `to_bits()`";
+const NO_ORDER: &str = "the order of a hash set, a hash map or a heap means nothing; \
+    use `subset()`, or `observe` the elements as a sorted `Vec`";
 
 /// The follow-up's output has the source's elements, in any order.
 ///
@@ -22,14 +28,28 @@ const EXTRA: &str = "only in the follow-up's output";
 /// let odd = |xs: Vec<u8>| xs.into_iter().filter(|x| x % 2 == 1).collect::<Vec<_>>();
 /// assert_eq!(Check::new(any(), permute(), odd, same_elements()).run().verdict(), Verdict::Held);
 /// ```
+///
+/// # Text
+///
+/// The elements of text are its characters, so `"al,34\nbo,12"` has those of `"al,21\nbo,34"`. A run
+/// warns of that when an output has several lines or words. Say which elements you mean:
+///
+/// | Elements | Key |
+/// |---|---|
+/// | Lines | `observe = \|out\| out.lines().map(String::from).collect::<Vec<_>>()` |
+/// | Words | `observe = \|out\| out.split_whitespace().map(String::from).collect::<Vec<_>>()` |
+/// | Characters, with no warning | `observe = \|out\| out.chars().collect::<Vec<_>>()` |
 pub fn same_elements<O: Elements>() -> Relation<O> {
     Relation::new(|source: &O, follow_up: &O| {
         let overlap = Overlap::new(source.elements(), follow_up.elements());
-        none_of(&[(&overlap.only_left, MISSING), (&overlap.only_right, EXTRA)])
+        let judgement = none_of(&[(&overlap.only_left, MISSING), (&overlap.only_right, EXTRA)]);
+        minding_text(judgement, source, slice::from_ref(follow_up))
     })
 }
 
 /// The follow-up's output is a subset of the source's.
+///
+/// On text it compares characters; [`same_elements`] says how to compare lines or words.
 ///
 /// ```
 /// # use mt_core::prelude::*;
@@ -38,11 +58,15 @@ pub fn same_elements<O: Elements>() -> Relation<O> {
 /// ```
 pub fn subset<O: Elements>() -> Relation<O> {
     Relation::new(|source: &O, follow_up: &O| {
-        none_of(&[(&Overlap::new(source.elements(), follow_up.elements()).only_right, EXTRA)])
+        let overlap = Overlap::new(source.elements(), follow_up.elements());
+        let judgement = none_of(&[(&overlap.only_right, EXTRA)]);
+        minding_text(judgement, source, slice::from_ref(follow_up))
     })
 }
 
 /// The follow-up's output is a superset of the source's.
+///
+/// On text it compares characters; [`same_elements`] says how to compare lines or words.
 ///
 /// ```
 /// # use mt_core::prelude::*;
@@ -51,7 +75,9 @@ pub fn subset<O: Elements>() -> Relation<O> {
 /// ```
 pub fn superset<O: Elements>() -> Relation<O> {
     Relation::new(|source: &O, follow_up: &O| {
-        none_of(&[(&Overlap::new(source.elements(), follow_up.elements()).only_left, MISSING)])
+        let overlap = Overlap::new(source.elements(), follow_up.elements());
+        let judgement = none_of(&[(&overlap.only_left, MISSING)]);
+        minding_text(judgement, source, slice::from_ref(follow_up))
     })
 }
 
@@ -70,6 +96,8 @@ pub fn disjoint<O: Elements>() -> Relation<O> {
 
 /// The follow-ups' outputs divide the source's among them: each element is in exactly one part.
 ///
+/// On text it compares characters; [`same_elements`] says how to compare lines or words.
+///
 /// ```
 /// # use mt_core::prelude::*;
 /// let half = |upper| Transform::new(move |(a, b): (u8, u8), _| {
@@ -84,16 +112,19 @@ pub fn partition<O: Elements>() -> Relation<O> {
         let overlap = Overlap::new(source.elements(), parts.iter().flat_map(O::elements).collect());
         let (repeated, foreign): (Vec<_>, Vec<_>) =
             overlap.only_right.into_iter().partition(|element| overlap.both.contains(element));
-        none_of(&[
+        let judgement = none_of(&[
             (&overlap.only_left, "in no part"),
             (&repeated, "in the parts more often than in the whole"),
             (&foreign, "in a part but not in the whole"),
-        ])
+        ]);
+        minding_text(judgement, source, parts)
     })
 }
 
 /// Each element of the source's output is in some follow-up's. Unlike in a [`partition`], the parts
 /// may overlap, and hold more.
+///
+/// On text it compares characters; [`same_elements`] says how to compare lines or words.
 ///
 /// ```
 /// # use mt_core::prelude::*;
@@ -104,7 +135,7 @@ pub fn partition<O: Elements>() -> Relation<O> {
 pub fn complete<O: Elements>() -> Relation<O> {
     Relation::joint(|source: &O, parts: &[O]| {
         let overlap = Overlap::new(source.elements(), parts.iter().flat_map(O::elements).collect());
-        none_of(&[(&overlap.only_left, "in no part")])
+        minding_text(none_of(&[(&overlap.only_left, "in no part")]), source, parts)
     })
 }
 
@@ -144,16 +175,36 @@ pub fn subsequence<O: Elements>() -> Relation<O> {
             .into_iter()
             .enumerate()
             .find(|(_, element)| !rest.any(|other| other == *element));
-        stray.map_or(Ok(()), |(at, element)| {
-            Err(format!(
-                "{element:?}, at position {at} of the follow-up's output, is new or out of order"
-            ))
-        })
+        let Some((at, element)) = stray else { return Judgement::HOLDS };
+        let hint = match source.container() {
+            Container::Unordered => Some(NO_ORDER),
+            _ => hint_for(&element),
+        };
+        let reason = format!(
+            "{element:?}, at position {at} of the follow-up's output, is new or out of order"
+        );
+        Judgement::because(reason).with_hint(hint)
     })
 }
 
+/// Texts can have the right characters and yet the wrong lines or words.
+fn minding_text<O: Elements>(judgement: Judgement, source: &O, others: &[O]) -> Judgement {
+    let has_parts = |output: &O| match output.container() {
+        Container::Text(text) => text.split_whitespace().nth(1).or(text.lines().nth(1)).is_some(),
+        _ => false,
+    };
+    if judgement.degree == 1.0 && (has_parts(source) || others.iter().any(has_parts)) {
+        return Judgement::holds_weakly(Weakness::Characters);
+    }
+    judgement
+}
+
+fn hint_for<T: PartialEq>(offender: &T) -> Option<&'static str> {
+    offender.ne(offender).then_some(UNEQUAL_TO_ITSELF)
+}
+
 /// Holds if every list is empty. Otherwise says, for each that is not, what its items are.
-fn none_of<T: Debug>(offenders: &[(&[T], &str)]) -> Judgement {
+fn none_of<T: PartialEq + Debug>(offenders: &[(&[T], &str)]) -> Judgement {
     let reasons: Vec<String> = offenders
         .iter()
         .filter(|(items, _)| !items.is_empty())
@@ -165,5 +216,52 @@ fn none_of<T: Debug>(offenders: &[(&[T], &str)]) -> Judgement {
             format!("{} {subject} {fault}: {}", items.len(), shown.join(", "))
         })
         .collect();
-    if reasons.is_empty() { Judgement::HOLDS } else { Judgement::because(reasons.join("\n")) }
+    if reasons.is_empty() {
+        return Judgement::HOLDS;
+    }
+    let hint = offenders.iter().flat_map(|&(items, _)| items).find_map(hint_for);
+    Judgement::because(reasons.join("\n")).with_hint(hint)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeSet, BinaryHeap, HashMap, HashSet};
+
+    use super::*;
+    use crate::relation::Detail;
+
+    fn detail<O>(relation: Relation<O>, source: O, follow_up: O) -> Detail {
+        *relation.judge(&source, &[follow_up]).detail.unwrap_or_default()
+    }
+
+    #[test]
+    fn text_of_several_lines_or_words_holds_only_weakly() {
+        for relation in [same_elements, subset, superset, partition, complete] {
+            let weakness = |source, follow_up| detail(relation(), source, follow_up).weakness;
+            assert_eq!(weakness("al,34\nbo,12\n", "al,21\nbo,34\n"), Some(Weakness::Characters));
+            assert_eq!(weakness("ab ", "a b"), Some(Weakness::Characters));
+            assert_eq!(weakness("ab\n", "ba\n"), None);
+            assert_eq!(weakness("a b", "c d"), None);
+        }
+        assert_eq!(detail(same_elements(), ['a', ' ', 'b'], ['b', ' ', 'a']).weakness, None);
+    }
+
+    #[test]
+    fn a_failure_on_an_element_that_is_unequal_to_itself_has_a_hint() {
+        for relation in [same_elements, subset, superset, partition, complete, subsequence] {
+            assert_eq!(detail(relation(), [f64::NAN], [f64::NAN]).hint, Some(UNEQUAL_TO_ITSELF));
+            assert_eq!(detail(relation(), [1.0], [2.0]).hint, None);
+        }
+    }
+
+    #[test]
+    fn a_failed_subsequence_of_what_has_no_order_has_a_hint() {
+        let hints = [
+            detail(subsequence(), HashSet::from([1]), [2].into()).hint,
+            detail(subsequence(), HashMap::from([(1, 1)]), [(2, 2)].into()).hint,
+            detail(subsequence(), &BinaryHeap::from([1]), &[2].into()).hint,
+        ];
+        assert_eq!(hints, [Some(NO_ORDER); 3]);
+        assert_eq!(detail(subsequence(), BTreeSet::from([1]), [2].into()).hint, None);
+    }
 }

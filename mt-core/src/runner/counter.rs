@@ -7,6 +7,7 @@ use super::findings::{Degrees, Note, Tally, Verdict};
 use super::progress::Progress;
 use super::trial::Ending;
 use crate::panics::Skip;
+use crate::relation::Weakness;
 
 /// Keeps the tally, and a copy of its counts where the watchdog can read them.
 pub(super) struct Counter<'a> {
@@ -44,7 +45,7 @@ impl<'a> Counter<'a> {
             Ending::Failed(_) | Ending::Held => {}
         }
         if let Some(detail) = case.detail.as_ref().filter(|_| case.judged) {
-            self.blanks += u64::from(detail.is_blank);
+            self.blanks += u64::from(detail.weakness == Some(Weakness::NotFinite));
             if detail.is_graded {
                 tally.degrees.get_or_insert_with(Degrees::new).add(case.degree);
             }

@@ -1,4 +1,6 @@
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Debug;
+use std::rc::Rc;
 
 use mt_core::Metric;
 use mt_core::prelude::*;
@@ -211,4 +213,49 @@ fn a_run_that_compared_hardly_anything_but_nan_says_so() {
 
     let exact = Check::new(-9.0..-1.0, identity(), f64::sqrt, equal()).run();
     assert!(exact.to_string().contains("NaN is not `==` NaN"), "{exact}");
+}
+
+/// Whether a run of `approx` on this one output warns that it compared no finite float.
+fn warns<O: Approx + Clone + Debug>(output: O) -> bool {
+    let outcome = Check::new(0..9, shift(1), |_| output.clone(), approx(1e-9)).run();
+    assert_eq!(outcome.verdict(), Verdict::Held);
+    outcome.to_string().contains("in 1000 of 1000 cases")
+}
+
+#[test]
+fn floats_that_are_not_finite_are_noticed_wherever_they_lie() {
+    #[derive(Clone, Debug, mt_core::Approx)]
+    enum Tree {
+        Empty,
+        Leaf { label: String, weight: f64 },
+        Fork(Vec<Tree>),
+    }
+
+    for (x, is_weak) in [(f64::NAN, true), (f64::NEG_INFINITY, true), (1.0, false)] {
+        let leaf = Tree::Leaf { label: "a".into(), weight: x };
+        let warnings = [
+            warns(x as f32),
+            warns(Ok::<_, ()>(x)),
+            warns([None, Some(x)]),
+            warns(Box::new(Rc::new(&x))),
+            warns(BTreeMap::from([(1, f64::NAN), (2, x)])),
+            warns(("text", 7, f64::INFINITY, x)),
+            warns(Tree::Fork(vec![Tree::Empty, leaf])),
+        ];
+        assert_eq!(warnings, [is_weak; 7], "{x}");
+    }
+    assert_eq!([warns(("text", 7)), warns(Err::<f64, _>(())), warns(Tree::Empty)], [false; 3]);
+}
+
+#[test]
+fn a_hand_written_distance_is_taken_to_compare_something() {
+    #[derive(Clone, Debug)]
+    struct Metres(f64);
+
+    impl Approx for Metres {
+        fn distance(&self, other: &Self, metric: Metric) -> f64 {
+            self.0.distance(&other.0, metric)
+        }
+    }
+    assert!(!warns((Metres(1.0), f64::NAN)));
 }

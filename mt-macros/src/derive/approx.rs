@@ -3,34 +3,66 @@
 use mt_syntax::tokens::blaming;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
-use syn::{DeriveInput, Result};
+use syn::{DeriveInput, Field, Ident, Result};
 
 use super::shape::{Shape, Variant};
 
 pub fn approx(input: &DeriveInput) -> Result<TokenStream> {
     let shape = Shape::new(input, "approx")?;
     let library = &shape.library;
-    let arms = shape.variants.iter().map(|Variant { path, fields }| {
-        let members: Vec<_> = fields.members().collect();
-        let names = |side| (0..fields.len()).map(move |index| format_ident!("__mt_{side}{index}"));
-        let distances = fields.iter().zip(names("a").zip(names("b"))).map(|(field, (a, b))| {
-            let (ty, library) = (&field.ty, library.at(blaming(&field.ty)));
-            quote_spanned!(blaming(ty)=> <#ty as #library::Approx>::distance(#a, #b, __mt_metric))
+    let methods = [distance(&shape), has_floats(&shape)].into_iter().collect();
+    let types = shape.variants.iter().flat_map(|variant| variant.fields).map(|field| &field.ty);
+    Ok(shape.implement(quote!(#library::Approx), types, methods))
+}
+
+fn distance(shape: &Shape<'_>) -> TokenStream {
+    let library = &shape.library;
+    let arms = shape.variants.iter().map(|variant| {
+        let [(ours, a), (theirs, b)] = ["a", "b"].map(|side| destructure(variant, side));
+        let distances = variant.fields.iter().zip(a.iter().zip(&b)).map(|(field, (a, b))| {
+            call(shape, field, "distance", quote_spanned!(blaming(&field.ty)=> #a, #b, __mt_metric))
         });
         let farthest = distances.fold(
             quote!(0.0),
             |so_far, next| quote!(#library::__private::farthest(#so_far, #next)),
         );
-        let (ours, theirs) = (names("a"), names("b"));
-        quote!((#path { #(#members: #ours),* }, #path { #(#members: #theirs),* }) => #farthest,)
+        quote!((#ours, #theirs) => #farthest,)
     });
     let mismatch =
         (shape.variants.len() > 1).then(|| quote!(_ => ::core::primitive::f64::INFINITY,));
-    let distance = quote! {
+    quote! {
         fn distance(&self, __mt_other: &Self, __mt_metric: #library::Metric) -> ::core::primitive::f64 {
             match (self, __mt_other) { #(#arms)* #mismatch }
         }
-    };
-    let types = shape.variants.iter().flat_map(|variant| variant.fields).map(|field| &field.ty);
-    Ok(shape.implement(quote!(#library::Approx), types, distance))
+    }
+}
+
+fn has_floats(shape: &Shape<'_>) -> TokenStream {
+    let library = &shape.library;
+    let arms = shape.variants.iter().map(|variant| {
+        let (pattern, names) = destructure(variant, "a");
+        let answers = variant.fields.iter().zip(&names).map(|(field, name)| {
+            call(shape, field, "__has", quote_spanned!(blaming(&field.ty)=> #name, __mt_floats))
+        });
+        quote!(#pattern => false #(|| #answers)*,)
+    });
+    quote! {
+        fn __has(&self, __mt_floats: #library::__private::Floats) -> ::core::primitive::bool {
+            match self { #(#arms)* }
+        }
+    }
+}
+
+/// A pattern that binds each field of a variant, and the names that it binds.
+fn destructure(Variant { path, fields }: &Variant<'_>, side: &str) -> (TokenStream, Vec<Ident>) {
+    let names: Vec<_> = (0..fields.len()).map(|at| format_ident!("__mt_{side}{at}")).collect();
+    let members = fields.members();
+    (quote!(#path { #(#members: #names),* }), names)
+}
+
+/// Calls a method of `Approx` so that a field without that trait gets the blame.
+fn call(shape: &Shape<'_>, field: &Field, method: &str, arguments: TokenStream) -> TokenStream {
+    let (ty, span) = (&field.ty, blaming(&field.ty));
+    let (library, method) = (shape.library.at(span), Ident::new(method, span));
+    quote_spanned!(span=> <#ty as #library::Approx>::#method(#arguments))
 }
