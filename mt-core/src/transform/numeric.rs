@@ -173,16 +173,18 @@ numbers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize: |x, k| x.checked_a
 numbers!(f32 f64: |x, k| unless_infinite!(x + k), unless_infinite!(x * k));
 
 macro_rules! signed {
-    ($($T:ty: $minus_one:literal),*) => {$(
+    ($($T:ty)*: |$x:ident| $negated:expr) => {$(
         #[diagnostic::do_not_recommend]
         impl Signed for $T {
             fn negated(self) -> Option<Self> {
-                self.times($minus_one)
+                let $x = self;
+                $negated
             }
         }
     )*};
 }
-signed!(i8: -1, i16: -1, i32: -1, i64: -1, i128: -1, isize: -1, f32: -1.0, f64: -1.0);
+signed!(i8 i16 i32 i64 i128 isize: |x| x.checked_neg());
+signed!(f32 f64: |x| Some(-x));
 
 macro_rules! fractional {
     ($($T:ty)*) => {$(

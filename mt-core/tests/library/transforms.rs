@@ -27,6 +27,14 @@ fn arithmetic_reaches_every_number() {
 }
 
 #[test]
+fn negate_flips_the_sign_of_every_float() {
+    for x in [f64::NAN, -f64::NAN, 0.0, f64::INFINITY] {
+        assert_eq!(follow_ups(negate(), x)[0].to_bits(), (-x).to_bits());
+    }
+    assert_eq!(follow_ups(negate(), f32::NAN)[0].to_bits(), (-f32::NAN).to_bits());
+}
+
+#[test]
 fn an_overflow_skips_the_case() {
     assert_eq!(follow_ups(negate(), i8::MIN), []);
     assert_eq!(follow_ups(shift(1), vec![0, u8::MAX]).len(), 0);
