@@ -162,6 +162,16 @@ impl Rng {
 
     pub(crate) fn char(&mut self) -> char {
         let proposed = self.sampler.char();
+        self.settle_char(proposed)
+    }
+
+    pub(crate) fn char_in_text(&mut self, at: usize, len: usize) -> char {
+        let proposed = self.sampler.char_in_text(at, len);
+        self.settle_char(proposed)
+    }
+
+    #[inline(always)]
+    fn settle_char(&mut self, proposed: u32) -> char {
         chars::at(self.settle(proposed.into(), 0, chars::LAST.into(), Role::Char) as u32)
     }
 

@@ -8,8 +8,8 @@ use std::rc::Rc;
 use super::generator::{Generator, from_fn};
 use crate::choices::{Lengths, Rng};
 
-/// Vectors of `items`. `len` is a number or any range; without an end, it leans as in
-/// [`any()`](super::any).
+/// Vectors of `items`. `len` is a number or any range; without an end, or with one a billion
+/// or more away, it leans as in [`any()`](super::any).
 ///
 /// ```
 /// # use mt_core::prelude::*;
@@ -49,25 +49,26 @@ pub fn strings<L: Length>(alphabet: &str, len: L) -> impl Generator<Value = Stri
     let lengths = len.bounds();
     from_fn(move |rng| {
         let alphabet = &*alphabet;
-        draw_string(rng, lengths, |rng| {
+        draw_string(rng, lengths, |rng, _, _| {
             let proposed = rng.sampler.letter(alphabet.len());
             alphabet[rng.pick_proposed(proposed, alphabet.len())]
         })
     })
 }
 
+/// `char` is given its place in the text, and the length.
 #[inline]
 pub(super) fn draw_string(
     rng: &mut Rng,
     lengths: Lengths,
-    char: impl Fn(&mut Rng) -> char,
+    char: impl Fn(&mut Rng, usize, usize) -> char,
 ) -> String {
     rng.list(lengths, |rng, len| {
         let mut text = String::with_capacity(len);
-        let mut left = len;
-        while left > 0 {
-            text.push(char(rng));
-            left -= 1;
+        let mut at = 0;
+        while at < len {
+            text.push(char(rng, at, len));
+            at += 1;
         }
         text
     })

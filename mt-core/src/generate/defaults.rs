@@ -42,7 +42,7 @@ impl Generate for Ordering {
 
 impl Generate for String {
     fn generate(rng: &mut Rng) -> Self {
-        draw_string(rng, Lengths::ANY, Rng::char)
+        draw_string(rng, Lengths::ANY, Rng::char_in_text)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What each library value does, at its edges too.
 
+mod generators;
 mod relations;
 mod text;
 mod transforms;

@@ -39,3 +39,10 @@ fn renamed_words_are_new_distinct_and_consistent() {
         assert!(a != x && [a, x].iter().all(|new| !["a", "b", "let", "x_1"].contains(new)));
     }
 }
+
+#[test]
+fn default_strings_often_have_words_to_permute() {
+    let check = Check::new(any(), permute_words(), |text: String| text.len(), equal());
+    let outcome = check.run_with(Settings::new().seed(1).cases(10_000));
+    assert!(outcome.trivial() <= 6000, "{outcome}");
+}

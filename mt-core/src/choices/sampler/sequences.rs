@@ -41,14 +41,19 @@ const AWKWARD: [char; 32] = [
     char::MAX,
 ];
 
+/// A range of so many lengths is meant as no bound at all, and its longest would fill the memory.
+const BOUNDLESS: usize = 1 << 30;
+
+const SPACE: u32 = chars::position(' ');
+
 impl Sampler {
     /// A length. `typical` caps it where the bounds do not.
     #[inline]
     pub fn length(&mut self, lengths: Lengths, typical: usize) -> usize {
         let word = self.bits.word();
-        let span =
-            if lengths.max == usize::MAX { typical } else { lengths.max - lengths.min } as u64;
-        let shares: [u64; 8] = if lengths.max == usize::MAX {
+        let is_boundless = lengths.max - lengths.min >= BOUNDLESS;
+        let span = if is_boundless { typical } else { lengths.max - lengths.min } as u64;
+        let shares: [u64; 8] = if is_boundless {
             [3, 4, 8, 8, 8, 16, span / 3, span]
         } else {
             [2, 4, 8, 16, span, span, span, span]
@@ -72,6 +77,20 @@ impl Sampler {
         scale(self.case_bits << byte, size) as usize
     }
 
+    /// Like [`char`](Self::char), for the place `at` in a text of `len` characters.
+    ///
+    /// Five cases in eight cut their texts into words. Most texts are short, and spaces that fell
+    /// anywhere would seldom leave two words, so these keep clear of the ends and one comes early.
+    pub fn char_in_text(&mut self, at: usize, len: usize) -> u32 {
+        let drawn = self.char();
+        if self.case_bits >> 14 & 7 >= 5 || at == 0 || at + 1 == len {
+            return drawn;
+        }
+        let first = (1 + (self.case_bits >> 17 & 3) as usize).min(len - 2);
+        let is_later = at > first && self.case_bits.rotate_right(3 * (at % 64) as u32) & 7 == 0;
+        if at == first || is_later { SPACE } else { drawn }
+    }
+
     /// A position in the order of [`chars`].
     pub fn char(&mut self) -> u32 {
         let word = self.bits.word();
@@ -81,7 +100,7 @@ impl Sampler {
             |word: u64| chars::position(AWKWARD[scale(word, AWKWARD.len() as u64) as usize]);
         match self.case_bits >> 11 & 7 {
             0..=2 => among(2 + (self.case_bits >> 8 & 3) as u32),
-            3 if rare || word & 31 == 1 => const { chars::position(' ') },
+            3 if rare || word & 31 == 1 => SPACE,
             3 => among(chars::LETTERS),
             4 => self.letter(chars::PRINTABLE as usize) as u32,
             5 if rare => awkward(word),
