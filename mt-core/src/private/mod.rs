@@ -36,7 +36,8 @@ pub mod fallbacks {
 /// What the expansion of `suggest` names.
 pub mod suggest {
     pub use crate::suggest::{
-        Abilities, Alike, Assumption, Driver, Inquiry, Kind, Output, Subject, run_test,
+        Abilities, Alike, Assumption, Driver, Kind, Output, SearchDescriptor, SearchedFunction,
+        run_test,
     };
 
     pub mod fallbacks {

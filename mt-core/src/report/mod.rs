@@ -12,5 +12,5 @@ mod wording;
 pub(crate) use command::replay_command;
 pub(crate) use page::{Page, Tone};
 pub(crate) use result_file::ResultFile;
-pub(crate) use suggestions::{Inquired, NearMiss, Suggestion, Suggestions};
+pub(crate) use suggestions::{NearMiss, SearchReport, Suggestion, Suggestions};
 pub(crate) use text::{Heading, closing_line, describe, note_text};

@@ -8,7 +8,7 @@ use super::wording::plural;
 const CAVEAT: &str =
     "These say what the code does, not what it should do. Keep those that it should.";
 
-pub(crate) struct Inquired<'a> {
+pub(crate) struct SearchReport<'a> {
     pub test: &'a str,
     pub function: &'a str,
     pub file: &'a str,
@@ -45,7 +45,7 @@ pub(crate) struct NearMiss {
     pub follow_up: String,
 }
 
-impl Inquired<'_> {
+impl SearchReport<'_> {
     #[inline]
     pub fn page(&self) -> Page {
         let mut page = self.heading();

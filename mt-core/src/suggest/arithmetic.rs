@@ -1,16 +1,21 @@
 //! The claims that compute the numbers of the follow-up's output from those of the source's.
 
-use super::candidates::{Candidate, Signature};
-use super::claims::{Claims, Evidence};
-use super::transforms::{Aim, Given};
+use super::claims::{Claims, Observation};
+use super::edits::{Aim, Parameter};
+use super::transforms::{InputTransform, Signature};
 use super::value::{Number, Operator, Shape, Value, named};
 
 /// Computes a number for an `expect`.
-type Operand = Box<dyn Fn(&Evidence<'_>) -> Option<Value>>;
+type Operand = Box<dyn Fn(&Observation<'_>) -> Option<Value>>;
 
 impl Claims<'_> {
     #[inline]
-    pub fn arithmetic(&mut self, of: &Candidate, signature: Signature<'_>, samples: &[(f64, f64)]) {
+    pub fn arithmetic(
+        &mut self,
+        of: &InputTransform,
+        signature: Signature<'_>,
+        samples: &[(f64, f64)],
+    ) {
         use Operator::{Minus, Over, Plus, Times};
         let Some(shape) = &self.output.shape else { return };
         let Some(number) = shape.number() else { return };
@@ -19,8 +24,8 @@ impl Claims<'_> {
         if number.is_signed() {
             self.change("-$out", "negates the output", Times, constant(-1.0));
         }
-        if let Some(k) = cast(of.given, number) {
-            let value = move |case: &Evidence<'_>| match (case.k, number) {
+        if let Some(k) = cast(of.parameter, number) {
+            let value = move |case: &Observation<'_>| match (case.k, number) {
                 (Value::Text(text), _) => number.of(text.len() as f64),
                 (Value::Integer(k), Number::Float { .. }) => number.of(*k as f64),
                 (k, _) => Some(k.clone()),
@@ -29,7 +34,7 @@ impl Claims<'_> {
                 self.operate(operator, &k, Box::new(value));
             }
             let square =
-                move |case: &Evidence<'_>| number.compute(&value(case)?, Times, &value(case)?);
+                move |case: &Observation<'_>| number.compute(&value(case)?, Times, &value(case)?);
             self.operate(Times, &format!("({k} * {k})"), Box::new(square));
         }
         for (index, name) in signature.names.iter().enumerate() {
@@ -93,7 +98,7 @@ impl Claims<'_> {
         &mut self,
         body: &str,
         words: &str,
-        change: impl Fn(&Value, &Evidence<'_>) -> Option<Value> + 'static,
+        change: impl Fn(&Value, &Observation<'_>) -> Option<Value> + 'static,
     ) {
         if let Some(code) = self.output.shape.as_ref().and_then(|shape| mapping(shape, body)) {
             self.expect(code, words, move |mut out, case| {
@@ -115,12 +120,12 @@ fn effect(operator: Operator, operand: &str) -> String {
 
 /// The drawn value as a number of the output's type, where that loses nothing.
 #[inline]
-fn cast(given: Given, to: Number) -> Option<String> {
-    let (code, from) = match given {
-        Given::Amount(from) | Given::Factor(from) => ("$k", from),
-        Given::Argument(_, from) if from == to => ("$k", from),
-        Given::Text => ("$k.len()", Number::USIZE),
-        Given::Argument(..) | Given::Nothing => return None,
+fn cast(parameter: Parameter, to: Number) -> Option<String> {
+    let (code, from) = match parameter {
+        Parameter::Amount(from) | Parameter::Factor(from) => ("$k", from),
+        Parameter::Argument(_, from) if from == to => ("$k", from),
+        Parameter::Text => ("$k.len()", Number::USIZE),
+        Parameter::Argument(..) | Parameter::Nothing => return None,
     };
     match from {
         _ if from == to => Some(code.into()),

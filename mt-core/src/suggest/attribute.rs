@@ -1,18 +1,18 @@
 //! Writes a finding as an attribute and a sentence.
 
-use super::candidates::{Code, Signature, tuple};
+use super::case_runner::Problem;
 use super::claims::Comparison;
+use super::descriptor::SearchDescriptor;
 use super::domain::Domain;
 use super::guards::Guard;
-use super::inquiry::Inquiry;
-use super::lab::Mishap;
-use super::lead::Lead;
+use super::hypothesis::Hypothesis;
 use super::names::{Names, mentions, numbered};
 use super::ranking::Finding;
+use super::transforms::{Code, Signature, tuple};
 use crate::report::Suggestion;
 
-pub(super) struct Writer<'a> {
-    inquiry: &'a Inquiry,
+pub(super) struct AttributeWriter<'a> {
+    descriptor: &'a SearchDescriptor,
     names: &'a Names<'a>,
     signature: Signature<'a>,
     domain: &'a Domain<'a>,
@@ -20,53 +20,58 @@ pub(super) struct Writer<'a> {
     taken: Vec<String>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> AttributeWriter<'a> {
     #[inline]
-    pub fn new(inquiry: &'a Inquiry, names: &'a Names<'a>, domain: &'a Domain<'a>) -> Self {
-        Self { inquiry, names, signature: domain.signature, domain, taken: Vec::new() }
+    pub fn new(
+        descriptor: &'a SearchDescriptor,
+        names: &'a Names<'a>,
+        domain: &'a Domain<'a>,
+    ) -> Self {
+        Self { descriptor, names, signature: domain.signature, domain, taken: Vec::new() }
     }
 
     #[inline]
     pub fn suggestion(&mut self, finding: Finding<'_>) -> Suggestion {
-        let Finding { lead, tally, .. } = finding;
-        let (candidate, claim) = (&lead.candidate, &tally.claim);
+        let Finding { hypothesis, stats, .. } = finding;
+        let (transform, claim) = (&hypothesis.transform, &stats.claim);
         let name = self.name(finding);
         let relation = match claim.comparison {
             Comparison::Equal => None,
             Comparison::Approx(rounding) => {
-                Some(format!("@approx({})", rounding.tolerance(tally.largest_gap)))
+                Some(format!("@approx({})", rounding.tolerance(stats.largest_gap)))
             }
             Comparison::Other(code) => Some(code.to_owned()),
         };
         let fill = |key: &str, template: String| format!("{key}{}", self.names.fill(&template));
 
         let mut keys = vec![format!("name = {name}")];
-        keys.extend(self.inquiry.carried.iter().map(|&key| key.to_owned()));
+        keys.extend(self.descriptor.carried.iter().map(|&key| key.to_owned()));
         keys.extend(self.assume());
-        keys.extend(candidate.given.code(self.signature.names).map(|code| fill("", code)));
-        keys.push(format!("transform = {}", self.transform(lead)));
+        keys.extend(transform.parameter.code(self.signature.names).map(|code| fill("", code)));
+        keys.push(format!("transform = {}", self.transform(hypothesis)));
         keys.extend(claim.expect.clone().map(|code| fill("expect = ", code)));
         keys.extend(relation.map(|code| fill("relation = ", code)));
         keys.extend(self.domain.unguarded().map(|trouble| {
-            let verb = if trouble.mishap == Mishap::Hang { "hangs" } else { "panics" };
+            let verb = if trouble.problem == Problem::Hang { "hangs" } else { "panics" };
             format!("ignore = \"the function {verb} on some inputs\"")
         }));
-        let (library, keys) = (self.inquiry.library, keys.join(", "));
+        let (library, keys) = (self.descriptor.library, keys.join(", "));
         Suggestion {
             name,
             attribute: format!("#[cfg_attr(test, {library}::metamorphic({keys}))]"),
             keys,
-            sentence: self.names.fill(&format!("{} {}.", candidate.words, claim.words)),
-            cases: tally.cases,
+            sentence: self.names.fill(&format!("{} {}.", transform.words, claim.words)),
+            cases: stats.cases,
         }
     }
 
     #[inline]
-    fn name(&mut self, Finding { lead, tally, .. }: Finding<'_>) -> String {
-        let known_as = if tally.claim.is_invariance() { "idempotent" } else { "involution" };
-        let name = lead.candidate.name.replace("feed_back", known_as) + self.inquiry.suffix;
+    fn name(&mut self, Finding { hypothesis, stats, .. }: Finding<'_>) -> String {
+        let known_as = if stats.claim.is_invariance() { "idempotent" } else { "involution" };
+        let name =
+            hypothesis.transform.name.replace("feed_back", known_as) + self.descriptor.suffix;
         let name = numbered(&name, &|name| {
-            self.inquiry.siblings.contains(&name) || self.taken.iter().any(|taken| taken == name)
+            self.descriptor.siblings.contains(&name) || self.taken.iter().any(|taken| taken == name)
         });
         self.taken.push(name.clone());
         name
@@ -76,7 +81,7 @@ impl<'a> Writer<'a> {
     fn assume(&self) -> Option<String> {
         let guards = self.domain.guards.iter().filter(|(_, is_for_sources)| is_for_sources.get());
         let guards: Vec<&Guard> = guards.map(|(guard, _)| guard).collect();
-        let assumption = self.inquiry.assumption.as_ref();
+        let assumption = self.descriptor.assumption.as_ref();
         if guards.is_empty() {
             return assumption.map(|assumption| format!("assume = {}", assumption.written));
         }
@@ -93,27 +98,27 @@ impl<'a> Writer<'a> {
 
     /// `assume` speaks only of sources, so a transform that leaves the domain must skip by itself.
     #[inline]
-    fn transform(&self, lead: &Lead) -> String {
-        let (input, library) = (tuple(self.signature.names), self.inquiry.library);
-        let guards = self.domain.guards.iter().filter(|_| lead.fence.of_guards);
+    fn transform(&self, hypothesis: &Hypothesis) -> String {
+        let (input, library) = (tuple(self.signature.names), self.descriptor.library);
+        let guards = self.domain.guards.iter().filter(|_| hypothesis.filter.of_guards);
         let guards: Vec<&Guard> = guards.map(|(guard, _)| guard).collect();
-        let own = self.inquiry.assumption.as_ref().filter(|_| lead.fence.of_assumption);
+        let own = self.descriptor.assumption.as_ref().filter(|_| hypothesis.filter.of_assumption);
         let own = own.map(|assumption| self.on_clones(assumption.condition));
         let condition = conjunction(&guards, own.as_deref());
-        let fence = format!("{library}::assume({condition}); {input}");
+        let filter = format!("{library}::assume({condition}); {input}");
 
         let fill = |template| self.names.fill(template);
-        match &lead.candidate.code {
+        match &hypothesis.transform.code {
             Code::Library(code) if condition.is_empty() => fill(code),
             Code::Library(code) if code.starts_with('|') => {
-                format!("({}).then(|{input}| {{ {fence} }})", fill(code))
+                format!("({}).then(|{input}| {{ {filter} }})", fill(code))
             }
-            Code::Library(code) => format!("{}.then(|{input}| {{ {fence} }})", fill(code)),
+            Code::Library(code) => format!("{}.then(|{input}| {{ {filter} }})", fill(code)),
             Code::Closure { parameters, body } if condition.is_empty() => {
                 format!("|{}| {}", fill(parameters), fill(body))
             }
             Code::Closure { parameters, body } => {
-                format!("|{}| {{ let {input} = {}; {fence} }}", fill(parameters), fill(body))
+                format!("|{}| {{ let {input} = {}; {filter} }}", fill(parameters), fill(body))
             }
         }
     }

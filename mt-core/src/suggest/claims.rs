@@ -2,20 +2,20 @@
 
 use std::cmp::Ordering::{Greater, Less};
 
-use super::candidates::{Candidate, Signature};
+use super::edits::{Aim, Parameter};
 use super::outputs::{OutputType, Outputs};
-use super::transforms::{Aim, Given};
+use super::transforms::{InputTransform, Signature};
 use super::value::{Number, Shape, Value, gap_between};
 
 /// All that one case showed.
-pub(super) struct Evidence<'a> {
+pub(super) struct Observation<'a> {
     pub inputs: &'a [Vec<Value>; 2],
     pub k: &'a Value,
     pub outputs: &'a dyn Outputs,
 }
 
 /// How far a case is from the claim. `None` is as far as can be.
-type Gap = Box<dyn Fn(&Evidence<'_>) -> Option<f64>>;
+type Gap = Box<dyn Fn(&Observation<'_>) -> Option<f64>>;
 
 pub(super) struct Claim {
     pub strength: Strength,
@@ -68,12 +68,12 @@ impl Rounding {
 impl Claim {
     /// The gap, if the claim holds.
     #[inline]
-    pub fn judge(&self, evidence: &Evidence<'_>) -> Option<f64> {
+    pub fn judge(&self, observation: &Observation<'_>) -> Option<f64> {
         let limit = match self.comparison {
             Comparison::Approx(rounding) => rounding.limit,
             _ => 0.0,
         };
-        (self.gap)(evidence).filter(|&gap| gap <= limit)
+        (self.gap)(observation).filter(|&gap| gap <= limit)
     }
 
     /// Whether it leaves the follow-up's output no freedom but that of order.
@@ -98,20 +98,20 @@ impl<'a> Claims<'a> {
     /// `samples` are pairs of outputs, to which constants are fitted.
     #[inline]
     pub fn about(
-        candidate: &Candidate,
+        transform: &InputTransform,
         signature: Signature<'_>,
         output: &'a OutputType,
         samples: &[(f64, f64)],
     ) -> Vec<Claim> {
         let mut claims = Self { output, all: Vec::new() };
         claims.invariance();
-        match (candidate.aim, &output.shape) {
+        match (transform.aim, &output.shape) {
             (Aim::Invariance, _) => {}
             (Aim::Feedback(index), _) => claims.involution(index, signature),
             (Aim::Usual | Aim::Recurrence, shape) => {
                 if let Some(shape) = shape {
-                    claims.mirrors(shape, candidate.given);
-                    claims.arithmetic(candidate, signature, samples);
+                    claims.mirrors(shape, transform.parameter);
+                    claims.arithmetic(transform, signature, samples);
                     claims.parts(shape);
                 }
                 claims.collections();
@@ -162,7 +162,7 @@ impl<'a> Claims<'a> {
         &mut self,
         code: String,
         words: &str,
-        expected: impl Fn(Value, &Evidence<'_>) -> Option<Value> + 'static,
+        expected: impl Fn(Value, &Observation<'_>) -> Option<Value> + 'static,
     ) {
         self.all.push(Claim {
             strength: Strength::Value,
@@ -187,7 +187,7 @@ impl<'a> Claims<'a> {
 
     /// The output changes as an argument might have.
     #[inline]
-    fn mirrors(&mut self, shape: &Shape, given: Given) {
+    fn mirrors(&mut self, shape: &Shape, parameter: Parameter) {
         let mut add = |body: &str, words, expected: fn(Value, &Value) -> Option<Value>| {
             self.expect(format!("|$out| {body}"), words, move |out, case| expected(out, case.k));
         };
@@ -203,7 +203,7 @@ impl<'a> Claims<'a> {
             Shape::String => {
                 add("$out.chars().rev().collect::<String>()", reverses, |out, _| reversed(out));
                 add("$out.repeat(2)", repeats, |out, _| joined(out.clone(), &out));
-                if given == Given::Text {
+                if parameter == Parameter::Text {
                     add("$k + &$out", before, |out, k| joined(k.clone(), &out));
                     add("$out + &$k", behind, joined);
                 }

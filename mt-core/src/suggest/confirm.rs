@@ -4,7 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::lead::{Bench, Lead};
+use super::hypothesis::{Hypothesis, SearchContext};
 use super::ranking;
 use super::value::Value;
 
@@ -24,33 +24,40 @@ const TURN: usize = 32;
 
 /// Returns whether the time sufficed for all of them.
 #[inline]
-pub(super) fn confirm(bench: &mut Bench<'_, '_>, leads: &mut [Lead], started: Instant) -> bool {
+pub(super) fn confirm(
+    context: &mut SearchContext<'_, '_>,
+    hypotheses: &mut [Hypothesis],
+    started: Instant,
+) -> bool {
     let mut is_complete = true;
     'ranking: loop {
-        let shown: Vec<usize> = ranking::relations(leads).iter().map(|it| it.index).collect();
+        let shown: Vec<usize> = ranking::relations(hypotheses).iter().map(|it| it.index).collect();
         loop {
-            let is_halted = bench.lab.halt.is_some();
-            let is_late = is_halted || (bench.budget.is_none() && started.elapsed() >= TIME);
-            let cases = |&index: &usize| leads[index].held().map_or(0, |tally| tally.cases);
+            let is_halted = context.runner.halt.is_some();
+            let is_late = is_halted || (context.budget.is_none() && started.elapsed() >= TIME);
+            let cases = |&index: &usize| hypotheses[index].held().map_or(0, |stats| stats.cases);
             let wants_more =
-                |index: &usize| !is_late && cases(index) < bench.budget.unwrap_or(CASES);
-            let unproven = shown.iter().copied().find(|&index| !is_proven(&leads[index], bench));
+                |index: &usize| !is_late && cases(index) < context.budget.unwrap_or(CASES);
+            let unproven =
+                shown.iter().copied().find(|&index| !is_proven(&hypotheses[index], context));
             let next =
                 unproven.or_else(|| shown.iter().copied().min_by_key(cases).filter(wants_more));
-            let Some(lead) = next.map(|index| &mut leads[index]) else { return is_complete };
-            let Some(position) = lead.standing() else { continue 'ranking };
+            let Some(hypothesis) = next.map(|index| &mut hypotheses[index]) else {
+                return is_complete;
+            };
+            let Some(position) = hypothesis.standing() else { continue 'ranking };
 
-            let Lead { tallies, .. } = lead;
+            let Hypothesis { claims, .. } = hypothesis;
             let is_short =
-                !tallies[position].claim.is_exact() && tallies[position].cases < LEAST_LOOSE;
+                !claims[position].claim.is_exact() && claims[position].cases < LEAST_LOOSE;
             if is_late && is_short {
-                tallies.truncate(position);
+                claims.truncate(position);
                 is_complete = false;
                 continue 'ranking;
             }
             for _ in 0..TURN {
-                lead.check(bench, Some(position));
-                if lead.standing() != Some(position) {
+                hypothesis.check(context, Some(position));
+                if hypothesis.standing() != Some(position) {
                     continue 'ranking;
                 }
             }
@@ -60,29 +67,29 @@ pub(super) fn confirm(bench: &mut Bench<'_, '_>, leads: &mut [Lead], started: In
 
 /// Whether all the shown relations survive these sources.
 #[inline]
-pub(super) fn cross_examine(
-    bench: &mut Bench<'_, '_>,
-    leads: &mut [Lead],
+pub(super) fn all_survive(
+    context: &mut SearchContext<'_, '_>,
+    hypotheses: &mut [Hypothesis],
     sources: &[Vec<Value>],
 ) -> bool {
-    let shown: Vec<usize> = ranking::relations(leads).iter().map(|it| it.index).collect();
+    let shown: Vec<usize> = ranking::relations(hypotheses).iter().map(|it| it.index).collect();
     let survivors = shown
         .iter()
-        .filter(|&&index| sources.iter().all(|source| leads[index].survives(bench, source)));
+        .filter(|&&index| sources.iter().all(|source| hypotheses[index].survives(context, source)));
     survivors.count() == shown.len()
 }
 
 #[inline]
-fn is_proven(lead: &Lead, bench: &Bench<'_, '_>) -> bool {
-    let Some(tally) = lead.held() else { return false };
-    if bench.lab.halt.is_some() {
-        return tally.claim.is_exact() || tally.cases >= LEAST_LOOSE;
+fn is_proven(hypothesis: &Hypothesis, context: &SearchContext<'_, '_>) -> bool {
+    let Some(stats) = hypothesis.held() else { return false };
+    if context.runner.halt.is_some() {
+        return stats.claim.is_exact() || stats.cases >= LEAST_LOOSE;
     }
-    let least = match bench.budget {
+    let least = match context.budget {
         Some(budget) => budget,
-        None if !tally.claim.is_exact() => LEAST_LOOSE,
-        None if lead.busy >= LEAST_IF_SLOW.1 => return tally.cases >= LEAST_IF_SLOW.0,
+        None if !stats.claim.is_exact() => LEAST_LOOSE,
+        None if hypothesis.busy >= LEAST_IF_SLOW.1 => return stats.cases >= LEAST_IF_SLOW.0,
         None => LEAST_EXACT,
     };
-    tally.cases >= least && lead.suspects_tried >= bench.suspects.len()
+    stats.cases >= least && hypothesis.suspects_tried >= context.suspects.len()
 }

@@ -3,11 +3,11 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use super::candidates::Signature;
+use super::case_runner::{CaseId, CaseResult, CaseRunner, Problem};
 use super::guards::{Guard, against};
-use super::lab::{Ending, Lab, Mishap, Ticket};
 use super::outputs::OutputType;
-use super::trial::{Job, Stage, Task};
+use super::transforms::Signature;
+use super::trial::{Goal, Job, Milestone};
 use super::value::{Value, gap_between, largest};
 use crate::sorting::sort_by;
 
@@ -25,7 +25,7 @@ const FIRST_CALLS: usize = 5;
 const COSTLY_CALLS: usize = 3;
 
 /// Guards are scored on about so many inputs of each kind.
-const JURY: usize = 200;
+const SCORED_INPUTS: usize = 200;
 
 const MOST_GUARDS: usize = 8;
 
@@ -37,7 +37,7 @@ pub(super) const LANES: u64 = 2;
 
 pub(super) struct Trouble {
     pub input: Vec<Value>,
-    pub mishap: Mishap,
+    pub problem: Problem,
 }
 
 pub(super) struct Domain<'a> {
@@ -57,7 +57,11 @@ pub(super) struct Domain<'a> {
 impl<'a> Domain<'a> {
     /// Calls the function on ever larger sources, so that it proves slow before it hangs or aborts.
     #[inline]
-    pub fn survey(lab: &mut Lab<'_, '_>, signature: Signature<'a>, budget: Option<u64>) -> Self {
+    pub fn survey(
+        runner: &mut CaseRunner<'_, '_>,
+        signature: Signature<'a>,
+        budget: Option<u64>,
+    ) -> Self {
         let mut domain = Self {
             signature,
             guards: Vec::new(),
@@ -67,10 +71,10 @@ impl<'a> Domain<'a> {
             output: None,
             is_closed: true,
         };
-        let sample = sample(lab);
+        let sample = sample(runner);
         let (mut position, mut costly, mut usual, mut reach) = (0, 0, Duration::MAX, 0.0);
         while let Some((_, number, source)) = sample.get(position) {
-            let laps = if budget.is_some() { 0 } else { lab.busy.as_millis() / LAP.as_millis() };
+            let laps = if budget.is_some() { 0 } else { runner.busy.as_millis() / LAP.as_millis() };
             position += 1 << laps.min(6);
             let is_known = |trouble: &Trouble| {
                 trouble.is_costly() && gap_between(&trouble.input, source) == 0.0
@@ -79,10 +83,10 @@ impl<'a> Domain<'a> {
                 continue;
             }
             let admits = &|_, input: &[Value]| domain.admits(input);
-            let job = Job { source: Some(source), task: Task::Call, admits, shows: false };
-            let (ending, record) = lab.run(Ticket { lane: 1, number: *number }, job);
-            if let Ending::Mishap(_, mishap) = ending {
-                let trouble = Trouble { input: source.clone(), mishap };
+            let job = Job { source: Some(source), goal: Goal::Call, admits, shows: false };
+            let (result, record) = runner.run(CaseId { lane: 1, number: *number }, job);
+            if let CaseResult::Problem(_, problem) = result {
+                let trouble = Trouble { input: source.clone(), problem };
                 costly += usize::from(trouble.is_costly());
                 domain.troubles.push(trouble);
                 if costly == COSTLY_CALLS {
@@ -95,7 +99,7 @@ impl<'a> Domain<'a> {
                 reach = value.map_or(reach, |value| value.size().max(reach));
                 usual = usual.min(record.times[0]);
                 if domain.sound.len() == FIRST_CALLS {
-                    lab.calibrate(usual);
+                    runner.calibrate(usual);
                 }
             }
         }
@@ -125,7 +129,7 @@ impl<'a> Domain<'a> {
     /// A source on which a pasted relation would still fail.
     #[inline]
     pub fn unguarded(&self) -> Option<&Trouble> {
-        let fails = |trouble: &&Trouble| trouble.mishap != Mishap::Slow;
+        let fails = |trouble: &&Trouble| trouble.problem != Problem::Slow;
         self.troubles.iter().filter(fails).find(|trouble| self.admits(&trouble.input))
     }
 
@@ -228,17 +232,19 @@ impl<'a> Domain<'a> {
 impl Trouble {
     #[inline]
     fn is_costly(&self) -> bool {
-        !matches!(self.mishap, Mishap::Panic(_))
+        !matches!(self.problem, Problem::Panic(_))
     }
 }
 
 /// Sources with their sizes and numbers, from small to large.
 #[inline]
-fn sample(lab: &mut Lab<'_, '_>) -> Vec<(f64, u64, Vec<Value>)> {
+fn sample(runner: &mut CaseRunner<'_, '_>) -> Vec<(f64, u64, Vec<Value>)> {
     let mut sample: Vec<(f64, _, _)> = Vec::new();
     for number in 0..DRAWS {
-        let job = Job { source: None, task: Task::Draw, admits: &|_, _| true, shows: false };
-        if let (Ending::Reached(Stage::Drawn), record) = lab.run(Ticket { lane: 0, number }, job) {
+        let job = Job { source: None, goal: Goal::Draw, admits: &|_, _| true, shows: false };
+        if let (CaseResult::Reached(Milestone::Drawn), record) =
+            runner.run(CaseId { lane: 0, number }, job)
+        {
             let [source, _] = record.inputs;
             sample.push((largest(&source), number, source));
         }
@@ -252,7 +258,7 @@ fn sample(lab: &mut Lab<'_, '_>) -> Vec<(f64, u64, Vec<Value>)> {
 
 #[inline]
 fn share_refused(guard: &Guard, inputs: &[&[Value]]) -> f64 {
-    let jury = inputs.iter().step_by(inputs.len() / JURY + 1);
-    let size = jury.len().max(1);
-    jury.filter(|input| !guard.admits(input)).count() as f64 / size as f64
+    let scored = inputs.iter().step_by(inputs.len() / SCORED_INPUTS + 1);
+    let size = scored.len().max(1);
+    scored.filter(|input| !guard.admits(input)).count() as f64 / size as f64
 }

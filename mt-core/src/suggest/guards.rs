@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 
-use super::candidates::Signature;
+use super::transforms::Signature;
 use super::value::{Number, Shape, Value};
 
 /// A bound is one of these. None is large, since sums and products must stay far from overflow.

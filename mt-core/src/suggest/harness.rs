@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use mt_protocol::{Task, file, label};
 
-use super::inquiry::Inquiry;
+use super::descriptor::SearchDescriptor;
 use super::search::search;
 use super::watch::{Watch, watched};
 use crate::panics::{self, Unwound};
-use crate::report::{Inquired, Suggestions, console, replay_command};
+use crate::report::{SearchReport, Suggestions, console, replay_command};
 use crate::settings::{Environment, Settings};
 use crate::store::{self, Target};
 
@@ -17,36 +17,39 @@ use crate::store::{self, Target};
 #[inline]
 pub fn run_test(label: &str, line: u32) {
     let path = label::path(label);
-    let is_wanted = |found: &&Inquiry| found.path == path && found.line == line;
-    let Some(inquiry) = inventory::iter::<Inquiry>().find(is_wanted) else {
+    let is_wanted = |found: &&SearchDescriptor| found.path == path && found.line == line;
+    let Some(descriptor) = inventory::iter::<SearchDescriptor>().find(is_wanted) else {
         panic!("the search {path} is not in the registry: the linker dropped it");
     };
     let ((crate_name, test), mut environment) = (label::crate_and_test(path), Environment::read());
     let task = environment.task.as_deref().map(str::parse::<Task>).transpose();
     let task = task.map_err(|unknown| environment.errors.push(unknown.to_string())).unwrap_or(None);
-    let target = Target::new(&inquiry.build, crate_name, inquiry.file);
-    let settings = environment.settings.clone().or((inquiry.settings)());
+    let target = Target::new(&descriptor.build, crate_name, descriptor.file);
+    let settings = environment.settings.clone().or((descriptor.settings)());
     let seed = settings.seed.unwrap_or_else(|| environment.default_seed(test));
 
     let result = if environment.errors.is_empty() {
-        let (settings, source) = (settings.seed(seed), target.read(inquiry.file));
-        watched(test, Arc::new(move |watch| attempt(inquiry, &settings, source.as_deref(), watch)))
+        let (settings, source) = (settings.seed(seed), target.read(descriptor.file));
+        watched(
+            test,
+            Arc::new(move |watch| attempt(descriptor, &settings, source.as_deref(), watch)),
+        )
     } else {
         Err(environment.errors.join("\n"))
     };
-    let Inquiry { function, file, .. } = *inquiry;
-    let inquired = Inquired { test, function, file, line, seed, result };
-    console::print(&inquired.page());
+    let SearchDescriptor { function, file, .. } = *descriptor;
+    let report = SearchReport { test, function, file, line, seed, result };
+    console::print(&report.page());
 
-    let mut failure = inquired.result.as_ref().err().cloned();
+    let mut failure = report.result.as_ref().err().cloned();
     if let (Some(Task::Suggest), Some(folder)) = (task, &environment.report) {
         let file = folder.join(file::SUGGESTIONS);
-        if let Err(error) = store::write_whole(&file, inquired.to_json().as_bytes()) {
+        if let Err(error) = store::write_whole(&file, report.to_json().as_bytes()) {
             failure = Some(format!("cannot write to the folder that MT_REPORT names: {error}"));
             console::warn(test, failure.as_deref().unwrap_or_default());
         }
     } else if failure.is_none() && console::is_captured() {
-        let command = replay_command(&[], &inquiry.build, &target, test, &["--nocapture"]);
+        let command = replay_command(&[], &descriptor.build, &target, test, &["--nocapture"]);
         console::warn(
             test,
             &format!("this test checks nothing; for its suggestions run {command}"),
@@ -60,14 +63,16 @@ pub fn run_test(label: &str, line: u32) {
 
 #[inline]
 fn attempt(
-    inquiry: &Inquiry,
+    descriptor: &SearchDescriptor,
     settings: &Settings,
     source: Option<&str>,
     watch: &Watch,
 ) -> Result<Suggestions, String> {
     let mut result = Err("`assume` failed in the set-up, where there is no case to skip".into());
     let built = panics::catch(|| {
-        (inquiry.body)(&mut |subject| result = search(inquiry, subject, (settings, source), watch));
+        (descriptor.body)(&mut |function| {
+            result = search(descriptor, function, (settings, source), watch)
+        });
     });
     match built {
         Err(Unwound::Panic(panic)) => Err(format!("the set-up panicked: {panic}")),

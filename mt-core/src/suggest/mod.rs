@@ -2,36 +2,37 @@
 //!
 //! Imports run one way, and a search flows the same way:
 //!
-//! `value`, `codec`, `outputs` (the function's types) → `transforms`, `claims`, `guards` (what is
-//! tried) → `trial`, `lab` (one case) → `domain`, `lead` → `confirm`, `steps` → `search` → `attribute` → `harness`
+//! `value`, `codec`, `outputs` (the function's types) → `edits`, `transforms`, `claims`, `guards`
+//! (what is tried) → `trial`, `case_runner` (one case) → `domain`, `hypothesis` → `confirm`,
+//! `thresholds` → `search` → `attribute` → `harness`
 //!
 //! Every function here is generic or `#[inline]`. Machine code is then made only in a crate that
 //! uses `suggest`, and the others do not wait for it.
 
 mod arithmetic;
 mod attribute;
-mod candidates;
+mod case_runner;
 mod claims;
 mod codec;
 mod confirm;
+mod descriptor;
 mod domain;
+mod edits;
 mod guards;
 mod harness;
-mod inquiry;
-mod lab;
-mod lead;
+mod hypothesis;
 mod names;
 mod outputs;
 mod ranking;
 mod search;
-mod steps;
+mod thresholds;
 mod transforms;
 mod trial;
 mod value;
 mod watch;
 
 pub use codec::{AnyKind, Kind, VecKind};
+pub use descriptor::{Assumption, SearchDescriptor};
 pub use harness::run_test;
-pub use inquiry::{Assumption, Inquiry};
 pub use outputs::{Abilities, Alike, Output, Unable, Unlike};
-pub use trial::{Driver, Subject};
+pub use trial::{Driver, SearchedFunction};

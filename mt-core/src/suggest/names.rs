@@ -1,19 +1,19 @@
 //! The names that printed code may use without meeting the user's own.
 
-use super::inquiry::Inquiry;
+use super::descriptor::SearchDescriptor;
 
 /// Fills the blanks in a template: `$k` is the drawn value, `$out` an output, and `@name` a name of
 /// the library.
 pub(super) struct Names<'a> {
-    inquiry: &'a Inquiry,
+    descriptor: &'a SearchDescriptor,
     /// The text of the file that holds the function, if it could be read.
     source: Option<&'a str>,
 }
 
 impl<'a> Names<'a> {
     #[inline]
-    pub fn new(inquiry: &'a Inquiry, source: Option<&'a str>) -> Self {
-        Self { inquiry, source }
+    pub fn new(descriptor: &'a SearchDescriptor, source: Option<&'a str>) -> Self {
+        Self { descriptor, source }
     }
 
     #[inline]
@@ -25,9 +25,9 @@ impl<'a> Names<'a> {
             let name = words(piece).next().unwrap_or_default();
             let is_fixture = |key: &&str| key.starts_with("fixture") && mentions(key, name);
             if self.source.is_none_or(|source| may_define(source, name))
-                || self.inquiry.carried.iter().any(is_fixture)
+                || self.descriptor.carried.iter().any(is_fixture)
             {
-                filled += &format!("{}::prelude::", self.inquiry.library);
+                filled += &format!("{}::prelude::", self.descriptor.library);
             }
             filled += piece;
         }
@@ -37,7 +37,7 @@ impl<'a> Names<'a> {
     /// A name for a variable that hides nothing in the user's code.
     #[inline]
     fn unused(&self, name: &str) -> String {
-        let Inquiry { arguments, carried, assumption, .. } = self.inquiry;
+        let SearchDescriptor { arguments, carried, assumption, .. } = self.descriptor;
         let assumed = assumption.iter().map(|assumption| &assumption.written);
         let texts = arguments.iter().chain(*carried).chain(assumed);
         numbered(name, &|name| texts.clone().any(|text| mentions(text, name)))

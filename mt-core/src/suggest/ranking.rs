@@ -1,8 +1,8 @@
 //! Chooses what to show: nothing that follows from something else, and the most telling first.
 
 use super::claims::Strength;
-use super::lead::{Lead, Tally};
-use super::transforms::Aim;
+use super::edits::Aim;
+use super::hypothesis::{ClaimStats, Hypothesis};
 use crate::sorting::sort_by;
 
 /// More would share the cases too thinly, and go unread.
@@ -14,15 +14,15 @@ const LOSSY: [&str; 5] = ["upper_case", "lower_case", "random_case", "respace", 
 /// A claim about a transform.
 #[derive(Clone, Copy)]
 pub(super) struct Finding<'a> {
-    /// The position of its lead.
+    /// The position of its hypothesis.
     pub index: usize,
-    pub lead: &'a Lead,
-    pub tally: &'a Tally,
+    pub hypothesis: &'a Hypothesis,
+    pub stats: &'a ClaimStats,
 }
 
 #[inline]
-pub(super) fn relations(leads: &[Lead]) -> Vec<Finding<'_>> {
-    let held = held(leads);
+pub(super) fn relations(hypotheses: &[Hypothesis]) -> Vec<Finding<'_>> {
+    let held = held(hypotheses);
     let own = held.iter().filter(|finding| !finding.follows_from(&held));
     ranked(own.copied().collect(), Finding::constraint, MOST_RELATIONS)
 }
@@ -30,29 +30,33 @@ pub(super) fn relations(leads: &[Lead]) -> Vec<Finding<'_>> {
 /// Those most likely to be bugs come first: they fix the output's value, their transform loses
 /// nothing, and they come near.
 #[inline]
-pub(super) fn near_misses(leads: &[Lead], most: usize) -> Vec<Finding<'_>> {
-    let misses = findings(leads, Lead::near_miss);
-    let all = [held(leads), misses.clone()].concat();
+pub(super) fn near_misses(hypotheses: &[Hypothesis], most: usize) -> Vec<Finding<'_>> {
+    let misses = findings(hypotheses, Hypothesis::near_miss);
+    let all = [held(hypotheses), misses.clone()].concat();
     let own = misses.into_iter().filter(|finding| !finding.follows_from(&all));
-    let nearness = |Finding { lead, tally, .. }: &Finding<'_>| {
-        let rate = tally.violations as f64 / tally.cases as f64;
-        let is_lossy = LOSSY.contains(&lead.candidate.kind.as_str());
-        2.0 * f64::from(tally.claim.strength == Strength::Value)
+    let nearness = |Finding { hypothesis, stats, .. }: &Finding<'_>| {
+        let rate = stats.violations as f64 / stats.cases as f64;
+        let is_lossy = LOSSY.contains(&hypothesis.transform.kind.as_str());
+        2.0 * f64::from(stats.claim.strength == Strength::Value)
             - f64::from(is_lossy)
-            - rate / (1.0 - tally.chance)
+            - rate / (1.0 - stats.chance)
     };
     ranked(own.collect(), nearness, most)
 }
 
 #[inline]
-fn held(leads: &[Lead]) -> Vec<Finding<'_>> {
-    findings(leads, Lead::held)
+fn held(hypotheses: &[Hypothesis]) -> Vec<Finding<'_>> {
+    findings(hypotheses, Hypothesis::held)
 }
 
 #[inline]
-fn findings(leads: &[Lead], choose: fn(&Lead) -> Option<&Tally>) -> Vec<Finding<'_>> {
-    let finding = |(index, lead)| Some(Finding { index, lead, tally: choose(lead)? });
-    leads.iter().enumerate().filter_map(finding).collect()
+fn findings(
+    hypotheses: &[Hypothesis],
+    choose: fn(&Hypothesis) -> Option<&ClaimStats>,
+) -> Vec<Finding<'_>> {
+    let finding =
+        |(index, hypothesis)| Some(Finding { index, hypothesis, stats: choose(hypothesis)? });
+    hypotheses.iter().enumerate().filter_map(finding).collect()
 }
 
 #[inline]
@@ -71,28 +75,28 @@ impl Finding<'_> {
     /// sources, and saying more of the output, count for a little.
     #[inline]
     fn constraint(&self) -> f64 {
-        let vagueness = f64::from(self.tally.claim.strength as u8);
-        (1.0 - self.tally.chance) * (6.0 + self.lead.reach() - vagueness)
+        let vagueness = f64::from(self.stats.claim.strength as u8);
+        (1.0 - self.stats.chance) * (6.0 + self.hypothesis.reach() - vagueness)
     }
 
     #[inline]
     fn follows_from(&self, others: &[Self]) -> bool {
-        let own = &self.lead.candidate;
+        let own = &self.hypothesis.transform;
         let holds = |kind: &str, targets: &[usize]| {
             others.iter().any(|other| {
-                let candidate = &other.lead.candidate;
-                candidate.kind == kind && candidate.targets == targets && other.covers(self)
+                let transform = &other.hypothesis.transform;
+                transform.kind == kind && transform.targets == targets && other.covers(self)
             })
         };
         let holds_in_general = |targets: &[usize]| own.parents.iter().any(|p| holds(p, targets));
         let holds_apart =
             |&target: &usize| holds(&own.kind, &[target]) || holds_in_general(&[target]);
         // What holds for one of two arguments that can be exchanged holds for the other.
-        let is_mirrored = |swap: &Self| match (&*swap.lead.candidate.targets, &*own.targets) {
+        let is_mirrored = |swap: &Self| match (&*swap.hypothesis.transform.targets, &*own.targets) {
             (&[first, second], &[target]) if target == second => {
-                swap.lead.candidate.kind == "swap"
-                    && swap.tally.claim.strength == Strength::Value
-                    && swap.tally.violations == 0
+                swap.hypothesis.transform.kind == "swap"
+                    && swap.stats.claim.strength == Strength::Value
+                    && swap.stats.violations == 0
                     && holds(&own.kind, &[first])
             }
             _ => false,
@@ -105,10 +109,10 @@ impl Finding<'_> {
     /// Whether this says as much as `special` does, of a transform that includes the other's.
     #[inline]
     fn covers(&self, special: &Self) -> bool {
-        let (claim, other) = (&self.tally.claim, &special.tally.claim);
-        let is_as_sure = self.tally.violations == 0 || special.tally.violations > 0;
+        let (claim, other) = (&self.stats.claim, &special.stats.claim);
+        let is_as_sure = self.stats.violations == 0 || special.stats.violations > 0;
         // A period is worth stating even where half of it flips the output.
-        let is_period = special.lead.candidate.aim == Aim::Invariance;
+        let is_period = special.hypothesis.transform.aim == Aim::Invariance;
         is_as_sure && (claim.is_invariance() || !is_period) && claim.strength <= other.strength
     }
 }

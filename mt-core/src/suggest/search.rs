@@ -1,16 +1,16 @@
 //! The order of a search: survey the inputs, screen each transform, and confirm what is left.
 
-use super::attribute::Writer;
-use super::candidates::Signature;
-use super::confirm::{confirm, cross_examine};
+use super::attribute::AttributeWriter;
+use super::case_runner::{CaseRunner, Halt, Problem};
+use super::confirm::{all_survive, confirm};
+use super::descriptor::SearchDescriptor;
 use super::domain::{self, Domain, Trouble};
-use super::inquiry::Inquiry;
-use super::lab::{Halt, Lab, Mishap};
-use super::lead::{self, Bench, Lead};
+use super::hypothesis::{self, Hypothesis, SearchContext};
 use super::names::Names;
 use super::ranking::{self, Finding};
-use super::steps;
-use super::trial::Subject;
+use super::thresholds;
+use super::transforms::Signature;
+use super::trial::SearchedFunction;
 use super::value::Value;
 use super::watch::{MOST_HANGS, Watch};
 use crate::report::{NearMiss, Suggestions};
@@ -25,90 +25,92 @@ const KIND: usize = 32;
 /// `source` is the text of the function's file.
 #[inline]
 pub(super) fn search(
-    inquiry: &Inquiry,
-    subject: Subject<'_>,
+    descriptor: &SearchDescriptor,
+    function: SearchedFunction<'_>,
     (settings, source): (&Settings, Option<&str>),
     watch: &Watch,
 ) -> Result<Suggestions, String> {
-    if !subject.generates && subject.listed == 0 {
+    if !function.generates && function.listed == 0 {
         return Err("`input = none()` leaves only `sources`, which is empty".into());
     }
-    let signature = Signature { names: inquiry.arguments, shapes: subject.shapes };
-    let mut lab = Lab::new(subject, watch, settings.seed.unwrap_or(0), settings.timeout);
-    let domain = Domain::survey(&mut lab, signature, settings.cases);
-    let mut bench = Bench { lab, domain, inquiry, budget: settings.cases, suspects: Vec::new() };
+    let signature = Signature { names: descriptor.arguments, shapes: function.shapes };
+    let mut runner = CaseRunner::new(function, watch, settings.seed.unwrap_or(0), settings.timeout);
+    let domain = Domain::survey(&mut runner, signature, settings.cases);
+    let mut context =
+        SearchContext { runner, domain, descriptor, budget: settings.cases, suspects: Vec::new() };
 
-    let mut leads = Vec::new();
-    if let Some(output) = bench.domain.output.clone() {
-        let feedback = output.shape.as_ref().filter(|_| bench.domain.is_closed);
-        let lanes = (domain::LANES..).step_by(lead::LANES as usize);
-        for candidate in lanes.zip(signature.candidates(feedback)) {
-            leads.push(Lead::screen(&mut bench, candidate, signature, &output));
+    let mut hypotheses = Vec::new();
+    if let Some(output) = context.domain.output.clone() {
+        let feedback = output.shape.as_ref().filter(|_| context.domain.is_closed);
+        let lanes = (domain::LANES..).step_by(hypothesis::LANES as usize);
+        for transform in lanes.zip(signature.transforms(feedback)) {
+            hypotheses.push(Hypothesis::screen(&mut context, transform, signature, &output));
         }
     }
-    let (names, mut is_complete) = (Names::new(inquiry, source), true);
-    let jumps = steps::around_jumps(&mut bench);
+    let (names, mut is_complete) = (Names::new(descriptor, source), true);
+    let jumps = thresholds::around_jumps(&mut context);
     let near_misses = loop {
         // First too, so that no time goes to confirming a relation that a jump refutes.
-        while !cross_examine(&mut bench, &mut leads, &jumps) {}
-        is_complete &= confirm(&mut bench, &mut leads, watch.started);
+        while !all_survive(&mut context, &mut hypotheses, &jumps) {}
+        is_complete &= confirm(&mut context, &mut hypotheses, watch.started);
         let (near_misses, sources): (Vec<_>, Vec<_>) =
-            ranking::near_misses(&leads, MOST_NEAR_MISSES)
+            ranking::near_misses(&hypotheses, MOST_NEAR_MISSES)
                 .into_iter()
-                .filter_map(|finding| near_miss(&mut bench, finding, &names))
+                .filter_map(|finding| near_miss(&mut context, finding, &names))
                 .unzip();
-        if cross_examine(&mut bench, &mut leads, &[&sources[..], &jumps].concat()) {
+        if all_survive(&mut context, &mut hypotheses, &[&sources[..], &jumps].concat()) {
             break near_misses;
         }
     };
-    if let Some(Halt::Error(message)) = bench.lab.halt {
+    if let Some(Halt::Error(message)) = context.runner.halt {
         return Err(message);
     }
-    let mut notes = troubles(&mut bench);
-    if bench.domain.output.is_none() {
+    let mut notes = troubles(&mut context);
+    if context.domain.output.is_none() {
         notes.push("no source got an output; check `input` and `assume`".into());
         return Err(notes.join("\n"));
     }
     if !is_complete {
         notes.push("time ran out for some looser relations; set `cases` to see them".into());
     }
-    let strays = leads.iter().filter(|lead| lead.leaves_domain).count();
+    let strays = hypotheses.iter().filter(|hypothesis| hypothesis.leaves_domain).count();
     if strays > 0 {
         notes.push(format!(
             "{strays} of the transforms led to an error or a panic; to try them, keep `input` clear of the function's limits"
         ));
     }
-    let mut writer = Writer::new(inquiry, &names, &bench.domain);
+    let mut writer = AttributeWriter::new(descriptor, &names, &context.domain);
     let relations =
-        ranking::relations(&leads).into_iter().map(|it| writer.suggestion(it)).collect();
-    let mut found = Suggestions { transforms: leads.len(), relations, near_misses, notes };
-    found.notes.extend(advice(&bench, &found));
+        ranking::relations(&hypotheses).into_iter().map(|it| writer.suggestion(it)).collect();
+    let mut found = Suggestions { transforms: hypotheses.len(), relations, near_misses, notes };
+    found.notes.extend(advice(&context, &found));
     Ok(found)
 }
 
 /// With the source of its counterexample.
 #[inline]
 fn near_miss(
-    bench: &mut Bench<'_, '_>,
+    context: &mut SearchContext<'_, '_>,
     finding: Finding<'_>,
     names: &Names<'_>,
 ) -> Option<(NearMiss, Vec<Value>)> {
-    let Finding { lead, tally, .. } = finding;
-    let record = lead.counterexample(bench, tally)?;
+    let Finding { hypothesis, stats, .. } = finding;
+    let record = hypothesis.counterexample(context, stats)?;
     let call = |index: usize| {
         let (input, output) = (&record.shown_inputs[index], &record.shown_outputs[index]);
-        format!("{}({input})  =  {output}", bench.inquiry.function)
+        format!("{}({input})  =  {output}", context.descriptor.function)
     };
     let given = match &record.k {
-        _ if !lead.candidate.words.contains("$k") => None,
+        _ if !hypothesis.transform.words.contains("$k") => None,
         Some(Value::Integer(k)) => Some(format!("{k}")),
         Some(Value::Float(k)) => Some(format!("{k:?}")),
         Some(Value::Text(k)) => Some(format!("{k:?}")),
         _ => None,
     };
     let near_miss = NearMiss {
-        relation: Writer::new(bench.inquiry, names, &bench.domain).suggestion(finding),
-        violations: tally.violations,
+        relation: AttributeWriter::new(context.descriptor, names, &context.domain)
+            .suggestion(finding),
+        violations: stats.violations,
         given: given.map(|k| format!("{} = {k}", names.fill("$k"))),
         source: call(0),
         follow_up: call(1),
@@ -119,16 +121,18 @@ fn near_miss(
 
 /// The shortest input of each kind on which the function did not return promptly.
 #[inline]
-fn troubles(Bench { lab, domain, inquiry, .. }: &mut Bench<'_, '_>) -> Vec<String> {
+fn troubles(
+    SearchContext { runner, domain, descriptor, .. }: &mut SearchContext<'_, '_>,
+) -> Vec<String> {
     let mut notes: Vec<(String, String)> = Vec::new();
-    for Trouble { input, mishap } in &domain.troubles {
-        let what = match mishap {
-            Mishap::Panic(message) => format!("panics: {message}"),
-            Mishap::Hang => "hangs".into(),
-            Mishap::Slow => "is slow".into(),
+    for Trouble { input, problem } in &domain.troubles {
+        let what = match problem {
+            Problem::Panic(message) => format!("panics: {message}"),
+            Problem::Hang => "hangs".into(),
+            Problem::Slow => "is slow".into(),
         };
         let kind: String = what.chars().take_while(|c| !c.is_numeric()).take(KIND).collect();
-        let note = format!("{}({}) {what}", inquiry.function, lab.show(input));
+        let note = format!("{}({}) {what}", descriptor.function, runner.show(input));
         match notes.iter_mut().find(|(other, _)| *other == kind) {
             Some((_, shortest)) if note.len() < shortest.len() => *shortest = note,
             Some(_) => {}
@@ -139,9 +143,12 @@ fn troubles(Bench { lab, domain, inquiry, .. }: &mut Bench<'_, '_>) -> Vec<Strin
 }
 
 #[inline]
-fn advice(Bench { lab, domain, .. }: &Bench<'_, '_>, found: &Suggestions) -> Vec<String> {
+fn advice(
+    SearchContext { runner, domain, .. }: &SearchContext<'_, '_>,
+    found: &Suggestions,
+) -> Vec<String> {
     let mut notes = Vec::new();
-    if lab.halt.is_some() {
+    if runner.halt.is_some() {
         notes.push(format!("the search stopped at {MOST_HANGS} hangs; avoid them with `assume`"));
     }
     let is_comparable = domain.output.as_ref().is_some_and(|output| {

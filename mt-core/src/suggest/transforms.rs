@@ -1,297 +1,250 @@
-//! The transforms that fit one argument, each with its code and its words.
+//! The transforms of a whole input: of each argument, of several together, and by the output.
 
-use std::f64::consts::{PI, TAU};
-use std::rc::Rc;
-
-use super::value::{Number, Operator, Shape, Value};
+use super::edits::{Aim, Edit, Parameter, edits, shift};
+use super::value::{Shape, Value};
 use crate::choices::Rng;
-use crate::generate::{just, strings};
-use crate::transform::{self as library, Transform};
 
-/// Whole numbers that are tried as a period: the small ones, and those of alphabets and calendars.
-const PERIODS: [u16; 18] = [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 16, 24, 26, 60, 100, 360, 400];
-
-/// Changes an argument, with the value of `$k` to hand. `None` is an overflow.
-type Apply = Rc<dyn Fn(&mut Value, &Value, &mut Rng) -> Option<()>>;
-
-/// A transform of one argument.
-#[derive(Clone)]
-pub(super) struct Edit {
+pub(super) struct InputTransform {
+    /// The name of the test.
     pub name: String,
-    /// A library value or a closure, as a template for `Names`.
-    pub code: String,
-    /// The start of a sentence, with `{}` for the arguments, or `#` for the numbers in them.
-    pub words: String,
-    pub given: Given,
-    pub aim: Aim,
-    /// The edits of which this is a special case.
+    /// The name that it has in the `parents` of others.
+    pub kind: String,
     pub parents: Vec<String>,
-    pub apply: Apply,
+    /// The positions of the arguments that it changes.
+    pub targets: Vec<usize>,
+    pub parameter: Parameter,
+    pub aim: Aim,
+    pub code: Code,
+    /// The start of a sentence.
+    pub words: String,
+    action: Action,
 }
 
-/// How `$k` comes about.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Given {
-    Nothing,
-    Amount(Number),
-    /// Above 1, so that it has a direction.
-    Factor(Number),
-    Text,
-    /// The value of the argument at this position.
-    Argument(usize, Number),
+/// A template of the `transform` key.
+pub(super) enum Code {
+    Library(String),
+    Closure { parameters: String, body: String },
 }
 
-/// Which relations a transform is tried with.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Aim {
-    Usual,
-    /// Only that the output stays.
-    Invariance,
-    /// Also that the output changes by an argument, as a factorial does.
-    Recurrence,
-    /// Only that the output stays, or that the argument at this position comes back.
-    Feedback(usize),
+enum Action {
+    Edit(Edit),
+    Swap,
+    ReplaceWithOutput,
+    PushOutput,
 }
 
-impl Given {
+impl InputTransform {
     #[inline]
-    pub fn draw(self, source: &[Value], rng: &mut Rng) -> Value {
-        let rounded = |number: Number, drawn| number.of(drawn).unwrap_or(Value::Float(drawn));
-        match self {
-            Self::Nothing => Value::Integer(0),
-            Self::Amount(Number::Integer { .. }) => Value::Integer(rng.draw(1..10)),
-            Self::Factor(Number::Integer { .. }) => Value::Integer(rng.draw(2..10)),
-            Self::Amount(number) => rounded(number, rng.draw(0.01..10.0)),
-            Self::Factor(number) => rounded(number, rng.draw(1.5..10.0)),
-            Self::Text => Value::Text(rng.draw(strings("abc", 1..=3))),
-            Self::Argument(index, _) => source[index].clone(),
+    pub fn needs_output(&self) -> bool {
+        matches!(self.action, Action::ReplaceWithOutput | Action::PushOutput)
+    }
+
+    #[inline]
+    pub fn fits_constants(&self) -> bool {
+        matches!(self.aim, Aim::Usual | Aim::Recurrence)
+    }
+
+    /// `None` is an overflow.
+    #[inline]
+    pub fn follow_up(
+        &self,
+        source: &[Value],
+        k: &Value,
+        output: Option<Value>,
+        rng: &mut Rng,
+    ) -> Option<Vec<Value>> {
+        let (mut input, first) = (source.to_vec(), self.targets[0]);
+        match &self.action {
+            Action::Edit(edit) => {
+                for &target in &self.targets {
+                    (edit.apply)(&mut input[target], k, rng)?;
+                }
+            }
+            Action::Swap => input.swap(first, self.targets[1]),
+            Action::ReplaceWithOutput => input[first] = output?,
+            Action::PushOutput => {
+                let Value::Items(items) = &mut input[first] else { return None };
+                items.push(output?);
+            }
+        }
+        Some(input)
+    }
+}
+
+/// The arguments of a function.
+#[derive(Clone, Copy)]
+pub(super) struct Signature<'a> {
+    pub names: &'a [&'a str],
+    pub shapes: &'a [Shape],
+}
+
+impl Signature<'_> {
+    /// `output` is the shape of an output that may be fed back.
+    #[inline]
+    pub fn transforms(self, output: Option<&Shape>) -> Vec<InputTransform> {
+        let mut transforms = Vec::new();
+        for (first, shape) in self.shapes.iter().enumerate() {
+            for (second, other) in self.shapes.iter().enumerate() {
+                if first < second && shape == other {
+                    transforms.push(self.swap(first, second));
+                }
+                if first != second && shape == other {
+                    transforms.extend(self.addition(first, second));
+                }
+            }
+            transforms.extend(output.and_then(|output| self.feedback(first, output)));
+        }
+        let fitting: Vec<Vec<Edit>> = self.shapes.iter().map(edits).collect();
+        for (index, own) in fitting.iter().enumerate() {
+            for edit in own {
+                let is_same =
+                    |other: &Edit| other.code == edit.code && other.parameter == edit.parameter;
+                let is_peer = |&peer: &usize| {
+                    self.shapes[peer].number() == self.shapes[index].number()
+                        && fitting[peer].iter().any(is_same)
+                };
+                let peers: Vec<usize> = (0..fitting.len()).filter(is_peer).collect();
+                if peers.len() > 1 && peers[0] == index {
+                    transforms.push(self.edited(edit.clone(), peers));
+                }
+                transforms.push(self.edited(edit.clone(), vec![index]));
+            }
+        }
+        transforms
+    }
+
+    /// What picks an argument out of an input.
+    #[inline]
+    pub fn field(self, index: usize) -> String {
+        if self.names.len() == 1 { String::new() } else { format!(".{index}") }
+    }
+
+    #[inline]
+    fn edited(self, edit: Edit, targets: Vec<usize>) -> InputTransform {
+        let mut parts = vec!["@identity()"; self.names.len()];
+        targets.iter().for_each(|&target| parts[target] = &edit.code);
+        let name = match edit.name.as_str() {
+            affix @ ("prefix" | "suffix") if targets.len() > 1 => format!("common_{affix}"),
+            name => self.name(name, &targets),
+        };
+        let is_plain = targets.iter().all(|&target| self.shapes[target].is_copy());
+        let numbers = if is_plain { " {}" } else { " each number in {}" };
+        let words = edit.words.replace(" #", numbers).replace("{}", &self.list(&targets));
+        InputTransform {
+            name,
+            kind: edit.name.clone(),
+            parents: edit.parents.clone(),
+            parameter: edit.parameter,
+            aim: edit.aim,
+            code: Code::Library(tuple(&parts)),
+            words,
+            targets,
+            action: Action::Edit(edit),
         }
     }
 
-    /// The key that draws as [`draw`](Self::draw) does.
+    /// Adds one argument to another, which leaves a remainder or a common divisor as it is.
     #[inline]
-    pub fn code(self, arguments: &[&str]) -> Option<String> {
-        let (ty, generator) = match self {
-            Self::Nothing => return None,
-            Self::Amount(number) if number.is_float() => (number.name(), "0.01..10.0".into()),
-            Self::Factor(number) if number.is_float() => (number.name(), "1.5..10.0".into()),
-            Self::Amount(number) => (number.name(), "1..10".into()),
-            Self::Factor(number) => (number.name(), "2..10".into()),
-            Self::Text => ("String", "@strings(\"abc\", 1..=3)".into()),
-            Self::Argument(index, number) => {
-                let mut parameters = vec!["_"; arguments.len()];
-                parameters[index] = arguments[index];
-                (number.name(), format!("|{}| @just({})", parameters.join(", "), arguments[index]))
+    fn addition(self, target: usize, added: usize) -> Option<InputTransform> {
+        let Shape::Number(number) = self.shapes[target] else { return None };
+        let edit = Edit {
+            name: format!("add_{}_to", self.word(added)),
+            words: format!("Adding `{}` to {{}}", self.names[added]),
+            parents: vec!["shift".into()],
+            ..shift(Parameter::Argument(added, number), number)
+        };
+        Some(self.edited(edit, vec![target]))
+    }
+
+    #[inline]
+    fn swap(self, first: usize, second: usize) -> InputTransform {
+        let targets = vec![first, second];
+        let (mut swapped, words) = (self.names.to_vec(), self.list(&targets));
+        swapped.swap(first, second);
+        let (name, code) = match self.names.len() {
+            2 => ("swap_args".into(), Code::Library("@swap_args()".into())),
+            _ => {
+                let (parameters, body) = (self.names.join(", "), tuple(&swapped));
+                (self.name("swap", &targets), Code::Closure { parameters, body })
             }
         };
-        Some(format!("given($k: {ty} = {generator})"))
-    }
-}
-
-impl Edit {
-    #[inline]
-    fn new(name: &str, code: &str, words: &str, apply: Apply) -> Self {
-        let (name, code, words) = (name.into(), code.into(), words.into());
-        Self { name, code, words, given: Given::Nothing, aim: Aim::Usual, parents: vec![], apply }
-    }
-
-    #[inline]
-    fn given(self, given: Given) -> Self {
-        Self { given, ..self }
-    }
-
-    #[inline]
-    fn aim(self, aim: Aim) -> Self {
-        Self { aim, ..self }
-    }
-
-    #[inline]
-    fn under(mut self, parent: &str) -> Self {
-        self.parents.push(parent.into());
-        self
-    }
-}
-
-#[inline]
-pub(super) fn edits(shape: &Shape) -> Vec<Edit> {
-    let mut edits = Vec::new();
-    if matches!(shape, Shape::Vec(_) | Shape::Array(..) | Shape::String) {
-        edits.extend(rearrangements(shape.is_resizable()));
-    }
-    if let Some(number) = shape.number() {
-        edits.extend(arithmetic(number));
-    }
-    match shape {
-        Shape::String => edits.extend(of_text()),
-        Shape::Vec(item) => match **item {
-            Shape::Number(number) => edits.extend(insertions(Given::Amount(number), "$k")),
-            Shape::String => edits.extend(insertions(Given::Text, "$k.clone()")),
-            _ => {}
-        },
-        Shape::Bool => {
-            let flip: Apply = Rc::new(|flag, _, _| {
-                *flag = Value::Integer(matches!(flag, Value::Integer(0)).into());
-                Some(())
-            });
-            edits.push(Edit::new("flip", "|flag| !flag", "Flipping {}", flip));
+        InputTransform {
+            name,
+            kind: "swap".into(),
+            parents: Vec::new(),
+            targets,
+            parameter: Parameter::Nothing,
+            aim: Aim::Usual,
+            code,
+            words: format!("Exchanging {words}"),
+            action: Action::Swap,
         }
-        _ => {}
     }
-    edits
-}
 
-#[inline]
-fn rearrangements(is_resizable: bool) -> Vec<Edit> {
-    macro_rules! edit {
-        ($name:ident, $words:literal) => {{
-            let (of_items, of_text) = (on_items(library::$name()), on_text(library::$name()));
-            let apply: Apply = Rc::new(move |value, k, rng| match value {
-                Value::Text(_) => of_text(value, k, rng),
-                _ => of_items(value, k, rng),
-            });
-            Edit::new(stringify!($name), concat!("@", stringify!($name), "()"), $words, apply)
-        }};
-    }
-    let mut edits = vec![
-        edit!(permute, "Shuffling {}"),
-        edit!(reverse, "Reversing {}").under("permute"),
-        edit!(rotate, "Rotating {}").under("permute"),
-    ];
-    if is_resizable {
-        edits.push(edit!(duplicate, "Repeating {}"));
-        edits.push(edit!(exclude, "Removing one item from {}").under("include"));
-    }
-    edits
-}
-
-#[inline]
-fn arithmetic(number: Number) -> Vec<Edit> {
-    let constant = |name: &str, operator, constant: f64| {
-        let (value, literal) = (number.of(constant)?, number.literal(constant));
-        let (function, words) = match operator {
-            Operator::Plus => ("shift", format!("Adding `{literal}` to #")),
-            _ => ("scale", format!("Multiplying # by `{literal}`")),
+    #[inline]
+    fn feedback(self, target: usize, output: &Shape) -> Option<InputTransform> {
+        let (shape, name) = (&self.shapes[target], self.names[target]);
+        let (value, output) = match output {
+            Shape::Str => ("$out.to_string()", &Shape::String),
+            _ => ("$out", output),
         };
-        let apply = on_numbers(move |x, _| number.compute(x, operator, &value));
-        Some(Edit::new(name, &format!("@{function}({literal})"), &words, apply).under(function))
-    };
-    let scale = on_numbers(move |x, k| number.compute(x, Operator::Times, k));
-    let mut edits = vec![
-        shift(Given::Amount(number), number),
-        Edit::new("scale", "@scale($k)", "Multiplying # by `$k`", scale)
-            .given(Given::Factor(number)),
-    ];
-    if let Some(minus_one) = number.of(-1.0) {
-        let negate = on_numbers(move |x, _| number.compute(x, Operator::Times, &minus_one));
-        edits.push(Edit::new("negate", "@negate()", "Negating #", negate));
-    }
-    edits.extend(constant("increment", Operator::Plus, 1.0).map(|edit| edit.aim(Aim::Recurrence)));
-    edits.extend(constant("double", Operator::Times, 2.0));
-    edits.extend(constant("tenfold", Operator::Times, 10.0).map(|edit| edit.under("double")));
-    if number.is_float() {
-        let invert = on_numbers(move |x, _| number.compute(&Value::Float(1.0), Operator::Over, x));
-        edits.push(Edit::new("invert", "@invert()", "Taking the reciprocal of #", invert));
-        let period = constant("period", Operator::Plus, TAU);
-        edits.extend(period.map(|edit| edit.aim(Aim::Invariance).under("shift_by_pi")));
-        let half = constant("shift_by_pi", Operator::Plus, PI);
-        edits.extend(half.map(|edit| edit.under("increment")));
-    }
-    for period in PERIODS {
-        let edit = constant(&format!("period_{period}"), Operator::Plus, period.into());
-        let divisors = PERIODS.iter().filter(|&&other| other < period && period % other == 0);
-        edits.extend(edit.map(|edit| {
-            let edit = edit.aim(Aim::Invariance).under("increment");
-            divisors.fold(edit, |edit, divisor| edit.under(&format!("period_{divisor}")))
-        }));
-    }
-    edits
-}
-
-#[inline]
-pub(super) fn shift(given: Given, number: Number) -> Edit {
-    let apply = on_numbers(move |x, k| number.compute(x, Operator::Plus, k));
-    Edit::new("shift", "@shift($k)", "Adding `$k` to #", apply).given(given)
-}
-
-#[inline]
-fn insertions(given: Given, k: &str) -> [Edit; 3] {
-    let at = |place: fn(usize, &mut Rng) -> usize| -> Apply {
-        Rc::new(move |value, k, rng| {
-            let Value::Items(items) = value else { return None };
-            items.insert(place(items.len(), rng), k.clone());
-            Some(())
+        let (mut parameters, mut parts) = (self.names.to_vec(), self.names.to_vec());
+        let pushed = format!("[{name}, vec![{value}]].concat()");
+        let (kind, words, action) = match shape {
+            _ if shape == output => {
+                (parameters[target], parts[target]) = ("_", value);
+                ("feed_back", "Passing the output as", Action::ReplaceWithOutput)
+            }
+            Shape::Vec(item) if **item == *output => {
+                parts[target] = &pushed;
+                ("append_output", "Appending the output to", Action::PushOutput)
+            }
+            _ => return None,
+        };
+        Some(InputTransform {
+            name: self.name(kind, &[target]),
+            kind: kind.into(),
+            parents: Vec::new(),
+            targets: vec![target],
+            parameter: Parameter::Nothing,
+            aim: Aim::Feedback(target),
+            code: Code::Closure {
+                parameters: format!("{}, #[output] $out", parameters.join(", ")),
+                body: tuple(&parts),
+            },
+            words: format!("{words} `{name}`"),
+            action,
         })
-    };
-    let (include, append) = (format!("@include(@just({k}))"), format!("@append(@just({k}))"));
-    let prepend = format!("|items| [vec![{k}], items].concat()");
-    [
-        Edit::new("include", &include, "Inserting `$k` into {}", at(|len, rng| rng.draw(0..=len))),
-        Edit::new("suffix", &append, "Putting `$k` behind {}", at(|len, _| len)).under("include"),
-        Edit::new("prefix", &prepend, "Putting `$k` before {}", at(|_, _| 0)).under("include"),
-    ]
-    .map(|edit| edit.given(given))
-}
-
-#[inline]
-fn of_text() -> Vec<Edit> {
-    macro_rules! edit {
-        ($name:ident, $words:literal) => {{
-            let code = concat!("@", stringify!($name), "()");
-            Edit::new(stringify!($name), code, $words, on_text(library::$name()))
-        }};
     }
-    let affix = |is_prefix: bool| -> Apply {
-        Rc::new(move |value, k, _| {
-            let (Value::Text(text), Value::Text(k)) = (value, k) else { return None };
-            text.insert_str(if is_prefix { 0 } else { text.len() }, k);
-            Some(())
-        })
-    };
-    let [indent, pad] = [library::prefix(just(" ")), library::suffix(just(" "))].map(on_text);
-    vec![
-        edit!(random_case, "Changing the case of some letters in {}"),
-        edit!(upper_case, "Turning {} to upper case").under("random_case"),
-        edit!(lower_case, "Turning {} to lower case").under("random_case"),
-        edit!(respace, "Changing the whitespace in {}"),
-        edit!(permute_words, "Shuffling the words of {}").under("permute"),
-        edit!(rename_items, "Exchanging the letters of {} consistently"),
-        Edit::new("prefix", "@prefix(@just($k.clone()))", "Putting `$k` before {}", affix(true))
-            .given(Given::Text),
-        Edit::new("suffix", "@suffix(@just($k.clone()))", "Putting `$k` behind {}", affix(false))
-            .given(Given::Text),
-        Edit::new("leading_space", "@prefix(@just(\" \"))", "Putting a space before {}", indent)
-            .under("respace")
-            .under("prefix"),
-        Edit::new("trailing_space", "@suffix(@just(\" \"))", "Putting a space behind {}", pad)
-            .under("respace")
-            .under("suffix"),
-    ]
-}
 
-/// Like the library's, it overflows where a finite float becomes infinite.
-fn on_numbers(change: impl Fn(&Value, &Value) -> Option<Value> + 'static) -> Apply {
-    Rc::new(move |value, k, _| {
-        value.update(&|x| match (x, change(x, k)) {
-            (Value::Float(x), Some(Value::Float(y))) if y.is_infinite() && x.is_finite() => None,
-            (_, changed) => changed,
-        })
-    })
+    #[inline]
+    fn name(self, kind: &str, targets: &[usize]) -> String {
+        match (targets.len(), self.names.len()) {
+            (_, 1) => kind.to_owned(),
+            (2, 2) => format!("{kind}_both"),
+            (some, all) if some == all => format!("{kind}_all"),
+            _ => targets.iter().fold(kind.into(), |name, &at| format!("{name}_{}", self.word(at))),
+        }
+    }
+
+    /// An argument's name, as part of another name.
+    #[inline]
+    fn word(self, index: usize) -> String {
+        self.names[index].trim_start_matches("r#").trim_matches('_').to_lowercase()
+    }
+
+    #[inline]
+    fn list(self, targets: &[usize]) -> String {
+        let names: Vec<String> =
+            targets.iter().map(|&at| format!("`{}`", self.names[at])).collect();
+        names.join(" and ")
+    }
 }
 
 #[inline]
-fn on_items(transform: Transform<Vec<Value>>) -> Apply {
-    Rc::new(move |value, _, rng| {
-        let Value::Items(items) = value else { return None };
-        *items = transform.apply(std::mem::take(items), rng);
-        Some(())
-    })
-}
-
-#[inline]
-fn on_text(transform: Transform<String>) -> Apply {
-    Rc::new(move |value, _, rng| {
-        let Value::Text(text) = value else { return None };
-        *text = transform.apply(std::mem::take(text), rng);
-        Some(())
-    })
+pub(super) fn tuple(parts: &[&str]) -> String {
+    match parts {
+        [only] => (*only).to_owned(),
+        _ => format!("({})", parts.join(", ")),
+    }
 }

@@ -5,9 +5,9 @@ use std::fmt::Debug;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::candidates::Candidate;
-use super::claims::Evidence;
+use super::claims::Observation;
 use super::outputs::{Abilities, OutputType, Pair};
+use super::transforms::InputTransform;
 use super::value::{Shape, Value};
 use super::watch::Watch;
 use crate::choices::Rng;
@@ -18,7 +18,7 @@ use crate::runner::Step;
 const LARGE: usize = 500;
 
 /// A function whose generators and fixtures are built.
-pub struct Subject<'a> {
+pub struct SearchedFunction<'a> {
     /// The number of `sources`.
     pub listed: usize,
     /// False for `input = none()`.
@@ -27,25 +27,25 @@ pub struct Subject<'a> {
     pub case: &'a mut dyn FnMut(&mut Trial<'_, '_>),
 }
 
-/// What is done with a subject once it is built.
-pub type Driver<'a> = &'a mut dyn FnMut(Subject<'_>);
+/// What is done with a function once it is built.
+pub type Driver<'a> = &'a mut dyn FnMut(SearchedFunction<'_>);
 
 /// How far a case is to go.
-pub(super) enum Task<'a> {
+pub(super) enum Goal<'a> {
     Draw,
     Call,
     Relate {
-        candidate: &'a Candidate,
+        transform: &'a InputTransform,
         /// An unrelated input, to take the place of the follow-up.
-        stranger: Option<&'a [Value]>,
-        judge: &'a mut dyn FnMut(&Evidence<'_>),
+        unrelated: Option<&'a [Value]>,
+        judge: &'a mut dyn FnMut(&Observation<'_>),
     },
 }
 
 pub(super) struct Job<'a> {
     /// The source, unless it is to be drawn.
     pub source: Option<&'a [Value]>,
-    pub task: Task<'a>,
+    pub goal: Goal<'a>,
     /// Whether an input may be run, as the source (0) or as the follow-up (1).
     pub admits: &'a dyn Fn(usize, &[Value]) -> bool,
     /// Whether values are to be noted as text.
@@ -54,7 +54,7 @@ pub(super) struct Job<'a> {
 
 /// How far a case got.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Stage {
+pub(super) enum Milestone {
     #[default]
     Drawing,
     Drawn,
@@ -71,7 +71,7 @@ pub(super) enum Stage {
 /// What a case left behind. Each pair is of the source and the follow-up.
 #[derive(Default)]
 pub(super) struct Record {
-    pub stage: Stage,
+    pub milestone: Milestone,
     pub inputs: [Vec<Value>; 2],
     pub times: [Duration; 2],
     /// The time that the function took, and the judge too if an output is large.
@@ -79,7 +79,7 @@ pub(super) struct Record {
     /// Whether the latest call was left out, because it is known to hang.
     pub hangs: bool,
     pub differs: bool,
-    /// Only for [`Task::Call`].
+    /// Only for [`Goal::Call`].
     pub output: Option<(OutputType, Option<Value>)>,
     pub shown_inputs: [String; 2],
     pub shown_outputs: [String; 2],
@@ -94,7 +94,7 @@ pub struct Trial<'a, 'j> {
     pub(super) rng: &'a mut Rng,
     pub(super) watch: &'a Watch,
     /// That of the source's call. The follow-up's is the next.
-    pub(super) ticket: u64,
+    pub(super) call_id: u64,
     pub(super) step: Step,
     pub(super) started: Instant,
     pub(super) record: Record,
@@ -135,53 +135,53 @@ impl<'j> Trial<'_, 'j> {
         if !(self.job.admits)(0, &source) {
             return false;
         }
-        (self.record.inputs[0], self.record.stage) = (source, Stage::Drawn);
-        !matches!(self.job.task, Task::Draw) && self.may_call(0)
+        (self.record.inputs[0], self.record.milestone) = (source, Milestone::Drawn);
+        !matches!(self.job.goal, Goal::Draw) && self.may_call(0)
     }
 
     /// Takes the source's output, and gives the follow-up.
     pub fn derive<O>(&mut self, abilities: &Abilities<O>, output: &O) -> Option<&[Value]> {
-        (self.record.times[0], self.record.stage) = (self.started.elapsed(), Stage::Called);
+        (self.record.times[0], self.record.milestone) = (self.started.elapsed(), Milestone::Called);
         self.record.cost = self.record.times[0];
-        let Task::Relate { candidate, stranger, .. } = self.job.task else {
+        let Goal::Relate { transform, unrelated, .. } = self.job.goal else {
             self.record.output = Some((abilities.output_type(), abilities.value_of(output)));
             return None;
         };
         let source = &self.record.inputs[0];
-        let k = self.record.k.insert(candidate.given.draw(source, self.rng));
-        let output = if candidate.needs_output() { abilities.value_of(output) } else { None };
-        self.record.inputs[1] = match stranger {
-            Some(stranger) => stranger.to_vec(),
-            None => candidate.follow_up(source, k, output, self.rng)?,
+        let k = self.record.k.insert(transform.parameter.draw(source, self.rng));
+        let output = if transform.needs_output() { abilities.value_of(output) } else { None };
+        self.record.inputs[1] = match unrelated {
+            Some(unrelated) => unrelated.to_vec(),
+            None => transform.follow_up(source, k, output, self.rng)?,
         };
-        self.record.stage = Stage::Derived;
+        self.record.milestone = Milestone::Derived;
         Some(&self.record.inputs[1])
     }
 
     /// Hears that the follow-up obeys `assume`, and says whether to call the function on it.
     #[inline]
     pub fn follow(&mut self, differs_from_source: bool) -> bool {
-        (self.record.differs, self.record.stage) = (differs_from_source, Stage::Assumed);
+        (self.record.differs, self.record.milestone) = (differs_from_source, Milestone::Assumed);
         if !(self.job.admits)(1, &self.record.inputs[1]) {
             return false;
         }
-        self.record.stage = Stage::Admitted;
+        self.record.milestone = Milestone::Admitted;
         self.may_call(1)
     }
 
     #[inline]
     pub fn fail_with(&mut self, _: usize, _: &dyn Debug) {
-        self.record.stage = Stage::Refused;
+        self.record.milestone = Milestone::Refused;
     }
 
     pub fn compare<O>(&mut self, abilities: Abilities<O>, [source, follow_up]: [&O; 2]) {
-        (self.record.times[1], self.record.stage) = (self.started.elapsed(), Stage::Judged);
-        self.watch.ticket.store(0, Relaxed);
+        (self.record.times[1], self.record.milestone) = (self.started.elapsed(), Milestone::Judged);
+        self.watch.call_id.store(0, Relaxed);
         let mut cost = self.record.times[1];
-        if let (Task::Relate { judge, .. }, Some(k)) = (&mut self.job.task, &self.record.k) {
+        if let (Goal::Relate { judge, .. }, Some(k)) = (&mut self.job.goal, &self.record.k) {
             let (values, surplus) = (OnceCell::new(), OnceCell::new());
             let outputs = &Pair { abilities, source, follow_up, values, surplus };
-            judge(&Evidence { inputs: &self.record.inputs, k, outputs });
+            judge(&Observation { inputs: &self.record.inputs, k, outputs });
             if outputs.values.get().is_some_and(|[a, b]| a.len().max(b.len()) > LARGE) {
                 cost = self.started.elapsed();
             }
@@ -191,8 +191,8 @@ impl<'j> Trial<'_, 'j> {
 
     #[inline]
     fn may_call(&mut self, call: u64) -> bool {
-        self.watch.ticket.store(self.ticket + call, Relaxed);
-        self.record.hangs = self.watch.hung.contains(&(self.ticket + call));
+        self.watch.call_id.store(self.call_id + call, Relaxed);
+        self.record.hangs = self.watch.hung.contains(&(self.call_id + call));
         !self.record.hangs
     }
 }

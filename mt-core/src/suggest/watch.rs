@@ -1,7 +1,7 @@
 //! Carries a search past the calls that hang.
 //!
-//! A stuck thread cannot be stopped, nor give up what it holds. But each call has a ticket that
-//! depends on the seed alone, so a new thread can start over and step round the tickets that hung.
+//! A stuck thread cannot be stopped, nor give up what it holds. But each call has an id that
+//! depends on the seed alone, so a new thread can start over and step round the ids that hung.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -24,10 +24,10 @@ const TICK: Duration = Duration::from_millis(20);
 pub(super) struct Watch {
     /// When the first attempt started.
     pub started: Instant,
-    /// The tickets that hung in earlier attempts.
+    /// The ids that hung in earlier attempts.
     pub hung: Vec<u64>,
-    /// The ticket of the running call, or 0.
-    pub ticket: AtomicU64,
+    /// The id of the running call, or 0.
+    pub call_id: AtomicU64,
     /// How long a call may take, in milliseconds.
     pub limit: AtomicU64,
     pub abandoned: AtomicBool,
@@ -45,7 +45,7 @@ pub(super) fn watched<T: Send + 'static>(
         let watch = Arc::new(Watch {
             started,
             hung: hung.clone(),
-            ticket: AtomicU64::new(0),
+            call_id: AtomicU64::new(0),
             limit: AtomicU64::new(u64::MAX),
             abandoned: AtomicBool::new(false),
         });
@@ -56,19 +56,19 @@ pub(super) fn watched<T: Send + 'static>(
             .map_err(|error| format!("the search could not start a thread: {error}"))?;
 
         // Ticks are counted and the clock is not, so a debugger or a suspended machine is no hang.
-        let (mut ticket, mut still) = (0, Duration::ZERO);
+        let (mut call_id, mut still) = (0, Duration::ZERO);
         while still < Duration::from_millis(watch.limit.load(Relaxed)).max(TICK) {
             if let Poll::Ready(result) = worker.wait(TICK) {
                 return result.unwrap_or_else(|| Err("the search ended without a result".into()));
             }
-            let before = std::mem::replace(&mut ticket, watch.ticket.load(Relaxed));
-            still = if ticket != 0 && ticket == before { still + TICK } else { Duration::ZERO };
+            let before = std::mem::replace(&mut call_id, watch.call_id.load(Relaxed));
+            still = if call_id != 0 && call_id == before { still + TICK } else { Duration::ZERO };
         }
         watch.abandoned.store(true, Relaxed);
-        if hung.contains(&ticket) {
+        if hung.contains(&call_id) {
             break;
         }
-        hung.push(ticket);
+        hung.push(call_id);
     }
     Err("a generator or `assume` hangs".into())
 }

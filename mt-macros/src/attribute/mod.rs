@@ -3,10 +3,10 @@
 mod case;
 mod features;
 mod follow_ups;
-mod inquiry;
 mod invoke;
 mod registration;
 mod search;
+mod search_descriptor;
 mod setup;
 mod verdict;
 mod writer;

@@ -14,7 +14,7 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Ident, Meta};
 
 use super::features;
-use super::inquiry::inquiry;
+use super::search_descriptor::search_descriptor;
 use super::writer::Writer;
 
 pub fn tests(annotated: &Annotated<'_>) -> TokenStream {
@@ -165,7 +165,7 @@ fn registration(annotated: &Annotated<'_>, module: &Ident, test: &Test<'_>) -> T
         body: #body,
     };
     let entry = if keys.suggest {
-        inquiry(annotated, test, quote!(path: ::core::concat!(#path), #shared))
+        search_descriptor(annotated, test, quote!(path: ::core::concat!(#path), #shared))
     } else {
         let kind = if ignore { quote!(IgnoredRelation) } else { quote!(Relation) };
         quote! {

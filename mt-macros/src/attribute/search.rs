@@ -44,7 +44,7 @@ impl Writer<'_> {
             use #private::fallbacks::*;
             use #private::suggest::fallbacks::*;
             #setup
-            __mt_drive(#private::suggest::Subject {
+            __mt_drive(#private::suggest::SearchedFunction {
                 listed: #listed,
                 generates: #private::generates(&#input),
                 shapes: &[#((#codecs.shape)()),*],

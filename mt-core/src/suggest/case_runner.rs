@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::trial::{Job, Record, Stage, Subject, Task, Trial};
+use super::trial::{Goal, Job, Milestone, Record, SearchedFunction, Trial};
 use super::value::Value;
 use super::watch::{MOST_HANGS, Watch};
 use crate::choices::{Bias, Choice, Rng, Stream, StreamPosition};
@@ -22,23 +22,23 @@ const BLOCK: u64 = 64;
 
 /// Names a case. A lane is a series of cases with one purpose.
 #[derive(Clone, Copy)]
-pub(super) struct Ticket {
+pub(super) struct CaseId {
     pub lane: u64,
     pub number: u64,
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Mishap {
+pub(super) enum Problem {
     Panic(String),
     Hang,
     Slow,
 }
 
-pub(super) enum Ending {
-    /// It went as far as its record's stage says.
-    Reached(Stage),
+pub(super) enum CaseResult {
+    /// It went as far as its record's milestone says.
+    Reached(Milestone),
     /// Of the call on the source (0) or on the follow-up (1).
-    Mishap(usize, Mishap),
+    Problem(usize, Problem),
 }
 
 /// Why the search cannot go on.
@@ -47,8 +47,8 @@ pub(super) enum Halt {
     Error(String),
 }
 
-pub(super) struct Lab<'a, 's> {
-    subject: Subject<'s>,
+pub(super) struct CaseRunner<'a, 's> {
+    function: SearchedFunction<'s>,
     watch: &'a Watch,
     seed: u64,
     /// The user's limit for one call.
@@ -61,10 +61,10 @@ pub(super) struct Lab<'a, 's> {
     pub halt: Option<Halt>,
 }
 
-impl<'a, 's> Lab<'a, 's> {
+impl<'a, 's> CaseRunner<'a, 's> {
     #[inline]
     pub fn new(
-        subject: Subject<'s>,
+        function: SearchedFunction<'s>,
         watch: &'a Watch,
         seed: u64,
         timeout: Option<Duration>,
@@ -72,7 +72,7 @@ impl<'a, 's> Lab<'a, 's> {
         watch.limit.store(timeout.unwrap_or(FIRST_LIMIT).as_millis() as u64, Relaxed);
         let (rng, slow) = (Rng::new(), Duration::MAX);
         Self {
-            subject,
+            function,
             watch,
             seed,
             timeout,
@@ -94,42 +94,42 @@ impl<'a, 's> Lab<'a, 's> {
 
     /// Runs a fresh case. Every other one leans to edge values.
     #[inline]
-    pub fn run(&mut self, ticket: Ticket, job: Job<'_>) -> (Ending, Record) {
-        self.run_like(ticket, ticket, job)
+    pub fn run(&mut self, id: CaseId, job: Job<'_>) -> (CaseResult, Record) {
+        self.run_like(id, id, job)
     }
 
     /// Runs a case that draws what the one of `like` does.
     #[inline]
-    pub fn run_like(&mut self, like: Ticket, ticket: Ticket, job: Job<'_>) -> (Ending, Record) {
+    pub fn run_like(&mut self, like: CaseId, id: CaseId, job: Job<'_>) -> (CaseResult, Record) {
         self.place(like);
-        self.run_placed(ticket, like.number, job)
+        self.run_placed(id, like.number, job)
     }
 
-    /// Runs the case of `ticket` and records its choices, or plays `earlier` ones as the `attempt`th
+    /// Runs the case of `id` and records its choices, or plays `earlier` ones as the `attempt`th
     /// variation of it.
     #[inline]
     pub fn record(
         &mut self,
-        ticket: Ticket,
-        (attempt, earlier): (Ticket, Option<Choice>),
+        id: CaseId,
+        (attempt, earlier): (CaseId, Option<Choice>),
         job: Job<'_>,
-    ) -> (Ending, Record, Choice) {
-        self.place(ticket);
+    ) -> (CaseResult, Record, Choice) {
+        self.place(id);
         self.rng.record(earlier);
-        let (ending, record) = self.run_placed(attempt, ticket.number, job);
-        (ending, record, self.rng.finish())
+        let (result, record) = self.run_placed(attempt, id.number, job);
+        (result, record, self.rng.finish())
     }
 
     /// The arguments, as they are written in a call.
     #[inline]
     pub fn show(&mut self, input: &[Value]) -> String {
-        let job = Job { source: Some(input), task: Task::Draw, admits: &|_, _| true, shows: true };
+        let job = Job { source: Some(input), goal: Goal::Draw, admits: &|_, _| true, shows: true };
         let [shown, _] = self.attempt(0, None, job).1.shown_inputs;
         shown
     }
 
     #[inline]
-    fn place(&mut self, Ticket { lane, number }: Ticket) {
+    fn place(&mut self, CaseId { lane, number }: CaseId) {
         let place = match number % 2 {
             0 => StreamPosition { number: number * BLOCK, ..StreamPosition::default() },
             _ => StreamPosition::apart(number, Bias::Edges),
@@ -138,78 +138,77 @@ impl<'a, 's> Lab<'a, 's> {
     }
 
     #[inline]
-    fn run_placed(&mut self, ticket: Ticket, position: u64, job: Job<'_>) -> (Ending, Record) {
+    fn run_placed(&mut self, id: CaseId, position: u64, job: Job<'_>) -> (CaseResult, Record) {
         if self.watch.abandoned.load(Relaxed) {
             self.halt = Some(Halt::TooManyHangs);
         }
         if self.halt.is_some() {
-            return (Ending::Reached(Stage::Drawing), Record::default());
+            return (CaseResult::Reached(Milestone::Drawing), Record::default());
         }
-        let count = self.subject.listed as u64;
-        let is_listed = position < count || !self.subject.generates;
+        let count = self.function.listed as u64;
+        let is_listed = position < count || !self.function.generates;
         let listed = is_listed.then(|| (position % count) as usize);
-        let ticket = (ticket.lane + 1) << 40 | ticket.number << 2;
-        let (ending, record) = self.attempt(ticket, listed, job);
+        let id = (id.lane + 1) << 40 | id.number << 2;
+        let (result, record) = self.attempt(id, listed, job);
 
-        if let Ending::Reached(_) = ending {
+        if let CaseResult::Reached(_) = result {
             for call in 0..2 {
-                if record.times[call] > self.slow && self.is_slow(ticket + 2, &record.inputs[call])
-                {
-                    return (Ending::Mishap(call, Mishap::Slow), record);
+                if record.times[call] > self.slow && self.is_slow(id + 2, &record.inputs[call]) {
+                    return (CaseResult::Problem(call, Problem::Slow), record);
                 }
             }
         }
-        (ending, record)
+        (result, record)
     }
 
     /// On a busy machine any call may be held up once.
     #[inline]
-    fn is_slow(&mut self, ticket: u64, input: &[Value]) -> bool {
+    fn is_slow(&mut self, id: u64, input: &[Value]) -> bool {
         (0..2).all(|_| {
             let admits = &|_, _: &[Value]| true;
-            let job = Job { source: Some(input), task: Task::Call, admits, shows: false };
-            let record = self.attempt(ticket, None, job).1;
+            let job = Job { source: Some(input), goal: Goal::Call, admits, shows: false };
+            let record = self.attempt(id, None, job).1;
             record.hangs || record.times[0] > self.slow
         })
     }
 
     #[inline]
-    fn attempt(&mut self, ticket: u64, listed: Option<usize>, job: Job<'_>) -> (Ending, Record) {
-        self.watch.ticket.store(ticket, Relaxed);
+    fn attempt(&mut self, id: u64, listed: Option<usize>, job: Job<'_>) -> (CaseResult, Record) {
+        self.watch.call_id.store(id, Relaxed);
         let mut trial = Trial {
             listed,
             tracing: job.shows,
             job,
             rng: &mut self.rng,
             watch: self.watch,
-            ticket,
+            call_id: id,
             step: Step::Generator,
             started: Instant::now(),
             record: Record::default(),
         };
-        let unwound = panics::catch(|| (self.subject.case)(&mut trial)).err();
+        let unwound = panics::catch(|| (self.function.case)(&mut trial)).err();
         let Trial { step, record, .. } = trial;
-        self.watch.ticket.store(0, Relaxed);
+        self.watch.call_id.store(0, Relaxed);
         self.rng.recover();
         self.busy += record.cost;
 
-        let call = usize::from(!matches!(record.stage, Stage::Drawing | Stage::Drawn));
-        let ending = match unwound {
-            Some(Unwound::Panic(panic)) if record.stage == Stage::Drawing => {
+        let call = usize::from(!matches!(record.milestone, Milestone::Drawing | Milestone::Drawn));
+        let result = match unwound {
+            Some(Unwound::Panic(panic)) if record.milestone == Milestone::Drawing => {
                 let place = if let Step::Assume = step { "`assume`" } else { "a generator" };
                 self.halt = Some(Halt::Error(format!("{place} panicked: {panic}")));
-                Ending::Reached(Stage::Drawing)
+                CaseResult::Reached(Milestone::Drawing)
             }
-            Some(Unwound::Panic(panic)) => Ending::Mishap(call, Mishap::Panic(panic.message)),
+            Some(Unwound::Panic(panic)) => CaseResult::Problem(call, Problem::Panic(panic.message)),
             None if record.hangs => {
                 self.hangs += 1;
                 if self.hangs >= MOST_HANGS {
                     self.halt = Some(Halt::TooManyHangs);
                 }
-                Ending::Mishap(call, Mishap::Hang)
+                CaseResult::Problem(call, Problem::Hang)
             }
-            Some(Unwound::Skip(_)) | None => Ending::Reached(record.stage),
+            Some(Unwound::Skip(_)) | None => CaseResult::Reached(record.milestone),
         };
-        (ending, record)
+        (result, record)
     }
 }

@@ -12,7 +12,11 @@ use quote::{ToTokens, quote};
 const CARRIED: [&str; 6] = ["input", "sources", "fixture", "runtime", "skip_errors", "observe"];
 
 /// `shared` are the fields that a relation's descriptor has too.
-pub fn inquiry(annotated: &Annotated<'_>, test: &Test<'_>, shared: TokenStream) -> TokenStream {
+pub fn search_descriptor(
+    annotated: &Annotated<'_>,
+    test: &Test<'_>,
+    shared: TokenStream,
+) -> TokenStream {
     let Annotated { library, renamed, tests, .. } = annotated;
     let path = renamed.as_ref().map(|path| as_written(path.to_token_stream()));
     let arguments = arguments(annotated, test);
@@ -36,7 +40,7 @@ pub fn inquiry(annotated: &Annotated<'_>, test: &Test<'_>, shared: TokenStream) 
     let siblings = tests.iter().map(|sibling| sibling.name.to_string());
     let suffix = test.name.to_string().replacen("suggest", "", 1);
     quote! {
-        #library::__private::suggest::Inquiry {
+        #library::__private::suggest::SearchDescriptor {
             #shared
             library: #path,
             arguments: &[#(#arguments),*],

@@ -3,9 +3,9 @@
 //! A threshold breaks a relation such as "adding `k` changes nothing" for a few values only, which
 //! random cases miss. But it lies between any two sources whose outputs differ.
 
-use super::lab::Ticket;
-use super::lead::Bench;
-use super::trial::{Job, Task};
+use super::case_runner::CaseId;
+use super::hypothesis::SearchContext;
+use super::trial::{Goal, Job};
 use super::value::Value;
 
 /// For each argument, so many pairs of sources are tried, or for a slow function as few as one.
@@ -13,21 +13,21 @@ const PAIRS: (u64, u64) = (16, 1);
 
 /// The sources on both sides of some jumps. None under `input`, which may have gaps.
 #[inline]
-pub(super) fn around_jumps(bench: &mut Bench<'_, '_>) -> Vec<Vec<Value>> {
-    let (mut found, count) = (Vec::new(), bench.domain.sound.len());
-    if bench.inquiry.has_input || count == 0 {
+pub(super) fn around_jumps(context: &mut SearchContext<'_, '_>) -> Vec<Vec<Value>> {
+    let (mut found, count) = (Vec::new(), context.domain.sound.len());
+    if context.descriptor.has_input || count == 0 {
         return found;
     }
-    for index in 0..bench.domain.signature.shapes.len() {
-        let (busy, mut pair) = (bench.lab.busy, 0);
-        while bench.wants(pair, PAIRS, busy) {
+    for index in 0..context.domain.signature.shapes.len() {
+        let (busy, mut pair) = (context.runner.busy, 0);
+        while context.wants(pair, PAIRS, busy) {
             // Sources go from small to large, so these two are half that order apart.
             let first = pair as usize * count / PAIRS.0 as usize;
             let [source, other] =
-                [first, first + count / 2].map(|at| &bench.domain.sound[at % count]);
+                [first, first + count / 2].map(|at| &context.domain.sound[at % count]);
             if let (&Value::Integer(from), &Value::Integer(to)) = (&source[index], &other[index]) {
                 found.extend(
-                    bisect(bench, &source.clone(), index, [from, to]).into_iter().flatten(),
+                    bisect(context, &source.clone(), index, [from, to]).into_iter().flatten(),
                 );
             }
             pair += 1;
@@ -39,7 +39,7 @@ pub(super) fn around_jumps(bench: &mut Bench<'_, '_>) -> Vec<Vec<Value>> {
 /// Keeps the half over which the output changes more, until the ends are neighbours.
 #[inline]
 fn bisect(
-    bench: &mut Bench<'_, '_>,
+    context: &mut SearchContext<'_, '_>,
     source: &[Value],
     index: usize,
     mut ends: [i128; 2],
@@ -50,10 +50,10 @@ fn bisect(
         source
     };
     let mut output = |number| {
-        let (source, domain) = (with(number), &bench.domain);
+        let (source, domain) = (with(number), &context.domain);
         let admits = &|_, input: &[Value]| domain.admits(input);
-        let job = Job { source: Some(&source), task: Task::Call, admits, shows: false };
-        bench.lab.run(Ticket { lane: 1, number: 0 }, job).1.output?.1
+        let job = Job { source: Some(&source), goal: Goal::Call, admits, shows: false };
+        context.runner.run(CaseId { lane: 1, number: 0 }, job).1.output?.1
     };
     let mut outputs = [output(ends[0])?, output(ends[1])?];
     if outputs[0].gap(&outputs[1]) == 0.0 {

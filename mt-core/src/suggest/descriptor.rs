@@ -5,7 +5,7 @@ use crate::settings::Settings;
 use crate::store::Build;
 
 /// One `suggest` test. It is no relation, so the registry leaves it out.
-pub struct Inquiry {
+pub struct SearchDescriptor {
     /// The test's full path, from the crate's name on.
     pub path: &'static str,
     pub function: &'static str,
@@ -38,4 +38,4 @@ pub struct Assumption {
     pub uses_fixture: bool,
 }
 
-inventory::collect!(Inquiry);
+inventory::collect!(SearchDescriptor);
