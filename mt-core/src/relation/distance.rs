@@ -80,6 +80,8 @@ pub trait Approx {
 pub enum Floats {
     Any,
     Finite,
+    /// Those of type `f32`.
+    Single,
 }
 
 /// Whether an output has floats, and none of them is finite.
@@ -111,6 +113,7 @@ macro_rules! floats {
                 match floats {
                     Floats::Any => true,
                     Floats::Finite => self.is_finite(),
+                    Floats::Single => size_of::<Self>() == size_of::<f32>(),
                 }
             }
         }

@@ -15,7 +15,7 @@ pub use degree::Degree;
 pub(crate) use distance::is_not_finite;
 pub use distance::{Approx, Floats, Metric, farthest};
 pub use distribution::same_distribution;
-pub(crate) use elements::{Elements, Overlap};
+pub(crate) use elements::{Container, Elements, Overlap};
 pub(crate) use judgement::{Detail, Weakness};
 pub use judgement::{Judge, Judgement};
 pub use order::{at_least, at_most, equal, greater, less, not_equal};

@@ -1,109 +1,145 @@
 //! The claims that compute the numbers of the follow-up's output from those of the source's.
 
-use super::claims::{Claims, Observation};
-use super::edits::{Aim, Parameter};
-use super::transforms::{InputTransform, Signature};
-use super::value::{Number, Operator, Shape, Value, named};
+use super::edits::{Edit, Parameter};
+use super::outputs::Observation;
+use super::transforms::{Action, InputTransform, Signature};
+use super::value::Operator::{self, Minus, Over, Plus, Times};
+use super::value::{Number, Shape, Value, named};
 
-/// Computes a number for an `expect`.
-type Operand = Box<dyn Fn(&Observation<'_>) -> Option<Value>>;
+/// What becomes of each number of the output.
+#[derive(Clone, Copy)]
+pub(super) enum Formula {
+    Negated,
+    Squared,
+    Inverted,
+    TakenFrom(f64),
+    With(Operator, Operand),
+}
 
-impl Claims<'_> {
+#[derive(Clone, Copy)]
+pub(super) enum Operand {
+    Constant(f64),
+    K(Parameter),
+    KSquared(Parameter),
+    /// The argument at `index`, of the source (0) or of the follow-up (1).
+    Argument {
+        side: usize,
+        index: usize,
+    },
+}
+
+impl Formula {
+    /// `samples` are pairs of outputs, to which constants are fitted.
     #[inline]
-    pub fn arithmetic(
-        &mut self,
-        of: &InputTransform,
+    pub fn all_for(
+        transform: &InputTransform,
         signature: Signature<'_>,
+        shape: &Shape,
         samples: &[(f64, f64)],
-    ) {
-        use Operator::{Minus, Over, Plus, Times};
-        let Some(shape) = &self.output.shape else { return };
-        let Some(number) = shape.number() else { return };
-        let constant = |value: f64| -> Operand { Box::new(move |_| number.of(value)) };
-
-        if number.is_signed() {
-            self.change("-$out", "negates the output", Times, constant(-1.0));
+    ) -> Vec<Self> {
+        let mut all = Vec::new();
+        let Some(number) = shape.number().filter(|_| mapping(shape, "").is_some()) else {
+            return all;
+        };
+        all.extend(number.is_signed().then_some(Self::Negated));
+        let k = transform.parameter;
+        if is_lossless(k, number) {
+            all.extend([Plus, Minus, Times, Over].map(|it| Self::With(it, Operand::K(k))));
+            all.push(Self::With(Times, Operand::KSquared(k)));
         }
-        if let Some(k) = cast(of.parameter, number) {
-            let value = move |case: &Observation<'_>| match (case.k, number) {
-                (Value::Text(text), _) => number.of(text.len() as f64),
-                (Value::Integer(k), Number::Float { .. }) => number.of(*k as f64),
-                (k, _) => Some(k.clone()),
-            };
-            for operator in [Plus, Minus, Times, Over] {
-                self.operate(operator, &k, Box::new(value));
-            }
-            let square =
-                move |case: &Observation<'_>| number.compute(&value(case)?, Times, &value(case)?);
-            self.operate(Times, &format!("({k} * {k})"), Box::new(square));
-        }
-        for (index, name) in signature.names.iter().enumerate() {
-            if of.aim != Aim::Recurrence || signature.shapes[index] != *shape || !shape.is_copy() {
-                continue;
-            }
-            let sides =
-                [("(input, _)", format!("`{name}`")), ("(_, input)", format!("the new `{name}`"))];
-            for (side, (pattern, name)) in sides.into_iter().enumerate() {
-                for operator in [Plus, Times] {
-                    let (symbol, field) = (operator.symbol(), signature.field(index));
-                    let code = format!("|$out, #[inputs] {pattern}| $out {symbol} input{field}");
-                    self.expect(code, &effect(operator, &name), move |out, case| {
-                        number.compute(&out, operator, &case.inputs[side][index])
-                    });
+        // One step may change the output by an argument, as it does a factorial.
+        if transform.action == Action::Edit(Edit::Increment) && shape.is_copy() {
+            for index in (0..signature.shapes.len()).filter(|&at| signature.shapes[at] == *shape) {
+                for (side, operator) in [(0, Plus), (0, Times), (1, Plus), (1, Times)] {
+                    all.push(Self::With(operator, Operand::Argument { side, index }));
                 }
             }
         }
-
-        if let Some(shift) = fit(number, samples, |a, b| b - a).filter(|&shift| shift != 0.0) {
+        if let Some(shift) = fit(number, samples, |a, b| b - a) {
             let operator = if shift < 0.0 { Minus } else { Plus };
-            self.operate(operator, &number.literal(shift.abs()), constant(shift.abs()));
+            all.push(Self::With(operator, Operand::Constant(shift.abs())));
         }
         if let Some(factor) = fit(number, samples, |a, b| b / a).filter(|f| f.abs() != 1.0) {
-            self.operate(Times, &number.literal(factor), constant(factor));
+            all.push(Self::With(Times, Operand::Constant(factor)));
         }
-        if let Some(sum) = fit(number, samples, |a, b| a + b) {
-            let literal = number.literal(sum);
-            let words = format!("gives `{literal}` less the output");
-            self.each_number(&format!("{literal} - $out"), &words, move |x, _| {
-                number.compute(&number.of(sum)?, Minus, x)
-            });
-        }
-        self.each_number("$out * $out", "squares the output", move |x, _| {
-            number.compute(x, Times, x)
-        });
-        if number.is_float() {
-            self.each_number("1.0 / $out", "inverts the output", move |x, _| {
-                number.compute(&Value::Float(1.0), Over, x)
-            });
+        all.extend(fit(number, samples, |a, b| a + b).map(Self::TakenFrom));
+        all.push(Self::Squared);
+        all.extend(number.is_float().then_some(Self::Inverted));
+        all
+    }
+
+    /// An overflow is a violation here, so a printed `expect` never overflows.
+    #[inline]
+    pub fn apply(self, x: &Value, number: Number, case: &Observation<'_>) -> Option<Value> {
+        match self {
+            Self::Negated => number.compute(x, Times, &number.of(-1.0)?),
+            Self::Squared => number.compute(x, Times, x),
+            Self::Inverted => number.compute(&Value::Float(1.0), Over, x),
+            Self::TakenFrom(sum) => number.compute(&number.of(sum)?, Minus, x),
+            Self::With(operator, it) => number.compute(x, operator, &it.value(number, case)?),
         }
     }
 
+    /// The closure for an output of this shape, and the end of a sentence.
     #[inline]
-    fn operate(&mut self, operator: Operator, code: &str, operand: Operand) {
-        let body = format!("$out {} {code}", operator.symbol());
-        let bare = code.strip_prefix('(').and_then(|code| code.strip_suffix(')')).unwrap_or(code);
-        let words = effect(operator, &format!("`{bare}`"));
-        self.change(&body, &words, operator, operand);
+    pub fn describe(self, shape: &Shape, signature: Signature<'_>) -> Option<(String, String)> {
+        let number = shape.number()?;
+        let (body, words) = match self {
+            Self::Negated => ("-$out".into(), "negates the output".into()),
+            Self::Squared => ("$out * $out".into(), "squares the output".into()),
+            Self::Inverted => ("1.0 / $out".into(), "inverts the output".into()),
+            Self::TakenFrom(sum) => {
+                let sum = number.literal(sum);
+                (format!("{sum} - $out"), format!("gives `{sum}` less the output"))
+            }
+            Self::With(operator, operand) => {
+                let (code, words) = operand.describe(number, signature);
+                (format!("$out {} {code}", operator.symbol()), effect(operator, &words))
+            }
+        };
+        if let Self::With(_, Operand::Argument { side, .. }) = self {
+            let pattern = ["(input, _)", "(_, input)"][side];
+            return Some((format!("|$out, #[inputs] {pattern}| {body}"), words));
+        }
+        Some((mapping(shape, &body)?, words))
+    }
+}
+
+impl Operand {
+    #[inline]
+    fn value(self, number: Number, case: &Observation<'_>) -> Option<Value> {
+        let k = || match case.k {
+            Value::Text(text) => number.of(text.len() as f64),
+            Value::Integer(k) if number.is_float() => number.of(*k as f64),
+            k => Some(k.clone()),
+        };
+        match self {
+            Self::Constant(constant) => number.of(constant),
+            Self::K(_) => k(),
+            Self::KSquared(_) => number.compute(&k()?, Times, &k()?),
+            Self::Argument { side, index } => Some(case.inputs[side][index].clone()),
+        }
     }
 
+    /// As code that can follow an operator, and as words.
     #[inline]
-    fn change(&mut self, body: &str, words: &str, operator: Operator, operand: Operand) {
-        let Some(number) = self.output.shape.as_ref().and_then(Shape::number) else { return };
-        self.each_number(body, words, move |x, case| number.compute(x, operator, &operand(case)?));
-    }
-
-    /// An `expect` that overflows is a violation here, so the printed one never overflows.
-    #[inline]
-    fn each_number(
-        &mut self,
-        body: &str,
-        words: &str,
-        change: impl Fn(&Value, &Observation<'_>) -> Option<Value> + 'static,
-    ) {
-        if let Some(code) = self.output.shape.as_ref().and_then(|shape| mapping(shape, body)) {
-            self.expect(code, words, move |mut out, case| {
-                out.update(&|x| change(x, case)).map(|()| out)
-            });
+    fn describe(self, number: Number, signature: Signature<'_>) -> (String, String) {
+        let plain = |code: String| (code.clone(), format!("`{code}`"));
+        let compound = |code: String| (format!("({code})"), format!("`{code}`"));
+        match self {
+            Self::Constant(constant) => plain(number.literal(constant)),
+            Self::K(parameter) => match as_number(parameter) {
+                Some((k, from)) if from != number => compound(format!("{k} as {}", number.name())),
+                k => plain(k.map_or("$k", |(k, _)| k).into()),
+            },
+            Self::KSquared(parameter) => {
+                let (k, _) = Self::K(parameter).describe(number, signature);
+                compound(format!("{k} * {k}"))
+            }
+            Self::Argument { side, index } => {
+                let (age, name) = (["", "the new "][side], signature.names[index]);
+                (format!("input{}", signature.field(index)), format!("{age}`{name}`"))
+            }
         }
     }
 }
@@ -118,20 +154,23 @@ fn effect(operator: Operator, operand: &str) -> String {
     }
 }
 
-/// The drawn value as a number of the output's type, where that loses nothing.
+/// The code that makes a number of `$k`, and the type of that number.
 #[inline]
-fn cast(parameter: Parameter, to: Number) -> Option<String> {
-    let (code, from) = match parameter {
-        Parameter::Amount(from) | Parameter::Factor(from) => ("$k", from),
-        Parameter::Argument(_, from) if from == to => ("$k", from),
-        Parameter::Text => ("$k.len()", Number::USIZE),
-        Parameter::Argument(..) | Parameter::Nothing => return None,
-    };
-    match from {
-        _ if from == to => Some(code.into()),
-        Number::Integer { .. } => Some(format!("({code} as {})", to.name())),
-        Number::Float { .. } => None,
+fn as_number(parameter: Parameter) -> Option<(&'static str, Number)> {
+    match parameter {
+        Parameter::Amount(of) | Parameter::Factor(of) | Parameter::Argument(_, of) => {
+            Some(("$k", of))
+        }
+        Parameter::Text => Some(("$k.len()", Number::USIZE)),
+        Parameter::Nothing => None,
     }
+}
+
+/// Whether `$k` can stand for a number of this type. A drawn integer is small enough for any.
+#[inline]
+fn is_lossless(parameter: Parameter, to: Number) -> bool {
+    as_number(parameter)
+        .is_some_and(|(_, from)| from == to || (parameter.is_drawn() && !from.is_float()))
 }
 
 /// A closure that puts `body` in place of each number of an output.
@@ -156,7 +195,7 @@ fn mapping(shape: &Shape, body: &str) -> Option<String> {
 /// The constant that most samples agree on, in its shortest form.
 #[inline]
 fn fit(number: Number, samples: &[(f64, f64)], solve: fn(f64, f64) -> f64) -> Option<f64> {
-    let tolerance = if number.name() == "f32" { 1e-5 } else { 1e-12 };
+    let tolerance = if number == (Number::Float { is_single: true }) { 1e-5 } else { 1e-12 };
     let is_near = |a: f64, b: f64| (a - b).abs() <= tolerance * a.abs();
     let (mut best, mut most) = (0.0, samples.len() / 3);
     for &(a, b) in samples {

@@ -1,14 +1,14 @@
 //! Writes a finding as an attribute and a sentence.
 
 use super::case_runner::Problem;
-use super::claims::Comparison;
 use super::descriptor::SearchDescriptor;
 use super::domain::Domain;
-use super::guards::Guard;
+use super::guards::{Guard, conditions};
 use super::hypothesis::Hypothesis;
 use super::names::{Names, mentions, numbered};
 use super::ranking::Finding;
 use super::transforms::{Code, Signature, tuple};
+use super::value::Shape;
 use crate::report::Suggestion;
 
 pub(super) struct AttributeWriter<'a> {
@@ -33,24 +33,19 @@ impl<'a> AttributeWriter<'a> {
     #[inline]
     pub fn suggestion(&mut self, finding: Finding<'_>) -> Suggestion {
         let Finding { hypothesis, stats, .. } = finding;
-        let (transform, claim) = (&hypothesis.transform, &stats.claim);
+        let (transform, claim) = (&hypothesis.transform, stats.claim);
         let name = self.name(finding);
-        let relation = match claim.comparison {
-            Comparison::Equal => None,
-            Comparison::Approx(rounding) => {
-                Some(format!("@approx({})", rounding.tolerance(stats.largest_gap)))
-            }
-            Comparison::Other(code) => Some(code.to_owned()),
-        };
-        let fill = |key: &str, template: String| format!("{key}{}", self.names.fill(&template));
+        let (statement, effect) = claim.describe(self.output_shape(), self.signature);
+        let tolerance = claim.rounding().map(|rounding| rounding.tolerance(stats.largest_gap));
+        let fill = |template: String| self.names.fill(&template);
 
         let mut keys = vec![format!("name = {name}")];
         keys.extend(self.descriptor.carried.iter().map(|&key| key.to_owned()));
         keys.extend(self.assume());
-        keys.extend(transform.parameter.code(self.signature.names).map(|code| fill("", code)));
+        keys.extend(transform.parameter.code(self.signature.names).map(fill));
         keys.push(format!("transform = {}", self.transform(hypothesis)));
-        keys.extend(claim.expect.clone().map(|code| fill("expect = ", code)));
-        keys.extend(relation.map(|code| fill("relation = ", code)));
+        keys.extend(statement.map(fill));
+        keys.extend(tolerance.map(|tolerance| fill(format!("relation = @approx({tolerance})"))));
         keys.extend(self.domain.unguarded().map(|trouble| {
             let verb = if trouble.problem == Problem::Hang { "hangs" } else { "panics" };
             format!("ignore = \"the function {verb} on some inputs\"")
@@ -60,16 +55,15 @@ impl<'a> AttributeWriter<'a> {
             name,
             attribute: format!("#[cfg_attr(test, {library}::metamorphic({keys}))]"),
             keys,
-            sentence: self.names.fill(&format!("{} {}.", transform.words, claim.words)),
+            sentence: fill(format!("{} {effect}.", transform.words(self.signature))),
             cases: stats.cases,
         }
     }
 
     #[inline]
     fn name(&mut self, Finding { hypothesis, stats, .. }: Finding<'_>) -> String {
-        let known_as = if stats.claim.is_invariance() { "idempotent" } else { "involution" };
-        let name =
-            hypothesis.transform.name.replace("feed_back", known_as) + self.descriptor.suffix;
+        let name = hypothesis.transform.name(self.signature, stats.claim.is_invariance());
+        let name = name + self.descriptor.suffix;
         let name = numbered(&name, &|name| {
             self.descriptor.siblings.contains(&name) || self.taken.iter().any(|taken| taken == name)
         });
@@ -80,7 +74,7 @@ impl<'a> AttributeWriter<'a> {
     #[inline]
     fn assume(&self) -> Option<String> {
         let guards = self.domain.guards.iter().filter(|(_, is_for_sources)| is_for_sources.get());
-        let guards: Vec<&Guard> = guards.map(|(guard, _)| guard).collect();
+        let guards: Vec<Guard> = guards.map(|(guard, _)| *guard).collect();
         let assumption = self.descriptor.assumption.as_ref();
         if guards.is_empty() {
             return assumption.map(|assumption| format!("assume = {}", assumption.written));
@@ -88,12 +82,12 @@ impl<'a> AttributeWriter<'a> {
         let own = assumption.map(|assumption| assumption.condition);
         let mut parameters = self.signature.names.to_vec();
         for (index, name) in parameters.iter_mut().enumerate() {
-            let is_guarded = guards.iter().any(|guard| guard.arguments.contains(&index));
+            let is_guarded = guards.iter().any(|guard| guard.mentions(index));
             if !is_guarded && !own.is_some_and(|own| mentions(own, name)) {
                 *name = "_";
             }
         }
-        Some(format!("assume = |{}| {}", parameters.join(", "), conjunction(&guards, own)))
+        Some(format!("assume = |{}| {}", parameters.join(", "), self.conjunction(&guards, own)))
     }
 
     /// `assume` speaks only of sources, so a transform that leaves the domain must skip by itself.
@@ -101,23 +95,23 @@ impl<'a> AttributeWriter<'a> {
     fn transform(&self, hypothesis: &Hypothesis) -> String {
         let (input, library) = (tuple(self.signature.names), self.descriptor.library);
         let guards = self.domain.guards.iter().filter(|_| hypothesis.filter.of_guards);
-        let guards: Vec<&Guard> = guards.map(|(guard, _)| guard).collect();
+        let guards: Vec<Guard> = guards.map(|(guard, _)| *guard).collect();
         let own = self.descriptor.assumption.as_ref().filter(|_| hypothesis.filter.of_assumption);
         let own = own.map(|assumption| self.on_clones(assumption.condition));
-        let condition = conjunction(&guards, own.as_deref());
+        let condition = self.conjunction(&guards, own.as_deref());
         let filter = format!("{library}::assume({condition}); {input}");
 
-        let fill = |template| self.names.fill(template);
-        match &hypothesis.transform.code {
-            Code::Library(code) if condition.is_empty() => fill(code),
-            Code::Library(code) if code.starts_with('|') => {
+        let fill = |template: &str| self.names.fill(template);
+        match &hypothesis.transform.code(self.signature, self.output_shape()) {
+            Code::Value(code) | Code::Closure(code) if condition.is_empty() => fill(code),
+            Code::Closure(code) => {
                 format!("({}).then(|{input}| {{ {filter} }})", fill(code))
             }
-            Code::Library(code) => format!("{}.then(|{input}| {{ {filter} }})", fill(code)),
-            Code::Closure { parameters, body } if condition.is_empty() => {
+            Code::Value(code) => format!("{}.then(|{input}| {{ {filter} }})", fill(code)),
+            Code::Arguments { parameters, body } if condition.is_empty() => {
                 format!("|{}| {}", fill(parameters), fill(body))
             }
-            Code::Closure { parameters, body } => {
+            Code::Arguments { parameters, body } => {
                 format!("|{}| {{ let {input} = {}; {filter} }}", fill(parameters), fill(body))
             }
         }
@@ -133,20 +127,20 @@ impl<'a> AttributeWriter<'a> {
         }
         if clones.is_empty() { condition.to_owned() } else { format!("{{ {clones}{condition} }}") }
     }
-}
 
-/// The user's own condition comes last, since it may consume the arguments.
-#[inline]
-fn conjunction(guards: &[&Guard], own: Option<&str>) -> String {
-    let mut parts: Vec<String> = guards.iter().map(|guard| guard.code.clone()).collect();
-    // Clippy refuses `n != 0 && n >= 0`.
-    for exception in parts.clone().iter().filter(|part| part.contains(" != ")) {
-        if let Some(bound) = parts.iter_mut().find(|part| **part == exception.replace("!=", ">=")) {
-            *bound = exception.replace("!=", ">");
-            parts.retain(|part| part != exception);
-        }
+    /// The user's own condition comes last, since it may consume the arguments.
+    #[inline]
+    fn conjunction(&self, guards: &[Guard], own: Option<&str>) -> String {
+        let mut parts = conditions(guards, self.signature.names);
+        let is_loose =
+            |own: &str| !guards.is_empty() && own.contains("||") && !own.starts_with('{');
+        parts
+            .extend(own.map(|own| if is_loose(own) { format!("({own})") } else { own.to_owned() }));
+        parts.join(" && ")
     }
-    let is_loose = |own: &str| !guards.is_empty() && own.contains("||") && !own.starts_with('{');
-    parts.extend(own.map(|own| if is_loose(own) { format!("({own})") } else { own.to_owned() }));
-    parts.join(" && ")
+
+    #[inline]
+    fn output_shape(&self) -> Option<&Shape> {
+        self.domain.output.as_ref()?.shape.as_ref()
+    }
 }

@@ -93,7 +93,11 @@ impl<'a> Domain<'a> {
                     costly = 0;
                     domain.narrow();
                 }
-            } else if let Some((output, value)) = record.output {
+            } else if let Some((mut output, value)) = record.output {
+                // One output may be empty, and so have none of the floats that others have.
+                if let Some(earlier) = &domain.output {
+                    output.precision = output.precision.max(earlier.precision);
+                }
                 domain.sound.push(source.clone());
                 domain.output = Some(output);
                 reach = value.map_or(reach, |value| value.size().max(reach));
@@ -210,7 +214,7 @@ impl<'a> Domain<'a> {
             }
         }
         kept == sound.len()
-            || (!guard.is_exception
+            || (!guard.is_exception()
                 && kept * LEAST_SHARE >= self.sound.len()
                 && variety.len() == LEAST_VARIETY)
     }

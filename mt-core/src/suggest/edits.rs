@@ -1,32 +1,48 @@
-//! The transforms that fit one argument, each with its code and its words.
+//! The ways in which an argument is changed, each with its name, its code and its words.
 
 use std::f64::consts::{PI, TAU};
-use std::rc::Rc;
+use std::mem::take;
 
 use super::value::{Number, Operator, Shape, Value};
 use crate::choices::Rng;
-use crate::generate::{just, strings};
-use crate::transform::{self as library, Transform};
+use crate::generate::strings;
+use crate::transform::{self as library, Resizable, Transform};
 
 /// Whole numbers that are tried as a period: the small ones, and those of alphabets and calendars.
 const PERIODS: [u16; 18] = [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 16, 24, 26, 60, 100, 360, 400];
 
-/// Changes an argument, with the value of `$k` to hand. `None` is an overflow.
-type Apply = Rc<dyn Fn(&mut Value, &Value, &mut Rng) -> Option<()>>;
-
 /// A transform of one argument.
-#[derive(Clone)]
-pub(super) struct Edit {
-    pub name: String,
-    /// A library value or a closure, as a template for `Names`.
-    pub code: String,
-    /// The start of a sentence, with `{}` for the arguments, or `#` for the numbers in them.
-    pub words: String,
-    pub parameter: Parameter,
-    pub aim: Aim,
-    /// The edits of which this is a special case.
-    pub parents: Vec<String>,
-    pub apply: Apply,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Edit {
+    Permute,
+    Reverse,
+    Rotate,
+    Duplicate,
+    Exclude,
+    Include,
+    Append,
+    Prepend,
+    Shift,
+    Scale,
+    Negate,
+    Invert,
+    Increment,
+    Double,
+    Tenfold,
+    FullTurn,
+    HalfTurn,
+    Period(u16),
+    RandomCase,
+    UpperCase,
+    LowerCase,
+    Respace,
+    PermuteWords,
+    RenameItems,
+    Prefix,
+    Suffix,
+    LeadingSpace,
+    TrailingSpace,
+    Flip,
 }
 
 /// How `$k` comes about.
@@ -41,19 +57,247 @@ pub(super) enum Parameter {
     Argument(usize, Number),
 }
 
-/// Which relations a transform is tried with.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Aim {
-    Usual,
-    /// Only that the output stays.
-    Invariance,
-    /// Also that the output changes by an argument, as a factorial does.
-    Recurrence,
-    /// Only that the output stays, or that the argument at this position comes back.
-    Feedback(usize),
+impl Edit {
+    /// Those that fit an argument.
+    #[inline]
+    pub fn all_for(shape: &Shape) -> Vec<Self> {
+        use Edit::*;
+        let mut edits = Vec::new();
+        if matches!(shape, Shape::Vec(_) | Shape::Array(..) | Shape::String) {
+            edits.extend([Permute, Reverse, Rotate]);
+        }
+        if shape.is_resizable() {
+            edits.extend([Duplicate, Exclude]);
+        }
+        if let Some(number) = shape.number() {
+            edits.extend([Shift, Scale, Negate, Increment, Double, Tenfold]);
+            if number.is_float() {
+                edits.extend([Invert, FullTurn, HalfTurn]);
+            }
+            edits.extend(PERIODS.map(Period));
+            edits.retain(|edit| edit.constant().is_none_or(|(_, it)| number.of(it).is_some()));
+        }
+        match shape {
+            Shape::String => {
+                edits.extend([RandomCase, UpperCase, LowerCase, Respace, PermuteWords]);
+                edits.extend([RenameItems, Prefix, Suffix, LeadingSpace, TrailingSpace]);
+            }
+            Shape::Vec(item) if matches!(**item, Shape::Number(_) | Shape::String) => {
+                edits.extend([Include, Append, Prepend]);
+            }
+            Shape::Bool => edits.push(Flip),
+            _ => {}
+        }
+        edits
+    }
+
+    #[inline]
+    pub fn name(self) -> String {
+        match self {
+            Self::Period(period) => format!("period_{period}"),
+            _ => self.texts().0.into(),
+        }
+    }
+
+    /// The start of a sentence about `what`. Here and below, `number` is the type of number that
+    /// the argument is made of.
+    #[inline]
+    pub fn words(self, what: &str, number: Option<Number>) -> String {
+        self.texts().1.replace("{c}", &self.literal(number)).replace("{}", what)
+    }
+
+    /// The name, and the words with `{}` for the arguments and `{c}` for the constant.
+    #[inline]
+    fn texts(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Permute => ("permute", "Shuffling {}"),
+            Self::Reverse => ("reverse", "Reversing {}"),
+            Self::Rotate => ("rotate", "Rotating {}"),
+            Self::Duplicate => ("duplicate", "Repeating {}"),
+            Self::Exclude => ("exclude", "Removing one item from {}"),
+            Self::Include => ("include", "Inserting `$k` into {}"),
+            Self::Append | Self::Suffix => ("suffix", "Putting `$k` behind {}"),
+            Self::Prepend | Self::Prefix => ("prefix", "Putting `$k` before {}"),
+            Self::Shift => ("shift", "Adding `$k` to {}"),
+            Self::Scale => ("scale", "Multiplying {} by `$k`"),
+            Self::Negate => ("negate", "Negating {}"),
+            Self::Invert => ("invert", "Taking the reciprocal of {}"),
+            Self::Increment => ("increment", "Adding `{c}` to {}"),
+            Self::Double => ("double", "Multiplying {} by `{c}`"),
+            Self::Tenfold => ("tenfold", "Multiplying {} by `{c}`"),
+            Self::FullTurn | Self::Period(_) => ("period", "Adding `{c}` to {}"),
+            Self::HalfTurn => ("shift_by_pi", "Adding `{c}` to {}"),
+            Self::RandomCase => ("random_case", "Changing the case of some letters in {}"),
+            Self::UpperCase => ("upper_case", "Turning {} to upper case"),
+            Self::LowerCase => ("lower_case", "Turning {} to lower case"),
+            Self::Respace => ("respace", "Changing the whitespace in {}"),
+            Self::PermuteWords => ("permute_words", "Shuffling the words of {}"),
+            Self::RenameItems => ("rename_items", "Exchanging the letters of {} consistently"),
+            Self::LeadingSpace => ("leading_space", "Putting a space before {}"),
+            Self::TrailingSpace => ("trailing_space", "Putting a space behind {}"),
+            Self::Flip => ("flip", "Flipping {}"),
+        }
+    }
+
+    /// A library value or a closure, as a template for `Names`.
+    #[inline]
+    pub fn code(self, number: Option<Number>) -> String {
+        let k = if number.is_some() { "$k" } else { "$k.clone()" };
+        match (self, self.constant()) {
+            (Self::Include | Self::Prefix | Self::Suffix, _) => {
+                format!("@{}(@just({k}))", self.name())
+            }
+            (Self::Append, _) => format!("@append(@just({k}))"),
+            (Self::Prepend, _) => format!("|items| [vec![{k}], items].concat()"),
+            (Self::Shift | Self::Scale, _) => format!("@{}($k)", self.name()),
+            (Self::LeadingSpace, _) => "@prefix(@just(\" \"))".into(),
+            (Self::TrailingSpace, _) => "@suffix(@just(\" \"))".into(),
+            (Self::Flip, _) => "|flag| !flag".into(),
+            (Self::Negate, _) | (_, None) => format!("@{}()", self.name()),
+            (_, Some((Operator::Plus, _))) => format!("@shift({})", self.literal(number)),
+            (_, Some(_)) => format!("@scale({})", self.literal(number)),
+        }
+    }
+
+    #[inline]
+    pub fn parameter(self, number: Option<Number>) -> Parameter {
+        use Edit::*;
+        match (self, number) {
+            (Shift | Include | Append | Prepend, Some(number)) => Parameter::Amount(number),
+            (Scale, Some(number)) => Parameter::Factor(number),
+            (Prefix | Suffix | Include | Append | Prepend, _) => Parameter::Text,
+            _ => Parameter::Nothing,
+        }
+    }
+
+    /// Whether what holds for `general` must hold for this too.
+    #[inline]
+    pub fn is_special_case_of(self, general: Self) -> bool {
+        use Edit::*;
+        match self {
+            Reverse | Rotate | PermuteWords => general == Permute,
+            Exclude | Append | Prepend => general == Include,
+            Increment => general == Shift,
+            Double => general == Scale,
+            Tenfold => matches!(general, Scale | Double),
+            FullTurn => matches!(general, Shift | HalfTurn),
+            HalfTurn => matches!(general, Shift | Increment),
+            Period(period) => match general {
+                Period(divisor) => divisor < period && period % divisor == 0,
+                _ => matches!(general, Shift | Increment),
+            },
+            UpperCase | LowerCase => general == RandomCase,
+            LeadingSpace => matches!(general, Respace | Prefix),
+            TrailingSpace => matches!(general, Respace | Suffix),
+            _ => false,
+        }
+    }
+
+    /// Whether it makes different inputs equal, which seldom happens and is then bound to show.
+    #[inline]
+    pub fn is_lossy(self) -> bool {
+        use Edit::*;
+        matches!(self, RandomCase | UpperCase | LowerCase | Respace | Exclude)
+    }
+
+    /// Whether it changes each number of an argument, and not the argument as a whole.
+    #[inline]
+    pub fn is_arithmetic(self) -> bool {
+        matches!(self, Self::Shift | Self::Scale | Self::Invert) || self.constant().is_some()
+    }
+
+    /// `None` is an overflow.
+    #[inline]
+    pub fn apply(
+        self,
+        value: &mut Value,
+        number: Option<Number>,
+        k: &Value,
+        rng: &mut Rng,
+    ) -> Option<()> {
+        match (self, value, k) {
+            (_, value, _) if self.is_arithmetic() => {
+                value.update(&|x| self.compute(x, number?, k))?
+            }
+            (Self::Flip, Value::Integer(flag), _) => *flag ^= 1,
+            (Self::Include, Value::Items(items), _) => {
+                items.insert(rng.draw(0..=items.len()), k.clone());
+            }
+            (Self::Append, Value::Items(items), _) => items.push(k.clone()),
+            (Self::Prepend, Value::Items(items), _) => items.insert(0, k.clone()),
+            (Self::Prefix, Value::Text(text), Value::Text(k)) => text.insert_str(0, k),
+            (Self::Suffix, Value::Text(text), Value::Text(k)) => text.push_str(k),
+            (Self::LeadingSpace, Value::Text(text), _) => text.insert(0, ' '),
+            (Self::TrailingSpace, Value::Text(text), _) => text.push(' '),
+            (_, Value::Items(items), _) => *items = self.of_sequence()?.apply(take(items), rng),
+            (_, Value::Text(text), _) => *text = self.of_text()?.apply(take(text), rng),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Like the library's, it overflows where a finite float becomes infinite.
+    #[inline]
+    fn compute(self, x: &Value, number: Number, k: &Value) -> Option<Value> {
+        let changed = match (self, self.constant()) {
+            (_, Some((operator, constant))) => number.compute(x, operator, &number.of(constant)?),
+            (Self::Shift, _) => number.compute(x, Operator::Plus, k),
+            (Self::Scale, _) => number.compute(x, Operator::Times, k),
+            _ => number.compute(&Value::Float(1.0), Operator::Over, x),
+        };
+        changed.filter(|changed| !changed.size().is_infinite() || !x.size().is_finite())
+    }
+
+    fn of_sequence<S: Resizable<Item: Clone>>(self) -> Option<Transform<S>> {
+        Some(match self {
+            Self::Permute => library::permute(),
+            Self::Reverse => library::reverse(),
+            Self::Rotate => library::rotate(),
+            Self::Duplicate => library::duplicate(),
+            Self::Exclude => library::exclude(),
+            _ => return None,
+        })
+    }
+
+    #[inline]
+    fn of_text(self) -> Option<Transform<String>> {
+        Some(match self {
+            Self::RandomCase => library::random_case(),
+            Self::UpperCase => library::upper_case(),
+            Self::LowerCase => library::lower_case(),
+            Self::Respace => library::respace(),
+            Self::PermuteWords => library::permute_words(),
+            Self::RenameItems => library::rename_items(),
+            _ => return self.of_sequence(),
+        })
+    }
+
+    #[inline]
+    fn constant(self) -> Option<(Operator, f64)> {
+        Some(match self {
+            Self::Negate => (Operator::Times, -1.0),
+            Self::Double => (Operator::Times, 2.0),
+            Self::Tenfold => (Operator::Times, 10.0),
+            Self::Increment => (Operator::Plus, 1.0),
+            Self::FullTurn => (Operator::Plus, TAU),
+            Self::HalfTurn => (Operator::Plus, PI),
+            Self::Period(period) => (Operator::Plus, period.into()),
+            _ => return None,
+        })
+    }
+
+    #[inline]
+    fn literal(self, number: Option<Number>) -> String {
+        number.zip(self.constant()).map_or(String::new(), |(number, (_, it))| number.literal(it))
+    }
 }
 
 impl Parameter {
+    #[inline]
+    pub fn is_drawn(self) -> bool {
+        matches!(self, Self::Amount(_) | Self::Factor(_) | Self::Text)
+    }
+
     #[inline]
     pub fn draw(self, source: &[Value], rng: &mut Rng) -> Value {
         let rounded = |number: Number, drawn| number.of(drawn).unwrap_or(Value::Float(drawn));
@@ -86,220 +330,4 @@ impl Parameter {
         };
         Some(format!("given($k: {ty} = {generator})"))
     }
-}
-
-impl Edit {
-    #[inline]
-    fn new(name: &str, code: &str, words: &str, apply: Apply) -> Self {
-        let (name, code, words) = (name.into(), code.into(), words.into());
-        Self {
-            name,
-            code,
-            words,
-            parameter: Parameter::Nothing,
-            aim: Aim::Usual,
-            parents: vec![],
-            apply,
-        }
-    }
-
-    #[inline]
-    fn parameter(self, parameter: Parameter) -> Self {
-        Self { parameter, ..self }
-    }
-
-    #[inline]
-    fn aim(self, aim: Aim) -> Self {
-        Self { aim, ..self }
-    }
-
-    #[inline]
-    fn under(mut self, parent: &str) -> Self {
-        self.parents.push(parent.into());
-        self
-    }
-}
-
-#[inline]
-pub(super) fn edits(shape: &Shape) -> Vec<Edit> {
-    let mut edits = Vec::new();
-    if matches!(shape, Shape::Vec(_) | Shape::Array(..) | Shape::String) {
-        edits.extend(rearrangements(shape.is_resizable()));
-    }
-    if let Some(number) = shape.number() {
-        edits.extend(arithmetic(number));
-    }
-    match shape {
-        Shape::String => edits.extend(of_text()),
-        Shape::Vec(item) => match **item {
-            Shape::Number(number) => edits.extend(insertions(Parameter::Amount(number), "$k")),
-            Shape::String => edits.extend(insertions(Parameter::Text, "$k.clone()")),
-            _ => {}
-        },
-        Shape::Bool => {
-            let flip: Apply = Rc::new(|flag, _, _| {
-                *flag = Value::Integer(matches!(flag, Value::Integer(0)).into());
-                Some(())
-            });
-            edits.push(Edit::new("flip", "|flag| !flag", "Flipping {}", flip));
-        }
-        _ => {}
-    }
-    edits
-}
-
-#[inline]
-fn rearrangements(is_resizable: bool) -> Vec<Edit> {
-    macro_rules! edit {
-        ($name:ident, $words:literal) => {{
-            let (of_items, of_text) = (on_items(library::$name()), on_text(library::$name()));
-            let apply: Apply = Rc::new(move |value, k, rng| match value {
-                Value::Text(_) => of_text(value, k, rng),
-                _ => of_items(value, k, rng),
-            });
-            Edit::new(stringify!($name), concat!("@", stringify!($name), "()"), $words, apply)
-        }};
-    }
-    let mut edits = vec![
-        edit!(permute, "Shuffling {}"),
-        edit!(reverse, "Reversing {}").under("permute"),
-        edit!(rotate, "Rotating {}").under("permute"),
-    ];
-    if is_resizable {
-        edits.push(edit!(duplicate, "Repeating {}"));
-        edits.push(edit!(exclude, "Removing one item from {}").under("include"));
-    }
-    edits
-}
-
-#[inline]
-fn arithmetic(number: Number) -> Vec<Edit> {
-    let constant = |name: &str, operator, constant: f64| {
-        let (value, literal) = (number.of(constant)?, number.literal(constant));
-        let (function, words) = match operator {
-            Operator::Plus => ("shift", format!("Adding `{literal}` to #")),
-            _ => ("scale", format!("Multiplying # by `{literal}`")),
-        };
-        let apply = on_numbers(move |x, _| number.compute(x, operator, &value));
-        Some(Edit::new(name, &format!("@{function}({literal})"), &words, apply).under(function))
-    };
-    let scale = on_numbers(move |x, k| number.compute(x, Operator::Times, k));
-    let mut edits = vec![
-        shift(Parameter::Amount(number), number),
-        Edit::new("scale", "@scale($k)", "Multiplying # by `$k`", scale)
-            .parameter(Parameter::Factor(number)),
-    ];
-    if let Some(minus_one) = number.of(-1.0) {
-        let negate = on_numbers(move |x, _| number.compute(x, Operator::Times, &minus_one));
-        edits.push(Edit::new("negate", "@negate()", "Negating #", negate));
-    }
-    edits.extend(constant("increment", Operator::Plus, 1.0).map(|edit| edit.aim(Aim::Recurrence)));
-    edits.extend(constant("double", Operator::Times, 2.0));
-    edits.extend(constant("tenfold", Operator::Times, 10.0).map(|edit| edit.under("double")));
-    if number.is_float() {
-        let invert = on_numbers(move |x, _| number.compute(&Value::Float(1.0), Operator::Over, x));
-        edits.push(Edit::new("invert", "@invert()", "Taking the reciprocal of #", invert));
-        let period = constant("period", Operator::Plus, TAU);
-        edits.extend(period.map(|edit| edit.aim(Aim::Invariance).under("shift_by_pi")));
-        let half = constant("shift_by_pi", Operator::Plus, PI);
-        edits.extend(half.map(|edit| edit.under("increment")));
-    }
-    for period in PERIODS {
-        let edit = constant(&format!("period_{period}"), Operator::Plus, period.into());
-        let divisors = PERIODS.iter().filter(|&&other| other < period && period % other == 0);
-        edits.extend(edit.map(|edit| {
-            let edit = edit.aim(Aim::Invariance).under("increment");
-            divisors.fold(edit, |edit, divisor| edit.under(&format!("period_{divisor}")))
-        }));
-    }
-    edits
-}
-
-#[inline]
-pub(super) fn shift(parameter: Parameter, number: Number) -> Edit {
-    let apply = on_numbers(move |x, k| number.compute(x, Operator::Plus, k));
-    Edit::new("shift", "@shift($k)", "Adding `$k` to #", apply).parameter(parameter)
-}
-
-#[inline]
-fn insertions(parameter: Parameter, k: &str) -> [Edit; 3] {
-    let at = |place: fn(usize, &mut Rng) -> usize| -> Apply {
-        Rc::new(move |value, k, rng| {
-            let Value::Items(items) = value else { return None };
-            items.insert(place(items.len(), rng), k.clone());
-            Some(())
-        })
-    };
-    let (include, append) = (format!("@include(@just({k}))"), format!("@append(@just({k}))"));
-    let prepend = format!("|items| [vec![{k}], items].concat()");
-    [
-        Edit::new("include", &include, "Inserting `$k` into {}", at(|len, rng| rng.draw(0..=len))),
-        Edit::new("suffix", &append, "Putting `$k` behind {}", at(|len, _| len)).under("include"),
-        Edit::new("prefix", &prepend, "Putting `$k` before {}", at(|_, _| 0)).under("include"),
-    ]
-    .map(|edit| edit.parameter(parameter))
-}
-
-#[inline]
-fn of_text() -> Vec<Edit> {
-    macro_rules! edit {
-        ($name:ident, $words:literal) => {{
-            let code = concat!("@", stringify!($name), "()");
-            Edit::new(stringify!($name), code, $words, on_text(library::$name()))
-        }};
-    }
-    let affix = |is_prefix: bool| -> Apply {
-        Rc::new(move |value, k, _| {
-            let (Value::Text(text), Value::Text(k)) = (value, k) else { return None };
-            text.insert_str(if is_prefix { 0 } else { text.len() }, k);
-            Some(())
-        })
-    };
-    let [indent, pad] = [library::prefix(just(" ")), library::suffix(just(" "))].map(on_text);
-    vec![
-        edit!(random_case, "Changing the case of some letters in {}"),
-        edit!(upper_case, "Turning {} to upper case").under("random_case"),
-        edit!(lower_case, "Turning {} to lower case").under("random_case"),
-        edit!(respace, "Changing the whitespace in {}"),
-        edit!(permute_words, "Shuffling the words of {}").under("permute"),
-        edit!(rename_items, "Exchanging the letters of {} consistently"),
-        Edit::new("prefix", "@prefix(@just($k.clone()))", "Putting `$k` before {}", affix(true))
-            .parameter(Parameter::Text),
-        Edit::new("suffix", "@suffix(@just($k.clone()))", "Putting `$k` behind {}", affix(false))
-            .parameter(Parameter::Text),
-        Edit::new("leading_space", "@prefix(@just(\" \"))", "Putting a space before {}", indent)
-            .under("respace")
-            .under("prefix"),
-        Edit::new("trailing_space", "@suffix(@just(\" \"))", "Putting a space behind {}", pad)
-            .under("respace")
-            .under("suffix"),
-    ]
-}
-
-/// Like the library's, it overflows where a finite float becomes infinite.
-fn on_numbers(change: impl Fn(&Value, &Value) -> Option<Value> + 'static) -> Apply {
-    Rc::new(move |value, k, _| {
-        value.update(&|x| match (x, change(x, k)) {
-            (Value::Float(x), Some(Value::Float(y))) if y.is_infinite() && x.is_finite() => None,
-            (_, changed) => changed,
-        })
-    })
-}
-
-#[inline]
-fn on_items(transform: Transform<Vec<Value>>) -> Apply {
-    Rc::new(move |value, _, rng| {
-        let Value::Items(items) = value else { return None };
-        *items = transform.apply(std::mem::take(items), rng);
-        Some(())
-    })
-}
-
-#[inline]
-fn on_text(transform: Transform<String>) -> Apply {
-    Rc::new(move |value, _, rng| {
-        let Value::Text(text) = value else { return None };
-        *text = transform.apply(std::mem::take(text), rng);
-        Some(())
-    })
 }

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::case_runner::{CaseId, CaseResult, CaseRunner, Problem};
-use super::claims::{Claim, Claims, Observation};
+use super::claims::Claim;
 use super::descriptor::SearchDescriptor;
 use super::domain::{Domain, Trouble};
-use super::outputs::OutputType;
+use super::outputs::{Observation, OutputType};
 use super::transforms::{InputTransform, Signature};
 use super::trial::{Goal, Job, Milestone, Record};
 use super::value::Value;
@@ -138,7 +138,7 @@ impl Hypothesis {
             is_useless: false,
         };
         let samples = hypothesis.samples(context, output);
-        let claims = Claims::about(&hypothesis.transform, signature, output, &samples).into_iter();
+        let claims = Claim::all_for(&hypothesis.transform, signature, output, &samples).into_iter();
         hypothesis.claims.extend(claims.map(|claim| ClaimStats {
             claim,
             cases: 0,
@@ -157,7 +157,7 @@ impl Hypothesis {
         }
         hypothesis.control(context);
         hypothesis.claims.retain(|stats| stats.chance <= MOST_CHANCE && stats.cases >= SCREENING.1);
-        sort_by(&mut hypothesis.claims, &|a, b| a.claim.strength.cmp(&b.claim.strength));
+        sort_by(&mut hypothesis.claims, &|a, b| a.claim.strength().cmp(&b.claim.strength()));
         hypothesis
     }
 
@@ -166,9 +166,9 @@ impl Hypothesis {
     #[inline]
     pub fn standing(&self) -> Option<usize> {
         let position = self.claims.iter().position(|stats| stats.violations == 0)?;
-        let strength = self.claims[position].claim.strength;
+        let strength = self.claims[position].claim.strength();
         let overshadows =
-            |stats: &ClaimStats| stats.claim.strength < strength && stats.is_seldom_violated();
+            |stats: &ClaimStats| stats.claim.strength() < strength && stats.is_seldom_violated();
         (!self.claims.iter().any(overshadows)).then_some(position)
     }
 
@@ -277,7 +277,8 @@ impl Hypothesis {
         let mut samples = Vec::new();
         let has_numbers = output.shape.as_ref().is_some_and(|shape| shape.number().is_some());
         while has_numbers
-            && self.transform.fits_constants()
+            && !self.transform.action.is_period()
+            && !self.transform.action.needs_output()
             && !self.is_useless
             && samples.len() < SAMPLES
             && self.changed < 3 * SAMPLES as u64

@@ -3,7 +3,6 @@
 //! Each question goes to the trait that the library's relation would use. So a relation is tried
 //! only where it compiles, and means what it will mean once it is pasted.
 
-use std::any::type_name;
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::cmp::Ordering;
@@ -11,18 +10,21 @@ use std::marker::PhantomData;
 
 use super::codec::{Codec, Known};
 use super::value::{Shape, Value};
-use crate::relation::{Approx, Elements, Metric, Overlap};
+use crate::relation::{Approx, Container, Elements, Floats, Metric, Overlap};
 
 type Binary<O, T> = Option<fn(&O, &O) -> T>;
 type View<O> = (fn() -> Shape, fn(&O) -> Value);
+type ByApprox<O> = (fn(&O, &O) -> f64, fn(&O, Floats) -> bool);
+type ByElements<O> = (fn(&O, &O) -> (usize, usize), fn(&O) -> Container<'_>);
 
 /// The traits that `O` turned out to have.
 pub struct Abilities<O> {
     pub equals: Binary<O, bool>,
-    pub distance: Binary<O, f64>,
+    pub distance: Option<ByApprox<O>>,
     pub order: Binary<O, Option<Ordering>>,
     /// How many elements only the first has, and how many only the second.
-    pub surplus: Binary<O, (usize, usize)>,
+    pub surplus: Option<ByElements<O>>,
+    pub is_tuple: bool,
     pub view: Option<View<O>>,
 }
 
@@ -42,8 +44,8 @@ impl<O: PartialEq> Output<O> {
 }
 
 impl<O: Approx> Output<O> {
-    pub fn distance(self) -> Binary<O, f64> {
-        Some(|a, b| a.distance(b, Metric::Mixed))
+    pub fn distance(self) -> Option<ByApprox<O>> {
+        Some((|a, b| a.distance(b, Metric::Mixed), O::__has))
     }
 }
 
@@ -54,11 +56,18 @@ impl<O: PartialOrd> Output<O> {
 }
 
 impl<O: Elements> Output<O> {
-    pub fn surplus(self) -> Binary<O, (usize, usize)> {
-        Some(|a, b| {
+    pub fn surplus(self) -> Option<ByElements<O>> {
+        let surplus = |a: &O, b: &O| {
             let overlap = Overlap::new(a.elements(), b.elements());
             (overlap.only_left.len(), overlap.only_right.len())
-        })
+        };
+        Some((surplus, O::container))
+    }
+}
+
+impl<O: Tuple> Output<O> {
+    pub fn is_tuple(&self) -> bool {
+        true
     }
 }
 
@@ -73,7 +82,7 @@ pub trait Unable<O>: Sized {
         None
     }
 
-    fn distance(self) -> Binary<O, f64> {
+    fn distance(self) -> Option<ByApprox<O>> {
         None
     }
 
@@ -81,8 +90,12 @@ pub trait Unable<O>: Sized {
         None
     }
 
-    fn surplus(self) -> Binary<O, (usize, usize)> {
+    fn surplus(self) -> Option<ByElements<O>> {
         None
+    }
+
+    fn is_tuple(&self) -> bool {
+        false
     }
 
     fn view(self) -> Option<View<O>> {
@@ -91,6 +104,13 @@ pub trait Unable<O>: Sized {
 }
 
 impl<O> Unable<O> for Output<O> {}
+
+pub trait Tuple {}
+
+macro_rules! tuple {
+    ($($T:ident $name:ident $index:tt),*) => { impl<$($T),*> Tuple for ($($T,)*) {} };
+}
+for_each_tuple!(tuple);
 
 /// An output that has a [`Value`].
 pub trait Visible {
@@ -129,29 +149,51 @@ impl<A, O> Unlike<O> for Alike<'_, A, O> {}
 /// The type of the output, as far as it decides which relations are tried.
 #[derive(Clone)]
 pub(super) struct OutputType {
-    pub name: &'static str,
     pub shape: Option<Shape>,
     pub has_equality: bool,
     pub has_distance: bool,
     pub has_order: bool,
-    pub has_elements: bool,
+    pub is_collection: bool,
+    pub is_tuple: bool,
+    pub precision: Precision,
+}
+
+/// That of the coarsest float in an output.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Precision {
+    Exact,
+    Double,
+    Single,
 }
 
 impl<O> Abilities<O> {
-    pub(super) fn output_type(&self) -> OutputType {
+    pub(super) fn output_type(&self, output: &O) -> OutputType {
+        let container = self.surplus.map(|(_, container)| container(output));
         OutputType {
-            name: type_name::<O>(),
             shape: self.view.map(|(shape, _)| shape()),
             has_equality: self.equals.is_some(),
             has_distance: self.distance.is_some(),
             has_order: self.order.is_some(),
-            has_elements: self.surplus.is_some(),
+            is_collection: !matches!(container, None | Some(Container::Optional)),
+            is_tuple: self.is_tuple,
+            precision: match self.distance {
+                Some((_, has)) if has(output, Floats::Single) => Precision::Single,
+                Some((_, has)) if has(output, Floats::Any) => Precision::Double,
+                _ => Precision::Exact,
+            },
         }
     }
 
     pub(super) fn value_of(&self, output: &O) -> Option<Value> {
         self.view.map(|(_, lift)| lift(output))
     }
+}
+
+/// All that one case showed.
+pub(super) struct Observation<'a> {
+    pub inputs: &'a [Vec<Value>; 2],
+    pub k: &'a Value,
+    pub outputs: &'a dyn Outputs,
 }
 
 /// The outputs of a source and its follow-up. A question that their type cannot answer gets `None`.
@@ -178,7 +220,7 @@ impl<O> Outputs for Pair<'_, O> {
     }
 
     fn distance(&self) -> Option<f64> {
-        Some(self.abilities.distance?(self.source, self.follow_up))
+        Some(self.abilities.distance?.0(self.source, self.follow_up))
     }
 
     fn order(&self) -> Option<Ordering> {
@@ -186,7 +228,7 @@ impl<O> Outputs for Pair<'_, O> {
     }
 
     fn surplus(&self) -> Option<(usize, usize)> {
-        let of_elements = self.abilities.surplus?;
+        let (of_elements, _) = self.abilities.surplus?;
         Some(*self.surplus.get_or_init(|| match self.values() {
             Some([Value::Text(a), Value::Text(b)]) => surplus_letters(a, b),
             _ => of_elements(self.source, self.follow_up),

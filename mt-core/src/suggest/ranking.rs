@@ -1,15 +1,12 @@
 //! Chooses what to show: nothing that follows from something else, and the most telling first.
 
 use super::claims::Strength;
-use super::edits::Aim;
 use super::hypothesis::{ClaimStats, Hypothesis};
+use super::transforms::Action;
 use crate::sorting::sort_by;
 
 /// More would share the cases too thinly, and go unread.
 const MOST_RELATIONS: usize = 12;
-
-/// These make different inputs equal, which seldom happens and is then bound to show.
-const LOSSY: [&str; 5] = ["upper_case", "lower_case", "random_case", "respace", "exclude"];
 
 /// A claim about a transform.
 #[derive(Clone, Copy)]
@@ -36,8 +33,8 @@ pub(super) fn near_misses(hypotheses: &[Hypothesis], most: usize) -> Vec<Finding
     let own = misses.into_iter().filter(|finding| !finding.follows_from(&all));
     let nearness = |Finding { hypothesis, stats, .. }: &Finding<'_>| {
         let rate = stats.violations as f64 / stats.cases as f64;
-        let is_lossy = LOSSY.contains(&hypothesis.transform.kind.as_str());
-        2.0 * f64::from(stats.claim.strength == Strength::Value)
+        let is_lossy = matches!(hypothesis.transform.action, Action::Edit(edit) if edit.is_lossy());
+        2.0 * f64::from(stats.claim.strength() == Strength::Value)
             - f64::from(is_lossy)
             - rate / (1.0 - stats.chance)
     };
@@ -75,33 +72,33 @@ impl Finding<'_> {
     /// sources, and saying more of the output, count for a little.
     #[inline]
     fn constraint(&self) -> f64 {
-        let vagueness = f64::from(self.stats.claim.strength as u8);
+        let vagueness = f64::from(self.stats.claim.strength() as u8);
         (1.0 - self.stats.chance) * (6.0 + self.hypothesis.reach() - vagueness)
     }
 
     #[inline]
     fn follows_from(&self, others: &[Self]) -> bool {
         let own = &self.hypothesis.transform;
-        let holds = |kind: &str, targets: &[usize]| {
+        let holds = |is_wanted: &dyn Fn(Action) -> bool, targets: &[usize]| {
             others.iter().any(|other| {
                 let transform = &other.hypothesis.transform;
-                transform.kind == kind && transform.targets == targets && other.covers(self)
+                is_wanted(transform.action) && transform.targets == targets && other.covers(self)
             })
         };
-        let holds_in_general = |targets: &[usize]| own.parents.iter().any(|p| holds(p, targets));
-        let holds_apart =
-            |&target: &usize| holds(&own.kind, &[target]) || holds_in_general(&[target]);
+        let is_same = |action| own.action == action;
+        let is_general = |action| own.action.is_special_case_of(action);
+        let holds_apart = |&at: &usize| holds(&is_same, &[at]) || holds(&is_general, &[at]);
         // What holds for one of two arguments that can be exchanged holds for the other.
         let is_mirrored = |swap: &Self| match (&*swap.hypothesis.transform.targets, &*own.targets) {
             (&[first, second], &[target]) if target == second => {
-                swap.hypothesis.transform.kind == "swap"
-                    && swap.stats.claim.strength == Strength::Value
+                swap.hypothesis.transform.action == Action::Swap
+                    && swap.stats.claim.strength() == Strength::Value
                     && swap.stats.violations == 0
-                    && holds(&own.kind, &[first])
+                    && holds(&is_same, &[first])
             }
             _ => false,
         };
-        holds_in_general(&own.targets)
+        holds(&is_general, &own.targets)
             || (own.targets.len() > 1 && own.targets.iter().all(holds_apart))
             || others.iter().any(is_mirrored)
     }
@@ -112,7 +109,7 @@ impl Finding<'_> {
         let (claim, other) = (&self.stats.claim, &special.stats.claim);
         let is_as_sure = self.stats.violations == 0 || special.stats.violations > 0;
         // A period is worth stating even where half of it flips the output.
-        let is_period = special.hypothesis.transform.aim == Aim::Invariance;
-        is_as_sure && (claim.is_invariance() || !is_period) && claim.strength <= other.strength
+        let is_period = special.hypothesis.transform.action.is_period();
+        is_as_sure && (claim.is_invariance() || !is_period) && claim.strength() <= other.strength()
     }
 }

@@ -101,7 +101,7 @@ fn near_miss(
         format!("{}({input})  =  {output}", context.descriptor.function)
     };
     let given = match &record.k {
-        _ if !hypothesis.transform.words.contains("$k") => None,
+        _ if !hypothesis.transform.parameter.is_drawn() => None,
         Some(Value::Integer(k)) => Some(format!("{k}")),
         Some(Value::Float(k)) => Some(format!("{k:?}")),
         Some(Value::Text(k)) => Some(format!("{k:?}")),
@@ -152,7 +152,7 @@ fn advice(
         notes.push(format!("the search stopped at {MOST_HANGS} hangs; avoid them with `assume`"));
     }
     let is_comparable = domain.output.as_ref().is_some_and(|output| {
-        output.has_equality || output.has_distance || output.has_order || output.has_elements
+        output.has_equality || output.has_distance || output.has_order || output.is_collection
     });
     let advice = match (found.relations.is_empty(), domain.unguarded()) {
         (true, _) if !is_comparable => {

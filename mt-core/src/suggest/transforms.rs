@@ -1,49 +1,62 @@
 //! The transforms of a whole input: of each argument, of several together, and by the output.
 
-use super::edits::{Aim, Edit, Parameter, edits, shift};
-use super::value::{Shape, Value};
+use super::edits::{Edit, Parameter};
+use super::value::{Number, Shape, Value};
 use crate::choices::Rng;
 
 pub(super) struct InputTransform {
-    /// The name of the test.
-    pub name: String,
-    /// The name that it has in the `parents` of others.
-    pub kind: String,
-    pub parents: Vec<String>,
+    pub action: Action,
     /// The positions of the arguments that it changes.
     pub targets: Vec<usize>,
     pub parameter: Parameter,
-    pub aim: Aim,
-    pub code: Code,
-    /// The start of a sentence.
-    pub words: String,
-    action: Action,
+    /// The type of number that those arguments are made of.
+    number: Option<Number>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Action {
+    Edit(Edit),
+    /// Adds the argument at this position, which leaves a remainder or a common divisor as it is.
+    Add(usize),
+    Swap,
+    PassOutput,
+    AppendOutput,
 }
 
 /// A template of the `transform` key.
 pub(super) enum Code {
-    Library(String),
-    Closure { parameters: String, body: String },
+    Value(String),
+    /// A closure that needs parentheses before a method is called on it.
+    Closure(String),
+    /// A closure over the arguments by name, whose body can be extended.
+    Arguments {
+        parameters: String,
+        body: String,
+    },
 }
 
-enum Action {
-    Edit(Edit),
-    Swap,
-    ReplaceWithOutput,
-    PushOutput,
+impl Action {
+    #[inline]
+    pub fn is_special_case_of(self, general: Self) -> bool {
+        match (self, general) {
+            (Self::Edit(edit), Self::Edit(general)) => edit.is_special_case_of(general),
+            (Self::Add(_), Self::Edit(Edit::Shift)) => true,
+            _ => false,
+        }
+    }
+
+    #[inline]
+    pub fn is_period(self) -> bool {
+        matches!(self, Self::Edit(Edit::Period(_) | Edit::FullTurn))
+    }
+
+    #[inline]
+    pub fn needs_output(self) -> bool {
+        matches!(self, Self::PassOutput | Self::AppendOutput)
+    }
 }
 
 impl InputTransform {
-    #[inline]
-    pub fn needs_output(&self) -> bool {
-        matches!(self.action, Action::ReplaceWithOutput | Action::PushOutput)
-    }
-
-    #[inline]
-    pub fn fits_constants(&self) -> bool {
-        matches!(self.aim, Aim::Usual | Aim::Recurrence)
-    }
-
     /// `None` is an overflow.
     #[inline]
     pub fn follow_up(
@@ -54,20 +67,89 @@ impl InputTransform {
         rng: &mut Rng,
     ) -> Option<Vec<Value>> {
         let (mut input, first) = (source.to_vec(), self.targets[0]);
-        match &self.action {
+        match self.action {
             Action::Edit(edit) => {
                 for &target in &self.targets {
-                    (edit.apply)(&mut input[target], k, rng)?;
+                    edit.apply(&mut input[target], self.number, k, rng)?;
                 }
             }
+            Action::Add(_) => Edit::Shift.apply(&mut input[first], self.number, k, rng)?,
             Action::Swap => input.swap(first, self.targets[1]),
-            Action::ReplaceWithOutput => input[first] = output?,
-            Action::PushOutput => {
-                let Value::Items(items) = &mut input[first] else { return None };
-                items.push(output?);
-            }
+            Action::PassOutput => input[first] = output?,
+            Action::AppendOutput => Edit::Append.apply(&mut input[first], None, &output?, rng)?,
         }
         Some(input)
+    }
+
+    /// The name of a test. `is_invariance` is whether that expects the output to stay.
+    #[inline]
+    pub fn name(&self, signature: Signature<'_>, is_invariance: bool) -> String {
+        let (some, all) = (self.targets.len(), signature.names.len());
+        let stem = match self.action {
+            Action::Edit(edit @ (Edit::Prefix | Edit::Suffix | Edit::Prepend | Edit::Append))
+                if some > 1 =>
+            {
+                return format!("common_{}", edit.name());
+            }
+            Action::Edit(edit) => edit.name(),
+            Action::Add(added) => format!("add_{}_to", signature.word(added)),
+            Action::Swap if all == 2 => return "swap_args".into(),
+            Action::Swap => "swap".into(),
+            Action::PassOutput if is_invariance => "idempotent".into(),
+            Action::PassOutput => "involution".into(),
+            Action::AppendOutput => "append_output".into(),
+        };
+        match (some, all) {
+            (_, 1) => stem,
+            (2, 2) => stem + "_both",
+            _ if some == all => stem + "_all",
+            _ => self.targets.iter().fold(stem, |name, &at| name + "_" + &signature.word(at)),
+        }
+    }
+
+    /// The start of a sentence.
+    #[inline]
+    pub fn words(&self, signature: Signature<'_>) -> String {
+        let what = signature.list(&self.targets);
+        let is_plain = self.targets.iter().all(|&target| signature.shapes[target].is_copy());
+        match self.action {
+            Action::Edit(edit) if edit.is_arithmetic() && !is_plain => {
+                edit.words(&format!("each number in {what}"), self.number)
+            }
+            Action::Edit(edit) => edit.words(&what, self.number),
+            Action::Add(added) => format!("Adding `{}` to {what}", signature.names[added]),
+            Action::Swap => format!("Exchanging {what}"),
+            Action::PassOutput => format!("Passing the output as {what}"),
+            Action::AppendOutput => format!("Appending the output to {what}"),
+        }
+    }
+
+    #[inline]
+    pub fn code(&self, Signature { names, .. }: Signature<'_>, output: Option<&Shape>) -> Code {
+        let out = if output == Some(&Shape::Str) { "$out.to_string()" } else { "$out" };
+        let (mut parameters, mut parts, first) = (names.to_vec(), names.to_vec(), self.targets[0]);
+        let appended = format!("[{}, vec![{out}]].concat()", names[first]);
+        match self.action {
+            Action::Edit(edit) => return self.edit_code(edit, names.len()),
+            Action::Add(_) => return self.edit_code(Edit::Shift, names.len()),
+            Action::Swap if names.len() == 2 => return Code::Value("@swap_args()".into()),
+            Action::Swap => parts.swap(first, self.targets[1]),
+            Action::PassOutput => (parameters[first], parts[first]) = ("_", out),
+            Action::AppendOutput => parts[first] = &appended,
+        }
+        parameters.extend(self.action.needs_output().then_some("#[output] $out"));
+        Code::Arguments { parameters: parameters.join(", "), body: tuple(&parts) }
+    }
+
+    #[inline]
+    fn edit_code(&self, edit: Edit, arguments: usize) -> Code {
+        let code = edit.code(self.number);
+        if arguments == 1 && matches!(edit, Edit::Flip | Edit::Prepend) {
+            return Code::Closure(code);
+        }
+        let mut parts = vec!["@identity()"; arguments];
+        self.targets.iter().for_each(|&target| parts[target] = &code);
+        Code::Value(tuple(&parts))
     }
 }
 
@@ -82,32 +164,44 @@ impl Signature<'_> {
     /// `output` is the shape of an output that may be fed back.
     #[inline]
     pub fn transforms(self, output: Option<&Shape>) -> Vec<InputTransform> {
+        let output = output.map(|shape| if *shape == Shape::Str { &Shape::String } else { shape });
         let mut transforms = Vec::new();
+        let mut add = |action, targets: Vec<usize>| {
+            let number = self.shapes[targets[0]].number();
+            let parameter = match (action, number) {
+                (Action::Edit(edit), _) => edit.parameter(number),
+                (Action::Add(added), Some(number)) => Parameter::Argument(added, number),
+                _ => Parameter::Nothing,
+            };
+            transforms.push(InputTransform { action, targets, parameter, number });
+        };
         for (first, shape) in self.shapes.iter().enumerate() {
-            for (second, other) in self.shapes.iter().enumerate() {
-                if first < second && shape == other {
-                    transforms.push(self.swap(first, second));
+            for second in (0..self.shapes.len()).filter(|&second| self.shapes[second] == *shape) {
+                if first < second {
+                    add(Action::Swap, vec![first, second]);
                 }
-                if first != second && shape == other {
-                    transforms.extend(self.addition(first, second));
+                if first != second && matches!(shape, Shape::Number(_)) {
+                    add(Action::Add(second), vec![first]);
                 }
             }
-            transforms.extend(output.and_then(|output| self.feedback(first, output)));
+            if output == Some(shape) {
+                add(Action::PassOutput, vec![first]);
+            } else if matches!(shape, Shape::Vec(item) if output == Some(item)) {
+                add(Action::AppendOutput, vec![first]);
+            }
         }
-        let fitting: Vec<Vec<Edit>> = self.shapes.iter().map(edits).collect();
+        let fitting: Vec<Vec<Edit>> = self.shapes.iter().map(Edit::all_for).collect();
         for (index, own) in fitting.iter().enumerate() {
             for edit in own {
-                let is_same =
-                    |other: &Edit| other.code == edit.code && other.parameter == edit.parameter;
                 let is_peer = |&peer: &usize| {
                     self.shapes[peer].number() == self.shapes[index].number()
-                        && fitting[peer].iter().any(is_same)
+                        && fitting[peer].contains(edit)
                 };
                 let peers: Vec<usize> = (0..fitting.len()).filter(is_peer).collect();
                 if peers.len() > 1 && peers[0] == index {
-                    transforms.push(self.edited(edit.clone(), peers));
+                    add(Action::Edit(*edit), peers);
                 }
-                transforms.push(self.edited(edit.clone(), vec![index]));
+                add(Action::Edit(*edit), vec![index]);
             }
         }
         transforms
@@ -117,114 +211,6 @@ impl Signature<'_> {
     #[inline]
     pub fn field(self, index: usize) -> String {
         if self.names.len() == 1 { String::new() } else { format!(".{index}") }
-    }
-
-    #[inline]
-    fn edited(self, edit: Edit, targets: Vec<usize>) -> InputTransform {
-        let mut parts = vec!["@identity()"; self.names.len()];
-        targets.iter().for_each(|&target| parts[target] = &edit.code);
-        let name = match edit.name.as_str() {
-            affix @ ("prefix" | "suffix") if targets.len() > 1 => format!("common_{affix}"),
-            name => self.name(name, &targets),
-        };
-        let is_plain = targets.iter().all(|&target| self.shapes[target].is_copy());
-        let numbers = if is_plain { " {}" } else { " each number in {}" };
-        let words = edit.words.replace(" #", numbers).replace("{}", &self.list(&targets));
-        InputTransform {
-            name,
-            kind: edit.name.clone(),
-            parents: edit.parents.clone(),
-            parameter: edit.parameter,
-            aim: edit.aim,
-            code: Code::Library(tuple(&parts)),
-            words,
-            targets,
-            action: Action::Edit(edit),
-        }
-    }
-
-    /// Adds one argument to another, which leaves a remainder or a common divisor as it is.
-    #[inline]
-    fn addition(self, target: usize, added: usize) -> Option<InputTransform> {
-        let Shape::Number(number) = self.shapes[target] else { return None };
-        let edit = Edit {
-            name: format!("add_{}_to", self.word(added)),
-            words: format!("Adding `{}` to {{}}", self.names[added]),
-            parents: vec!["shift".into()],
-            ..shift(Parameter::Argument(added, number), number)
-        };
-        Some(self.edited(edit, vec![target]))
-    }
-
-    #[inline]
-    fn swap(self, first: usize, second: usize) -> InputTransform {
-        let targets = vec![first, second];
-        let (mut swapped, words) = (self.names.to_vec(), self.list(&targets));
-        swapped.swap(first, second);
-        let (name, code) = match self.names.len() {
-            2 => ("swap_args".into(), Code::Library("@swap_args()".into())),
-            _ => {
-                let (parameters, body) = (self.names.join(", "), tuple(&swapped));
-                (self.name("swap", &targets), Code::Closure { parameters, body })
-            }
-        };
-        InputTransform {
-            name,
-            kind: "swap".into(),
-            parents: Vec::new(),
-            targets,
-            parameter: Parameter::Nothing,
-            aim: Aim::Usual,
-            code,
-            words: format!("Exchanging {words}"),
-            action: Action::Swap,
-        }
-    }
-
-    #[inline]
-    fn feedback(self, target: usize, output: &Shape) -> Option<InputTransform> {
-        let (shape, name) = (&self.shapes[target], self.names[target]);
-        let (value, output) = match output {
-            Shape::Str => ("$out.to_string()", &Shape::String),
-            _ => ("$out", output),
-        };
-        let (mut parameters, mut parts) = (self.names.to_vec(), self.names.to_vec());
-        let pushed = format!("[{name}, vec![{value}]].concat()");
-        let (kind, words, action) = match shape {
-            _ if shape == output => {
-                (parameters[target], parts[target]) = ("_", value);
-                ("feed_back", "Passing the output as", Action::ReplaceWithOutput)
-            }
-            Shape::Vec(item) if **item == *output => {
-                parts[target] = &pushed;
-                ("append_output", "Appending the output to", Action::PushOutput)
-            }
-            _ => return None,
-        };
-        Some(InputTransform {
-            name: self.name(kind, &[target]),
-            kind: kind.into(),
-            parents: Vec::new(),
-            targets: vec![target],
-            parameter: Parameter::Nothing,
-            aim: Aim::Feedback(target),
-            code: Code::Closure {
-                parameters: format!("{}, #[output] $out", parameters.join(", ")),
-                body: tuple(&parts),
-            },
-            words: format!("{words} `{name}`"),
-            action,
-        })
-    }
-
-    #[inline]
-    fn name(self, kind: &str, targets: &[usize]) -> String {
-        match (targets.len(), self.names.len()) {
-            (_, 1) => kind.to_owned(),
-            (2, 2) => format!("{kind}_both"),
-            (some, all) if some == all => format!("{kind}_all"),
-            _ => targets.iter().fold(kind.into(), |name, &at| format!("{name}_{}", self.word(at))),
-        }
     }
 
     /// An argument's name, as part of another name.

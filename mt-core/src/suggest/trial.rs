@@ -5,8 +5,7 @@ use std::fmt::Debug;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::claims::Observation;
-use super::outputs::{Abilities, OutputType, Pair};
+use super::outputs::{Abilities, Observation, OutputType, Pair};
 use super::transforms::InputTransform;
 use super::value::{Shape, Value};
 use super::watch::Watch;
@@ -144,12 +143,13 @@ impl<'j> Trial<'_, 'j> {
         (self.record.times[0], self.record.milestone) = (self.started.elapsed(), Milestone::Called);
         self.record.cost = self.record.times[0];
         let Goal::Relate { transform, unrelated, .. } = self.job.goal else {
-            self.record.output = Some((abilities.output_type(), abilities.value_of(output)));
+            self.record.output = Some((abilities.output_type(output), abilities.value_of(output)));
             return None;
         };
         let source = &self.record.inputs[0];
         let k = self.record.k.insert(transform.parameter.draw(source, self.rng));
-        let output = if transform.needs_output() { abilities.value_of(output) } else { None };
+        let output =
+            if transform.action.needs_output() { abilities.value_of(output) } else { None };
         self.record.inputs[1] = match unrelated {
             Some(unrelated) => unrelated.to_vec(),
             None => transform.follow_up(source, k, output, self.rng)?,

@@ -154,6 +154,11 @@ impl Shape {
         matches!(self, Self::Number(_) | Self::Bool | Self::Char | Self::Ordering)
     }
 
+    #[inline]
+    pub(super) fn has_opaque_items(&self) -> bool {
+        matches!(self, Self::Vec(item) if matches!(**item, Self::Opaque(_)))
+    }
+
     /// Whether it has a `len()` that varies.
     #[inline]
     pub(super) fn is_resizable(&self) -> bool {

@@ -92,6 +92,7 @@ impl Writer<'_> {
                 distance: #probe.distance(),
                 order: #probe.order(),
                 surplus: #probe.surplus(),
+                is_tuple: #probe.is_tuple(),
                 view: #probe.view() #(.or(#private::suggest::Alike(&#codecs, #probe).view()))*,
             }
         }
