@@ -44,6 +44,10 @@ impl<'a> AttributeWriter<'a> {
         keys.extend(self.assume());
         keys.extend(transform.parameter.code(self.signature.names).map(fill));
         keys.push(format!("transform = {}", self.transform(hypothesis)));
+        if claim.is_of_elements() && self.domain.output.as_ref().is_some_and(|it| it.is_text) {
+            // Without this the relation would warn that it compares characters.
+            keys.push(fill("observe = |$out| $out.chars().collect::<Vec<_>>()".into()));
+        }
         keys.extend(statement.map(fill));
         keys.extend(tolerance.map(|tolerance| fill(format!("relation = @approx({tolerance})"))));
         keys.extend(self.domain.unguarded().map(|trouble| {

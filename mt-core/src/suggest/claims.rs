@@ -242,6 +242,11 @@ impl Claim {
     }
 
     #[inline]
+    pub fn is_of_elements(self) -> bool {
+        matches!(self, Self::SameElements | Self::Subset | Self::Superset)
+    }
+
+    #[inline]
     pub fn is_invariance(self) -> bool {
         matches!(self, Self::Equal | Self::Near(_))
     }

@@ -21,6 +21,7 @@ pub struct SearchDescriptor {
     pub carried: &'static [&'static str],
     /// Whether the user chose the sources, with `input`.
     pub has_input: bool,
+    pub has_observe: bool,
     pub assumption: Option<Assumption>,
     /// The names of the function's other tests.
     pub siblings: &'static [&'static str],

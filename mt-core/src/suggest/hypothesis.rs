@@ -138,8 +138,12 @@ impl Hypothesis {
             is_useless: false,
         };
         let samples = hypothesis.samples(context, output);
-        let claims = Claim::all_for(&hypothesis.transform, signature, output, &samples).into_iter();
-        hypothesis.claims.extend(claims.map(|claim| ClaimStats {
+        let mut claims = Claim::all_for(&hypothesis.transform, signature, output, &samples);
+        // The characters of text must be asked for with `observe`, and an attribute has only one.
+        if output.is_text && context.descriptor.has_observe {
+            claims.retain(|claim| !claim.is_of_elements());
+        }
+        hypothesis.claims.extend(claims.into_iter().map(|claim| ClaimStats {
             claim,
             cases: 0,
             violations: 0,

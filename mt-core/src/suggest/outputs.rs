@@ -154,6 +154,7 @@ pub(super) struct OutputType {
     pub has_distance: bool,
     pub has_order: bool,
     pub is_collection: bool,
+    pub is_text: bool,
     pub is_tuple: bool,
     pub precision: Precision,
 }
@@ -175,6 +176,7 @@ impl<O> Abilities<O> {
             has_distance: self.distance.is_some(),
             has_order: self.order.is_some(),
             is_collection: !matches!(container, None | Some(Container::Optional)),
+            is_text: matches!(container, Some(Container::Text(_))),
             is_tuple: self.is_tuple,
             precision: match self.distance {
                 Some((_, has)) if has(output, Floats::Single) => Precision::Single,

@@ -37,6 +37,7 @@ pub fn search_descriptor(
         None => quote!(::core::option::Option::None),
     };
     let (path, has_input) = (path.as_deref().unwrap_or("mt_core"), test.keys.input.is_some());
+    let has_observe = test.keys.observe.is_some();
     let siblings = tests.iter().map(|sibling| sibling.name.to_string());
     let suffix = test.name.to_string().replacen("suggest", "", 1);
     quote! {
@@ -46,6 +47,7 @@ pub fn search_descriptor(
             arguments: &[#(#arguments),*],
             carried: &[#(#carried),*],
             has_input: #has_input,
+            has_observe: #has_observe,
             assumption: #assumption,
             siblings: &[#(#siblings),*],
             suffix: #suffix,

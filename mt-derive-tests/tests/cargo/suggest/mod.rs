@@ -184,6 +184,15 @@ fn a_type_of_the_users_own_gets_what_applies() {
 }
 
 #[test]
+fn the_characters_of_text_are_compared_only_through_an_observe_that_says_so() {
+    assert_eq!(
+        found("shout")["permute"],
+        "permute(), observe = |out| out.chars().collect::<Vec<_>>(), relation = same_elements()"
+    );
+    assert!(!page("encode").contains("same_elements"), "{}", page("encode"));
+}
+
+#[test]
 fn names_that_the_user_has_taken_are_avoided() {
     assert!(found("reverse")["reverse_char"].starts_with("mt_core::prelude::reverse()"));
     assert_eq!(found("trimmed")["idempotent_2"], "|_, #[output] out| out.to_string()");

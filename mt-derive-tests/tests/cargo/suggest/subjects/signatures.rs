@@ -73,3 +73,13 @@ pub fn norm((x, y): (f64, f64), squared: bool) -> [f64; 1] {
 pub fn extremes(xs: &[i64]) -> Option<(i64, i64)> {
     Some((*xs.iter().min()?, *xs.iter().max()?))
 }
+
+#[metamorphic(suggest, input = strings("abc ", 0..9))]
+pub fn shout(text: &str) -> String {
+    text.to_uppercase()
+}
+
+#[metamorphic(suggest, input = strings("abc ", 0..9), observe = |bytes| String::from_utf8(bytes).unwrap())]
+pub fn encode(text: &str) -> Vec<u8> {
+    text.into()
+}
