@@ -106,7 +106,7 @@ impl Choice {
     }
 
     /// The paths of the nodes that `wanted` accepts, in the order in which they were drawn.
-    pub fn paths(&self, wanted: impl Fn(&Choice) -> bool) -> Vec<Vec<usize>> {
+    pub fn paths(&self, wanted: &dyn Fn(&Choice) -> bool) -> Vec<Vec<usize>> {
         fn visit(
             node: &Choice,
             path: &mut Vec<usize>,
@@ -123,7 +123,7 @@ impl Choice {
             }
         }
         let mut found = Vec::new();
-        visit(self, &mut Vec::new(), &wanted, &mut found);
+        visit(self, &mut Vec::new(), wanted, &mut found);
         found
     }
 

@@ -29,30 +29,24 @@ struct Items {
 
 /// Removes runs of items from lists, and from loops that a drawn number counts.
 pub(super) fn delete_runs(shrinker: &mut Shrinker<'_>) {
-    shrinker.for_each(
-        |node| !node.children().is_empty(),
-        |shrinker, path| {
-            for items in removable(&shrinker.best, path) {
-                shrinker.by_halves(
-                    |case| items.len(case),
-                    |shrinker, run| {
-                        if !items.repeats_next(&shrinker.best, &run) {
-                            items.try_delete(shrinker, &[run]);
-                        }
-                    },
-                );
-            }
-        },
-    );
+    shrinker.for_each(|node| !node.children().is_empty(), &|shrinker, path| {
+        for items in removable(&shrinker.best, path) {
+            shrinker.by_halves(&|case| items.len(case), &|shrinker, run| {
+                if !items.repeats_next(&shrinker.best, &run) {
+                    items.try_delete(shrinker, &[run]);
+                }
+            });
+        }
+    });
 }
 
 /// Removes the same run from several lists, such as rows and their labels, or two equal strings.
 pub(super) fn delete_in_step(shrinker: &mut Shrinker<'_>) {
-    shrinker.for_each(has_spare, |shrinker, path| {
+    shrinker.for_each(has_spare, &|shrinker, path| {
         let len = |case: &Choice| case.at(path).map_or(0, |list| list.children().len());
         for from_end in [false, true] {
             let Some(list) = shrinker.best.at(path) else { return };
-            let mut peers = shrinker.best.paths(|other| {
+            let mut peers = shrinker.best.paths(&|other| {
                 has_spare(other)
                     && (other.resembles(list) || other.children().len() == list.children().len())
             });
@@ -60,8 +54,8 @@ pub(super) fn delete_in_step(shrinker: &mut Shrinker<'_>) {
             if peers.len() < 2 || peers[0] != path {
                 return;
             }
-            shrinker.by_halves(len, |shrinker, run| {
-                shrinker.attempt(|case| {
+            shrinker.by_halves(&len, &|shrinker, run| {
+                shrinker.attempt(&|case| {
                     for peer in &peers {
                         let items = case.at_mut(peer)?.children_mut()?;
                         let Some(rest) = items.len().checked_sub(run.end) else { continue };
@@ -76,28 +70,25 @@ pub(super) fn delete_in_step(shrinker: &mut Shrinker<'_>) {
 
 /// Removes what can go only together with another change.
 pub(super) fn delete_and_adjust(shrinker: &mut Shrinker<'_>) {
-    shrinker.for_each(
-        |node| node.children().len() > 1,
-        |shrinker, path| {
-            let Some(node) = shrinker.best.at(path) else { return };
-            let len = node.children().len();
-            let items = Items { parent: path.to_vec(), first: 0, stride: 1, counter: None };
-            let _ = match node {
-                Choice::List(..) if has_spare(node) => {
-                    (0..len).any(|index| delete_item(shrinker, &items, index, len))
-                }
-                // A loop that draws whether to go on has no counter, and loses a turn at a time.
-                Choice::Group(_) if len > MAX_STRIDE && !path.is_empty() => {
-                    (1..=MAX_STRIDE).any(|size| {
-                        (0..=len - size).any(|start| {
-                            shrinker.keeps(|case| items.delete(case, start..start + size))
-                        })
+    shrinker.for_each(|node| node.children().len() > 1, &|shrinker, path| {
+        let Some(node) = shrinker.best.at(path) else { return };
+        let len = node.children().len();
+        let items = Items { parent: path.to_vec(), first: 0, stride: 1, counter: None };
+        let _ = match node {
+            Choice::List(..) if has_spare(node) => {
+                (0..len).any(|index| delete_item(shrinker, &items, index, len))
+            }
+            // A loop that draws whether to go on has no counter, and loses a turn at a time.
+            Choice::Group(_) if len > MAX_STRIDE && !path.is_empty() => {
+                (1..=MAX_STRIDE).any(|size| {
+                    (0..=len - size).any(|start| {
+                        shrinker.keeps(&|case| items.delete(case, start..start + size))
                     })
-                }
-                _ => false,
-            };
-        },
-    );
+                })
+            }
+            _ => false,
+        };
+    });
 }
 
 /// Removes an item while a number elsewhere goes to its limit, or another item changes its kind, to
@@ -105,7 +96,7 @@ pub(super) fn delete_and_adjust(shrinker: &mut Shrinker<'_>) {
 pub(super) fn delete_and_compensate(shrinker: &mut Shrinker<'_>) {
     shrinker.for_each(
         |node| has_spare(node) && (2..=SHORT).contains(&node.children().len()),
-        |shrinker, path| {
+        &|shrinker, path| {
             let len = shrinker.best.at(path).map_or(0, |list| list.children().len());
             let mut others = Whole::all(&shrinker.best);
             others.retain(|other| match other.role {
@@ -121,7 +112,7 @@ pub(super) fn delete_and_compensate(shrinker: &mut Shrinker<'_>) {
                 };
                 values.into_iter().filter(|&value| value != other.value).any(|value| {
                     [0, len - 1].into_iter().any(|index| {
-                        shrinker.keeps(|case| {
+                        shrinker.keeps(&|case| {
                             other.set(case, value)?;
                             case.at_mut(path)?.children_mut()?.remove(index);
                             Some(())
@@ -142,9 +133,9 @@ fn delete_item(shrinker: &mut Shrinker<'_>, items: &Items, index: usize, len: us
         return false;
     }
     // Numbers that count or index the items, though their bounds do not show it.
-    let renumbered = shrinker.keeps(|case| {
+    let renumbered = shrinker.keeps(&|case| {
         items.delete(case, index..index + 1)?;
-        edit_nodes(case, &mut |node| {
+        edit_nodes(case, &|node| {
             if let Choice::Integer(integer @ Integer { role: Role::Number, .. }) = node
                 && (index as i128 + 1..=len as i128).contains(&integer.value)
             {
@@ -244,12 +235,12 @@ impl Items {
     /// Removes the runs in turn: first along with what seems to refer to them, and then alone.
     fn try_delete(&self, shrinker: &mut Shrinker<'_>, runs: &[Range<usize>]) -> bool {
         [true, false].into_iter().any(|with_references| {
-            shrinker.keeps(|case| {
+            shrinker.keeps(&|case| {
                 for run in runs {
                     let len = self.len(case);
                     self.delete(case, run.clone())?;
                     if with_references {
-                        edit_nodes(case, &mut |node| forget(node, len, run));
+                        edit_nodes(case, &|node| forget(node, len, run));
                     }
                 }
                 Some(())
@@ -300,7 +291,7 @@ fn forget(node: &mut Choice, len: usize, run: &Range<usize>) {
     }
 }
 
-fn edit_nodes(node: &mut Choice, edit: &mut impl FnMut(&mut Choice)) {
+fn edit_nodes(node: &mut Choice, edit: &dyn Fn(&mut Choice)) {
     edit(node);
     node.children_mut().into_iter().flatten().for_each(|child| edit_nodes(child, edit));
 }

@@ -12,31 +12,31 @@ const PLACES: u32 = 17;
 
 /// Cuts decimal places: from all floats at once, from equal ones together, and from each alone.
 pub(super) fn round(shrinker: &mut Shrinker<'_>) {
-    let all = shrinker.best.paths(is_rough);
+    let all = shrinker.best.paths(&is_rough);
     if all.len() > 1 {
         let _ = (0..3)
-            .any(|places| change(shrinker, &all, |value| to_places(value, places, f64::round)));
+            .any(|places| change(shrinker, &all, &|value| to_places(value, places, f64::round)));
     }
     for_equal_floats(shrinker, |shrinker, paths, float| {
         let special = [0.0, -0.0, 1.0, -1.0, f64::MAX, f64::MIN, f64::INFINITY, f64::NEG_INFINITY];
         let special = &special[..if float.value.is_finite() { 3 } else { special.len() }];
-        let _ = special.iter().any(|&value| change(shrinker, paths, |_| value))
+        let _ = special.iter().any(|&value| change(shrinker, paths, &|_| value))
             || (0..float.places().min(PLACES)).any(|places| {
                 [f64::trunc, away_from_zero]
                     .into_iter()
-                    .any(|cut| change(shrinker, paths, |value| to_places(value, places, cut)))
+                    .any(|cut| change(shrinker, paths, &|value| to_places(value, places, cut)))
             });
-        change(shrinker, paths, f64::abs);
+        change(shrinker, paths, &f64::abs);
     });
 }
 
 /// Lowers the floats that have to keep a fraction, or are too large to count in.
 pub(super) fn refine(shrinker: &mut Shrinker<'_>) {
-    let all = shrinker.best.paths(|node| matches!(node, Choice::Float(_)));
+    let all = shrinker.best.paths(&|node| matches!(node, Choice::Float(_)));
     shrinker.for_each(
         |node| matches!(node, Choice::Float(float) if float.value < 0.0),
-        |shrinker, path| {
-            change(shrinker, &[path.to_vec()], |_| -0.0);
+        &|shrinker, path| {
+            change(shrinker, &[path.to_vec()], &|_| -0.0);
         },
     );
     if let Some(first) = all
@@ -45,9 +45,9 @@ pub(super) fn refine(shrinker: &mut Shrinker<'_>) {
         .find(|float| float.value != 0.0)
     {
         // Moving all of them keeps their differences, and scaling them their ratios.
-        let _ = change(shrinker, &all, |value| value - first.value)
-            || change(shrinker, &all, |value| value - first.value.trunc())
-            || change(shrinker, &all, |value| value / first.value);
+        let _ = change(shrinker, &all, &|value| value - first.value)
+            || change(shrinker, &all, &|value| value - first.value.trunc())
+            || change(shrinker, &all, &|value| value / first.value);
     }
     for_equal_floats(shrinker, |shrinker, paths, Float { value, .. }| {
         let Some(float) = float_at(&shrinker.best, &paths[0]).filter(|_| value.is_finite()) else {
@@ -55,21 +55,24 @@ pub(super) fn refine(shrinker: &mut Shrinker<'_>) {
         };
         let scale = 10f64.powi(float.places() as i32);
         let signed = |size: f64| size.copysign(value);
-        if (1..=9).any(|tenths| change(shrinker, paths, |_| f64::from(tenths) / 10.0))
-            || change(shrinker, paths, |value| to_places(value.fract(), float.places(), f64::round))
+        if (1..=9).any(|tenths| change(shrinker, paths, &|_| f64::from(tenths) / 10.0))
+            || change(shrinker, paths, &|value| {
+                to_places(value.fract(), float.places(), f64::round)
+            })
         {
             return;
         }
         if value.abs() * scale < EXACT {
             let steps = (value.abs() * scale).round() as u128;
-            shrinker.least(steps, |case, steps| set(case, paths, |_| signed(steps as f64 / scale)));
+            shrinker
+                .least(steps, &|case, steps| set(case, paths, &|_| signed(steps as f64 / scale)));
         } else {
             // Fewer significant digits, and then the least size, since bits are ordered as sizes are.
             let shortened = |digits: usize| format!("{value:.digits$e}").parse().unwrap_or(value);
             let _ = (0..PLACES as usize)
-                .any(|digits| change(shrinker, paths, |_| shortened(digits)))
-                || shrinker.least(value.abs().to_bits().into(), |case, bits| {
-                    set(case, paths, |_| signed(f64::from_bits(bits as u64)))
+                .any(|digits| change(shrinker, paths, &|_| shortened(digits)))
+                || shrinker.least(value.abs().to_bits().into(), &|case, bits| {
+                    set(case, paths, &|_| signed(f64::from_bits(bits as u64)))
                 });
         }
     });
@@ -84,11 +87,8 @@ fn is_rough(node: &Choice) -> bool {
 }
 
 /// Visits each set of equal rough floats, and then each rough float alone.
-fn for_equal_floats(
-    shrinker: &mut Shrinker<'_>,
-    visit: impl Fn(&mut Shrinker<'_>, &[Path], Float),
-) {
-    let (best, mut paths) = (shrinker.best.clone(), shrinker.best.paths(is_rough));
+fn for_equal_floats(shrinker: &mut Shrinker<'_>, visit: fn(&mut Shrinker<'_>, &[Path], Float)) {
+    let (best, mut paths) = (shrinker.best.clone(), shrinker.best.paths(&is_rough));
     let bits = |path: &Path| float_at(&best, path).map(|float| float.value.to_bits());
     sort_by(&mut paths, &|a, b| bits(a).cmp(&bits(b)));
     let visit = |shrinker: &mut Shrinker<'_>, paths: &[Path]| {
@@ -99,7 +99,7 @@ fn for_equal_floats(
     for equal in paths.chunk_by(|a, b| bits(a) == bits(b)).filter(|equal| equal.len() > 1) {
         visit(shrinker, equal);
     }
-    shrinker.for_each(is_rough, |shrinker, path| visit(shrinker, &[path.to_vec()]));
+    shrinker.for_each(is_rough, &|shrinker, path| visit(shrinker, &[path.to_vec()]));
 }
 
 fn float_at(case: &Choice, path: &[usize]) -> Option<Float> {
@@ -109,11 +109,11 @@ fn float_at(case: &Choice, path: &[usize]) -> Option<Float> {
     }
 }
 
-fn change(shrinker: &mut Shrinker<'_>, paths: &[Path], change: impl Fn(f64) -> f64) -> bool {
-    shrinker.keeps(|case| set(case, paths, change))
+fn change(shrinker: &mut Shrinker<'_>, paths: &[Path], change: &dyn Fn(f64) -> f64) -> bool {
+    shrinker.keeps(&|case| set(case, paths, change))
 }
 
-fn set(case: &mut Choice, paths: &[Path], change: impl Fn(f64) -> f64) -> Option<()> {
+fn set(case: &mut Choice, paths: &[Path], change: &dyn Fn(f64) -> f64) -> Option<()> {
     for path in paths {
         let Choice::Float(float) = case.at_mut(path)? else { return None };
         float.value = float.domain.admit(change(float.value));

@@ -43,7 +43,7 @@ pub(super) fn compress(shrinker: &mut Shrinker<'_>) {
         let mut values: Vec<i128> = numbers.iter().map(|number| number.value).collect();
         sort_by(&mut values, &Ord::cmp);
         values.dedup();
-        shrinker.attempt(|case| {
+        shrinker.attempt(&|case| {
             for number in &numbers {
                 let rank = values.partition_point(|&value| value < number.value) as i128;
                 number.set(case, rank.clamp(number.min, number.max))?;
@@ -74,7 +74,7 @@ pub(super) fn lower_clusters(shrinker: &mut Shrinker<'_>) {
 }
 
 pub(super) fn lower_each(shrinker: &mut Shrinker<'_>) {
-    shrinker.for_each(Whole::can_fall, |shrinker, path| {
+    shrinker.for_each(Whole::can_fall, &|shrinker, path| {
         let number = Vec::from_iter(Whole::at(&shrinker.best, path));
         lower(shrinker, &number);
         try_other_side(shrinker, &number);
@@ -84,7 +84,7 @@ pub(super) fn lower_each(shrinker: &mut Shrinker<'_>) {
 /// Moves the numbers in step, as far as the one nearest to its origin can go.
 pub(super) fn lower(shrinker: &mut Shrinker<'_>, numbers: &[Whole]) -> bool {
     let Some(leader) = numbers.iter().min_by_key(|number| number.size()) else { return false };
-    shrinker.least(leader.size(), |case, size| {
+    shrinker.least(leader.size(), &|case, size| {
         numbers.iter().try_for_each(|number| {
             number.set(case, number.following(leader, leader.size() - size)?)
         })
@@ -103,7 +103,7 @@ fn try_other_side(shrinker: &mut Shrinker<'_>, equal: &[Whole]) {
 }
 
 fn set_all(shrinker: &mut Shrinker<'_>, numbers: &[Whole], value: i128) -> bool {
-    shrinker.keeps(|case| numbers.iter().try_for_each(|number| number.set(case, value)))
+    shrinker.keeps(&|case| numbers.iter().try_for_each(|number| number.set(case, value)))
 }
 
 /// Shifts, negates or divides all of the numbers at once.
@@ -113,7 +113,7 @@ pub(super) fn slide(shrinker: &mut Shrinker<'_>) {
     let alike: Vec<Whole> =
         all.into_iter().filter(|n| (n.min, n.max) == (first.min, first.max)).collect();
     let mut change = |change: &dyn Fn(i128) -> Option<i128>| {
-        shrinker.keeps(|case| {
+        shrinker.keeps(&|case| {
             alike.iter().try_for_each(|number| number.set(case, change(number.value)?))
         })
     };
@@ -164,9 +164,9 @@ fn jump_together(shrinker: &mut Shrinker<'_>, equal: &[Whole]) -> bool {
                 let value = number.following(number, (size / stride - strides) * stride)?;
                 equal.iter().try_for_each(|number| number.set(case, value))
             };
-            let periodic = shrinker.keeps(|case| set(case, size / stride - 1));
+            let periodic = shrinker.keeps(&|case| set(case, size / stride - 1));
             if periodic {
-                shrinker.least(size / stride - 1, set);
+                shrinker.least(size / stride - 1, &set);
             }
             periodic
         })

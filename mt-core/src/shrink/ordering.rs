@@ -12,8 +12,8 @@ const REACH: usize = 6;
 pub(super) fn sort(shrinker: &mut Shrinker<'_>) {
     shrinker.for_each(
         |node| matches!(node, Choice::List(items, _) if !items.is_sorted_by(|a, b| a.cmp_ranks(b).is_le())),
-        |shrinker, path| {
-            shrinker.attempt(|case| {
+        &|shrinker, path| {
+            shrinker.attempt(&|case| {
                 sort_by(case.at_mut(path)?.children_mut()?, &Choice::cmp_ranks);
                 Some(())
             });
@@ -23,14 +23,11 @@ pub(super) fn sort(shrinker: &mut Shrinker<'_>) {
 
 /// Exchanges two like parts of a value, where the later one is simpler.
 pub(super) fn swap(shrinker: &mut Shrinker<'_>) {
-    shrinker.for_each(
-        |node| node.children().len() > 1,
-        |shrinker, path| {
-            for (a, b) in inversions(&shrinker.best, path) {
-                shrinker.attempt(|case| swap_children(case, path, a, b));
-            }
-        },
-    );
+    shrinker.for_each(|node| node.children().len() > 1, &|shrinker, path| {
+        for (a, b) in inversions(&shrinker.best, path) {
+            shrinker.attempt(&|case| swap_children(case, path, a, b));
+        }
+    });
 }
 
 /// The pairs of like children of a node that are out of order: near each other, or with the last.
@@ -56,13 +53,13 @@ pub(super) fn swap_children(case: &mut Choice, path: &[usize], a: usize, b: usiz
 /// Moves items from a list to a later one like it: all of them, or else the last.
 pub(super) fn gather(shrinker: &mut Shrinker<'_>) {
     let is_list = |node: &Choice| matches!(node, Choice::List(..));
-    shrinker.for_each(has_spare, |shrinker, from| {
-        let mut later = shrinker.best.paths(is_list);
+    shrinker.for_each(has_spare, &|shrinker, from| {
+        let mut later = shrinker.best.paths(&is_list);
         later.retain(|to| to.len() == from.len() && **to > *from);
         let _ = later.iter().take(REACH).any(|to| {
             [usize::MAX, 1]
                 .into_iter()
-                .any(|most| shrinker.keeps(|case| move_items(case, from, to, most)))
+                .any(|most| shrinker.keeps(&|case| move_items(case, from, to, most)))
         });
     });
 }

@@ -24,9 +24,9 @@ pub(super) fn redistribute(shrinker: &mut Shrinker<'_>) {
         };
         // The sum may be one that wraps around the type's range.
         let size = giver.size();
-        shrinker.keeps(|case| give(case, size, true))
-            || (shrinker.keeps(|case| give(case, 1, false)) && {
-                shrinker.least(size - 1, |case, left| give(case, size - left, false));
+        shrinker.keeps(&|case| give(case, size, true))
+            || (shrinker.keeps(&|case| give(case, 1, false)) && {
+                shrinker.least(size - 1, &|case, left| give(case, size - left, false));
                 true
             })
     });
@@ -35,7 +35,7 @@ pub(super) fn redistribute(shrinker: &mut Shrinker<'_>) {
 /// Lowers two numbers by the same amount, or one while the other makes up for it.
 pub(super) fn lower_together(shrinker: &mut Shrinker<'_>) {
     for_each_pair(shrinker, |shrinker, first, second| {
-        let one_step = shrinker.keeps(|case| {
+        let one_step = shrinker.keeps(&|case| {
             first.set(case, first.following(first, 1)?)?;
             second.set(case, second.following(first, 1)?)
         });
@@ -55,7 +55,7 @@ pub(super) fn lower_together(shrinker: &mut Shrinker<'_>) {
         ]
         .into_iter()
         .any(|(lower, higher)| {
-            shrinker.keeps(|case| {
+            shrinker.keeps(&|case| {
                 first.set(case, lower?)?;
                 second.set(case, higher?)
             })
@@ -66,7 +66,7 @@ pub(super) fn lower_together(shrinker: &mut Shrinker<'_>) {
 /// Offers `improve` each number that could be lower, with those that follow it, until it succeeds.
 fn for_each_pair(
     shrinker: &mut Shrinker<'_>,
-    improve: impl Fn(&mut Shrinker<'_>, &Whole, &Whole) -> bool,
+    improve: fn(&mut Shrinker<'_>, &Whole, &Whole) -> bool,
 ) {
     let mut numbers = of_role(&shrinker.best, Role::Number);
     let mut index = 0;

@@ -12,13 +12,13 @@ const SHORT: usize = 4;
 
 /// Sends moved items back to their places, and then tries to make do with a single, late swap.
 pub(super) fn untangle(shrinker: &mut Shrinker<'_>) {
-    shrinker.for_each(is_shuffled, |shrinker, path| {
+    shrinker.for_each(is_shuffled, &|shrinker, path| {
         let moved_count = |case: &Choice| moved(order_at(case, path)).len();
-        shrinker.by_halves(moved_count, |shrinker, run| {
-            shrinker.attempt(|case| {
+        shrinker.by_halves(&moved_count, &|shrinker, run| {
+            shrinker.attempt(&|case| {
                 let order = order_mut(case, path)?;
                 let moved = moved(order);
-                restore(order, moved.get(run)?);
+                restore(order, moved.get(run.clone())?);
                 Some(())
             });
         });
@@ -27,7 +27,7 @@ pub(super) fn untangle(shrinker: &mut Shrinker<'_>) {
         if (3..=FEW).contains(&tangled.len()) {
             let mut swaps =
                 tangled.iter().rev().flat_map(|&a| tangled.iter().map(move |&b| (a, b)));
-            let _ = swaps.any(|(a, b)| a < b && shrinker.keeps(|case| set_swap(case, path, a, b)));
+            let _ = swaps.any(|(a, b)| a < b && shrinker.keeps(&|case| set_swap(case, path, a, b)));
         }
         move_swap(shrinker, path);
     });
@@ -47,7 +47,7 @@ fn move_swap(shrinker: &mut Shrinker<'_>, path: &[usize]) {
         let order = order_at(&shrinker.best, path);
         let [a, b] = moved(order)[..] else { return };
         let now = [a, b, order.len() - 1];
-        shrinker.least(distance(now) as u128, |case, left| {
+        shrinker.least(distance(now) as u128, &|case, left| {
             let (a, b) = swap(now, left as usize);
             set_swap(case, path, a, b)
         });
@@ -56,11 +56,11 @@ fn move_swap(shrinker: &mut Shrinker<'_>, path: &[usize]) {
 
 /// Reorders the items that a permutation seems to shuffle, and changes the permutation to match.
 pub(super) fn reorder_source(shrinker: &mut Shrinker<'_>) {
-    shrinker.for_each(is_shuffled, |shrinker, path| {
+    shrinker.for_each(is_shuffled, &|shrinker, path| {
         let order = order_at(&shrinker.best, path).to_vec();
         let _ = sources(&shrinker.best, path).iter().any(|source| {
             // The source and the follow-up change places.
-            let traded = shrinker.keeps(|case| {
+            let traded = shrinker.keeps(&|case| {
                 let items = case.at_mut(source)?.children_mut()?;
                 *items = order.iter().map(|&from| items[from].clone()).collect();
                 *order_mut(case, path)? = inverse(&order);
@@ -70,7 +70,7 @@ pub(super) fn reorder_source(shrinker: &mut Shrinker<'_>) {
             traded
                 || inversions(&shrinker.best, source).into_iter().any(|(a, b)| {
                     [false, true].into_iter().any(|in_follow_up_too| {
-                        shrinker.keeps(|case| {
+                        shrinker.keeps(&|case| {
                             swap_children(case, source, a, b)?;
                             let order = order_mut(case, path)?;
                             order
@@ -93,12 +93,12 @@ pub(super) fn merge_source(shrinker: &mut Shrinker<'_>) {
     let is_short = |node: &Choice| {
         is_shuffled(node) && matches!(node, Choice::Permutation(order) if order.len() <= SHORT)
     };
-    shrinker.for_each(is_short, |shrinker, path| {
+    shrinker.for_each(is_short, &|shrinker, path| {
         let len = order_at(&shrinker.best, path).len();
         let swaps = || (0..len).rev().flat_map(|a| (a + 1..len).map(move |b| (a, b)));
         let _ = sources(&shrinker.best, path).iter().any(|source| {
             (1..len).flat_map(|item| swaps().map(move |swap| (item, swap))).any(|(item, (a, b))| {
-                shrinker.keeps(|case| {
+                shrinker.keeps(&|case| {
                     let items = case
                         .at_mut(source)?
                         .children_mut()
@@ -114,7 +114,7 @@ pub(super) fn merge_source(shrinker: &mut Shrinker<'_>) {
 /// The nodes that the permutation at `path` may be shuffling.
 fn sources(case: &Choice, path: &[usize]) -> Vec<Path> {
     let len = order_at(case, path).len();
-    let mut sources = case.paths(|node| node.children().len() == len);
+    let mut sources = case.paths(&|node| node.children().len() == len);
     sources.retain(|source| !path.starts_with(source));
     sources
 }

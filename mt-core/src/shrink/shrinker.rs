@@ -1,4 +1,6 @@
 //! The best failing case so far, and the searches that every pass uses to better it.
+//!
+//! The passes' many closures are taken as `&dyn Fn`, so that the code around them is compiled once.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -35,6 +37,12 @@ pub(super) enum Attempt {
 
 pub(super) type Path = Vec<usize>;
 
+/// Changes a case, or returns `None` if it does not apply.
+type Edit<'a> = &'a dyn Fn(&mut Choice) -> Option<()>;
+
+/// An [`Edit`] that sets something in the case to an amount.
+type SetAmount<'a> = &'a dyn Fn(&mut Choice, u128) -> Option<()>;
+
 pub(super) struct Shrinker<'a> {
     pub best: Choice,
     pub calls: u64,
@@ -66,14 +74,8 @@ impl<'a> Shrinker<'a> {
         self.spent
     }
 
-    /// Edits a copy of the best case and runs it. An edit that does not apply returns `None`.
-    pub fn attempt(&mut self, edit: impl FnOnce(&mut Choice) -> Option<()>) -> Attempt {
-        let mut edit = Some(edit);
-        self.attempt_with(&mut |case| edit.take()?(case))
-    }
-
-    /// Behind `dyn`, so that it is compiled once and not for each of some fifty edits.
-    fn attempt_with(&mut self, edit: &mut dyn FnMut(&mut Choice) -> Option<()>) -> Attempt {
+    /// Edits a copy of the best case and runs it.
+    pub fn attempt(&mut self, edit: Edit<'_>) -> Attempt {
         self.spent = self.spent
             || self.calls >= self.limit.calls
             || self.started.elapsed() >= self.limit.time;
@@ -103,17 +105,13 @@ impl<'a> Shrinker<'a> {
         attempt
     }
 
-    pub fn keeps(&mut self, edit: impl FnOnce(&mut Choice) -> Option<()>) -> bool {
+    pub fn keeps(&mut self, edit: Edit<'_>) -> bool {
         self.attempt(edit) == Attempt::Kept
     }
 
     /// Visits each wanted node in order. After an improvement it finds the nodes anew, and goes on
     /// behind the one that it just visited.
-    pub fn for_each(
-        &mut self,
-        wanted: impl Fn(&Choice) -> bool,
-        mut visit: impl FnMut(&mut Self, &[usize]),
-    ) {
+    pub fn for_each(&mut self, wanted: fn(&Choice) -> bool, visit: &dyn Fn(&mut Self, &[usize])) {
         let mut paths = self.best.paths(&wanted);
         let mut next = 0;
         while next < paths.len() && !self.spent {
@@ -129,13 +127,13 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Searches below `current` for the least amount that `edit` can set and still fail.
-    pub fn least(&mut self, current: u128, edit: impl Fn(&mut Choice, u128) -> Option<()>) -> bool {
+    pub fn least(&mut self, current: u128, edit: SetAmount<'_>) -> bool {
         let (mut low, mut high) = (0, current);
 
         // Most minima are small, so climb from below in ever longer strides.
         let mut amount = 0;
         while amount < high {
-            match self.first_to_run(amount..high, &edit) {
+            match self.first_to_run(&mut (amount..high), edit) {
                 Some((kept, true)) => high = kept,
                 _ => low = amount + 1,
             }
@@ -143,7 +141,7 @@ impl<'a> Shrinker<'a> {
         }
         // An amount that is least already should cost one more call, not a bisection.
         if high == current {
-            match self.first_to_run((low..high).rev(), &edit) {
+            match self.first_to_run(&mut (low..high).rev(), edit) {
                 Some((kept, true)) => high = kept,
                 Some(_) => return false,
                 None => {}
@@ -151,7 +149,7 @@ impl<'a> Shrinker<'a> {
         }
         while low < high && !self.spent {
             let middle = midpoint(low, high);
-            match self.first_to_run(middle..high, &edit) {
+            match self.first_to_run(&mut (middle..high), edit) {
                 Some((kept, true)) => high = kept,
                 Some((refused, _)) => low = refused + 1,
                 None => low = middle + 1,
@@ -164,21 +162,24 @@ impl<'a> Shrinker<'a> {
     /// about the amounts around it, so it must not steer a search.
     fn first_to_run(
         &mut self,
-        amounts: impl Iterator<Item = u128>,
-        edit: impl Fn(&mut Choice, u128) -> Option<()>,
+        amounts: &mut dyn Iterator<Item = u128>,
+        edit: SetAmount<'_>,
     ) -> Option<(u128, bool)> {
-        amounts.take(SKIP_REACH).find_map(|amount| match self.attempt(|case| edit(case, amount)) {
-            Attempt::Skipped(_) => None,
-            attempt => Some((amount, attempt == Attempt::Kept)),
-        })
+        for amount in amounts.take(SKIP_REACH) {
+            match self.attempt(&|case| edit(case, amount)) {
+                Attempt::Skipped(_) => {}
+                attempt => return Some((amount, attempt == Attempt::Kept)),
+            }
+        }
+        None
     }
 
     /// Offers `apply` ever shorter runs of `0..len(best)`: the whole, its halves, and so on down to
     /// single positions. Later runs come first, so that removing one leaves the rest in place.
     pub fn by_halves(
         &mut self,
-        len: impl Fn(&Choice) -> usize,
-        mut apply: impl FnMut(&mut Self, Range<usize>),
+        len: &dyn Fn(&Choice) -> usize,
+        apply: &dyn Fn(&mut Self, Range<usize>),
     ) {
         let mut size = len(&self.best);
         while size > 0 {

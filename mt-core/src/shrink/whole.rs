@@ -23,7 +23,7 @@ impl Whole {
     }
 
     pub fn all(case: &Choice) -> Vec<Self> {
-        case.paths(|node| parts(node).is_some())
+        case.paths(&|node| parts(node).is_some())
             .iter()
             .filter_map(|path| Self::at(case, path))
             .collect()
