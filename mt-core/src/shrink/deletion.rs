@@ -74,21 +74,31 @@ pub(super) fn delete_and_adjust(shrinker: &mut Shrinker<'_>) {
         let Some(node) = shrinker.best.at(path) else { return };
         let len = node.children().len();
         let items = Items { parent: path.to_vec(), first: 0, stride: 1, counter: None };
-        let _ = match node {
+        match node {
             Choice::List(..) if has_spare(node) => {
-                (0..len).any(|index| delete_item(shrinker, &items, index, len))
+                for index in 0..len {
+                    if delete_item(shrinker, &items, index, len) {
+                        return;
+                    }
+                }
             }
-            // A loop that draws whether to go on has no counter, and loses a turn at a time.
             Choice::Group(_) if len > MAX_STRIDE && !path.is_empty() => {
-                (1..=MAX_STRIDE).any(|size| {
-                    (0..=len - size).any(|start| {
-                        shrinker.keeps(&|case| items.delete(case, start..start + size))
-                    })
-                })
+                delete_turn(shrinker, &items, len)
             }
-            _ => false,
-        };
+            _ => {}
+        }
     });
+}
+
+/// A loop that draws whether to go on has no counter, and loses a turn at a time.
+fn delete_turn(shrinker: &mut Shrinker<'_>, items: &Items, len: usize) {
+    for size in 1..=MAX_STRIDE {
+        for start in 0..=len - size {
+            if shrinker.keeps(&|case| items.delete(case, start..start + size)) {
+                return;
+            }
+        }
+    }
 }
 
 /// Removes an item while a number elsewhere goes to its limit, or another item changes its kind, to
@@ -98,28 +108,34 @@ pub(super) fn delete_and_compensate(shrinker: &mut Shrinker<'_>) {
         |node| has_spare(node) && (2..=SHORT).contains(&node.children().len()),
         &|shrinker, path| {
             let len = shrinker.best.at(path).map_or(0, |list| list.children().len());
-            let mut others = Whole::all(&shrinker.best);
-            others.retain(|other| match other.role {
+            let mut others = Whole::all(&shrinker.best, &|other| match other.role {
                 Role::Number => !other.path.starts_with(path),
                 Role::Pick => other.path.starts_with(path) && other.max < FEW_KINDS,
                 Role::Char => false,
             });
-            let _ = others.iter().take(2 * COUNTERS).any(|other| {
+            others.truncate(2 * COUNTERS);
+            for other in &others {
                 let values = if other.role == Role::Pick {
                     Vec::from_iter(0..=other.max)
                 } else {
                     vec![other.max, other.min]
                 };
-                values.into_iter().filter(|&value| value != other.value).any(|value| {
-                    [0, len - 1].into_iter().any(|index| {
-                        shrinker.keeps(&|case| {
-                            other.set(case, value)?;
-                            case.at_mut(path)?.children_mut()?.remove(index);
-                            Some(())
-                        })
-                    })
-                })
-            });
+                for &value in &values {
+                    if value == other.value {
+                        continue;
+                    }
+                    let without = |case: &mut Choice, index| {
+                        other.set(case, value)?;
+                        case.at_mut(path)?.children_mut()?.remove(index);
+                        Some(())
+                    };
+                    if shrinker.keeps(&|case| without(case, 0))
+                        || shrinker.keeps(&|case| without(case, len - 1))
+                    {
+                        return;
+                    }
+                }
+            }
         },
     );
 }
@@ -144,11 +160,17 @@ fn delete_item(shrinker: &mut Shrinker<'_>, items: &Items, index: usize, len: us
         });
         Some(())
     });
+    if renumbered {
+        return true;
+    }
     // Items that fail or pass as a pair, such as brackets, or an action and its undoing.
-    let mut partners = (index + 1..len)
-        .filter(|&other| len <= SHORT || other == index + 1 || other == len - 1 - index);
-    renumbered
-        || partners.any(|other| items.try_delete(shrinker, &[other..other + 1, index..index + 1]))
+    for other in index + 1..len {
+        let is_partner = len <= SHORT || other == index + 1 || other == len - 1 - index;
+        if is_partner && items.try_delete(shrinker, &[other..other + 1, index..index + 1]) {
+            return true;
+        }
+    }
+    false
 }
 
 /// The ways in which the node at `path` holds removable items.
@@ -161,32 +183,48 @@ fn removable(case: &Choice, path: &[usize]) -> Vec<Items> {
         Some(Choice::List(children, lengths)) if lengths.min == lengths.max => {
             let counters = numbers_before(case, path);
             let exact = counters.iter().find(|(_, value)| *value == children.len() as i128);
-            exact
-                .or(counters.first())
-                .map(|(counter, _)| items(0, 1, Some(counter.clone())))
-                .into_iter()
-                .collect()
+            match exact.or(counters.first()) {
+                Some((counter, _)) => vec![items(0, 1, Some(counter.clone()))],
+                None => Vec::new(),
+            }
         }
         Some(Choice::Group(parts)) if !path.is_empty() => {
-            let inside = parts.iter().enumerate().take(COUNTERS).filter_map(|(index, part)| {
-                Some((index + 1, [path, &[index]].concat(), count(part)?))
-            });
-            let before =
-                numbers_before(case, path).into_iter().map(|(counter, value)| (0, counter, value));
-            let loops = inside.chain(before).filter_map(|(first, counter, turns)| {
-                let (rest, turns) = (&parts[first..], usize::try_from(turns).ok()?);
-                let stride = (1..=MAX_STRIDE).rev().find(|stride| {
-                    let looped = turns.checked_mul(*stride).and_then(|len| rest.get(..len));
-                    looped.is_some_and(|looped| {
-                        looped.iter().zip(&looped[*stride..]).all(|(a, b)| a.resembles(b))
-                    })
-                })?;
-                Some(items(first, stride, Some(counter)))
-            });
-            loops.collect()
+            let mut loops = Vec::new();
+            let mut consider = |first: usize, counter: Path, turns: i128| {
+                if let Some(stride) = stride_of_loop(&parts[first..], turns) {
+                    loops.push(items(first, stride, Some(counter)));
+                }
+            };
+            for (index, part) in parts.iter().enumerate().take(COUNTERS) {
+                if let Some(turns) = count(part) {
+                    consider(index + 1, child(path, index), turns);
+                }
+            }
+            for (counter, turns) in numbers_before(case, path) {
+                consider(0, counter, turns);
+            }
+            loops
         }
         _ => Vec::new(),
     }
+}
+
+/// How many choices each turn draws, if `parts` starts with that many `turns` of a loop.
+fn stride_of_loop(parts: &[Choice], turns: i128) -> Option<usize> {
+    let turns = usize::try_from(turns).ok()?;
+    for stride in (1..=MAX_STRIDE).rev() {
+        let len = turns.saturating_mul(stride);
+        if len <= parts.len() && (stride..len).all(|at| parts[at - stride].resembles(&parts[at])) {
+            return Some(stride);
+        }
+    }
+    None
+}
+
+fn child(parent: &[usize], index: usize) -> Path {
+    let mut path = parent.to_vec();
+    path.push(index);
+    path
 }
 
 /// The value of a number that could be the count of something, and could be lower.
@@ -201,13 +239,17 @@ fn count(node: &Choice) -> Option<i128> {
 
 /// The counts among the earlier siblings of `path` and of its ancestors, nearest first.
 fn numbers_before(case: &Choice, path: &[usize]) -> Vec<(Path, i128)> {
-    let earlier = (0..path.len()).rev().flat_map(|depth| {
-        (0..path[depth]).rev().take(COUNTERS).map(move |index| [&path[..depth], &[index]].concat())
-    });
-    earlier
-        .filter_map(|path| count(case.at(&path)?).map(|value| (path, value)))
-        .take(COUNTERS)
-        .collect()
+    let mut numbers = Vec::new();
+    for depth in (0..path.len()).rev() {
+        for index in (path[depth].saturating_sub(COUNTERS)..path[depth]).rev() {
+            let sibling = child(&path[..depth], index);
+            if let Some(value) = case.at(&sibling).and_then(count) {
+                numbers.push((sibling, value));
+            }
+        }
+    }
+    numbers.truncate(COUNTERS);
+    numbers
 }
 
 impl Items {
@@ -234,18 +276,17 @@ impl Items {
 
     /// Removes the runs in turn: first along with what seems to refer to them, and then alone.
     fn try_delete(&self, shrinker: &mut Shrinker<'_>, runs: &[Range<usize>]) -> bool {
-        [true, false].into_iter().any(|with_references| {
-            shrinker.keeps(&|case| {
-                for run in runs {
-                    let len = self.len(case);
-                    self.delete(case, run.clone())?;
-                    if with_references {
-                        edit_nodes(case, &|node| forget(node, len, run));
-                    }
+        let delete = |case: &mut Choice, with_references: bool| {
+            for run in runs {
+                let len = self.len(case);
+                self.delete(case, run.clone())?;
+                if with_references {
+                    edit_nodes(case, &|node| forget(node, len, run));
                 }
-                Some(())
-            })
-        })
+            }
+            Some(())
+        };
+        shrinker.keeps(&|case| delete(case, true)) || shrinker.keeps(&|case| delete(case, false))
     }
 
     fn delete(&self, case: &mut Choice, run: Range<usize>) -> Option<()> {
@@ -293,5 +334,7 @@ fn forget(node: &mut Choice, len: usize, run: &Range<usize>) {
 
 fn edit_nodes(node: &mut Choice, edit: &dyn Fn(&mut Choice)) {
     edit(node);
-    node.children_mut().into_iter().flatten().for_each(|child| edit_nodes(child, edit));
+    if let Some(children) = node.children_mut() {
+        children.iter_mut().for_each(|child| edit_nodes(child, edit));
+    }
 }

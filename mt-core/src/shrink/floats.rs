@@ -14,18 +14,24 @@ const PLACES: u32 = 17;
 pub(super) fn round(shrinker: &mut Shrinker<'_>) {
     let all = shrinker.best.paths(&is_rough);
     if all.len() > 1 {
-        let _ = (0..3)
-            .any(|places| change(shrinker, &all, &|value| to_places(value, places, f64::round)));
+        for places in 0..3 {
+            if change(shrinker, &all, &|value| to_places(value, places, f64::round)) {
+                break;
+            }
+        }
     }
     for_equal_floats(shrinker, |shrinker, paths, float| {
         let special = [0.0, -0.0, 1.0, -1.0, f64::MAX, f64::MIN, f64::INFINITY, f64::NEG_INFINITY];
         let special = &special[..if float.value.is_finite() { 3 } else { special.len() }];
-        let _ = special.iter().any(|&value| change(shrinker, paths, &|_| value))
-            || (0..float.places().min(PLACES)).any(|places| {
-                [f64::trunc, away_from_zero]
-                    .into_iter()
-                    .any(|cut| change(shrinker, paths, &|value| to_places(value, places, cut)))
-            });
+        if !special.iter().any(|&value| change(shrinker, paths, &|_| value)) {
+            for places in 0..float.places().min(PLACES) {
+                let mut cuts =
+                    |cut| change(shrinker, paths, &|value| to_places(value, places, cut));
+                if cuts(f64::trunc) || cuts(away_from_zero) {
+                    break;
+                }
+            }
+        }
         change(shrinker, paths, &f64::abs);
     });
 }
@@ -41,8 +47,7 @@ pub(super) fn refine(shrinker: &mut Shrinker<'_>) {
     );
     if let Some(first) = all
         .iter()
-        .filter_map(|path| float_at(&shrinker.best, path))
-        .find(|float| float.value != 0.0)
+        .find_map(|path| float_at(&shrinker.best, path).filter(|float| float.value != 0.0))
     {
         // Moving all of them keeps their differences, and scaling them their ratios.
         let _ = change(shrinker, &all, &|value| value - first.value)
@@ -96,8 +101,10 @@ fn for_equal_floats(shrinker: &mut Shrinker<'_>, visit: fn(&mut Shrinker<'_>, &[
             visit(shrinker, paths, float);
         }
     };
-    for equal in paths.chunk_by(|a, b| bits(a) == bits(b)).filter(|equal| equal.len() > 1) {
-        visit(shrinker, equal);
+    for equal in paths.chunk_by(|a, b| bits(a) == bits(b)) {
+        if equal.len() > 1 {
+            visit(shrinker, equal);
+        }
     }
     shrinker.for_each(is_rough, &|shrinker, path| visit(shrinker, &[path.to_vec()]));
 }

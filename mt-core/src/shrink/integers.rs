@@ -1,5 +1,7 @@
 //! Passes that bring whole numbers closer to zero.
 
+use std::cmp::Ordering;
+
 use super::shrinker::Shrinker;
 use super::whole::Whole;
 use crate::choices::{Choice, Role, chars};
@@ -58,13 +60,13 @@ pub(super) fn lower_clusters(shrinker: &mut Shrinker<'_>) {
     for (role, gap) in
         [(Role::Number, CLUSTER_GAP), (Role::Number, 0), (Role::Char, 0), (Role::Pick, 0)]
     {
-        let mut numbers = of_role(&shrinker.best, role);
-        numbers.retain(|number| number.size() > gap);
-        sort_by(&mut numbers, &|a, b| a.value.cmp(&b.value));
-        for cluster in numbers
-            .chunk_by(|a, b| a.value.abs_diff(b.value) <= gap)
-            .filter(|cluster| cluster.len() > 1)
-        {
+        let mut numbers =
+            Whole::all(&shrinker.best, &|number| number.role == role && number.size() > gap);
+        sort_by(&mut numbers, &by_value);
+        for cluster in numbers.chunk_by(|a, b| a.value.abs_diff(b.value) <= gap) {
+            if cluster.len() == 1 {
+                continue;
+            }
             lower(shrinker, cluster);
             if gap == 0 {
                 try_other_side(shrinker, cluster);
@@ -75,9 +77,9 @@ pub(super) fn lower_clusters(shrinker: &mut Shrinker<'_>) {
 
 pub(super) fn lower_each(shrinker: &mut Shrinker<'_>) {
     shrinker.for_each(Whole::can_fall, &|shrinker, path| {
-        let number = Vec::from_iter(Whole::at(&shrinker.best, path));
-        lower(shrinker, &number);
-        try_other_side(shrinker, &number);
+        let number = Whole::at(&shrinker.best, path);
+        lower(shrinker, number.as_slice());
+        try_other_side(shrinker, number.as_slice());
     });
 }
 
@@ -85,9 +87,7 @@ pub(super) fn lower_each(shrinker: &mut Shrinker<'_>) {
 pub(super) fn lower(shrinker: &mut Shrinker<'_>, numbers: &[Whole]) -> bool {
     let Some(leader) = numbers.iter().min_by_key(|number| number.size()) else { return false };
     shrinker.least(leader.size(), &|case, size| {
-        numbers.iter().try_for_each(|number| {
-            number.set(case, number.following(leader, leader.size() - size)?)
-        })
+        write(case, numbers, &|number| number.following(leader, leader.size() - size))
     })
 }
 
@@ -103,19 +103,25 @@ fn try_other_side(shrinker: &mut Shrinker<'_>, equal: &[Whole]) {
 }
 
 fn set_all(shrinker: &mut Shrinker<'_>, numbers: &[Whole], value: i128) -> bool {
-    shrinker.keeps(&|case| numbers.iter().try_for_each(|number| number.set(case, value)))
+    shrinker.keeps(&|case| write(case, numbers, &|_| Some(value)))
+}
+
+/// Gives each of the numbers its new value, unless one has none within its bounds.
+fn write(
+    case: &mut Choice,
+    numbers: &[Whole],
+    value_of: &dyn Fn(&Whole) -> Option<i128>,
+) -> Option<()> {
+    numbers.iter().try_for_each(|number| number.set(case, value_of(number)?))
 }
 
 /// Shifts, negates or divides all of the numbers at once.
 pub(super) fn slide(shrinker: &mut Shrinker<'_>) {
-    let all = of_role(&shrinker.best, Role::Number);
-    let Some(first) = all.iter().find(|number| number.size() > 0).cloned() else { return };
-    let alike: Vec<Whole> =
-        all.into_iter().filter(|n| (n.min, n.max) == (first.min, first.max)).collect();
+    let mut alike = of_role(&shrinker.best, Role::Number);
+    let Some(first) = alike.iter().find(|number| number.size() > 0).cloned() else { return };
+    alike.retain(|number| (number.min, number.max) == (first.min, first.max));
     let mut change = |change: &dyn Fn(i128) -> Option<i128>| {
-        shrinker.keeps(&|case| {
-            alike.iter().try_for_each(|number| number.set(case, change(number.value)?))
-        })
+        shrinker.keeps(&|case| write(case, &alike, &|number| change(number.value)))
     };
     let _ = change(&|value| value.checked_sub(alike[0].value - first.origin()))
         || change(&i128::checked_neg)
@@ -125,55 +131,77 @@ pub(super) fn slide(shrinker: &mut Shrinker<'_>) {
 
 /// Looks for lower values of a number beyond the passing ones that stop a bisection.
 pub(super) fn jump(shrinker: &mut Shrinker<'_>) {
-    let mut numbers = Whole::all(&shrinker.best);
-    numbers.retain(|number| number.size() > 0);
-    sort_by(&mut numbers, &|a, b| a.value.cmp(&b.value));
-    let equal = numbers
-        .chunk_by(|a, b| (a.value, a.role) == (b.value, b.role))
-        .filter(|equal| equal.len() > 1);
-    let _ = equal.chain(numbers.chunks(1)).any(|numbers| jump_together(shrinker, numbers));
+    let mut numbers = Whole::all(&shrinker.best, &|number| number.size() > 0);
+    sort_by(&mut numbers, &by_value);
+    for equal in numbers.chunk_by(|a, b| (a.value, a.role) == (b.value, b.role)) {
+        if equal.len() > 1 && jump_together(shrinker, equal) {
+            return;
+        }
+    }
+    for alone in numbers.chunks(1) {
+        if jump_together(shrinker, alone) {
+            return;
+        }
+    }
 }
 
 fn jump_together(shrinker: &mut Shrinker<'_>, equal: &[Whole]) -> bool {
     let number = &equal[0];
+    jump_targets(number).iter().any(|&value| set_all(shrinker, equal, value))
+        || (number.role == Role::Number
+            && STRIDES.iter().any(|&stride| lower_by_strides(shrinker, equal, stride)))
+}
+
+/// The values that are worth a try in place of `number`, in order.
+fn jump_targets(number: &Whole) -> Vec<i128> {
     let (origin, size) = (number.origin(), number.size());
-    let mut values: Vec<i128> = (1..=NEAR)
-        .flat_map(|step| [origin.saturating_add(step), origin.saturating_sub(step)])
-        .collect();
+    let mut values = Vec::new();
+    for step in 1..=NEAR {
+        values.push(origin.saturating_add(step));
+        values.push(origin.saturating_sub(step));
+    }
     if number.role == Role::Char {
         // Few characters are simple enough to be worth a search; those below `PRINTABLE` all are.
-        values.extend(
-            (NEAR as u32..chars::PRINTABLE).chain(PLAIN.map(chars::position)).map(i128::from),
-        );
+        values.extend(NEAR..chars::PRINTABLE.into());
+        for &plain in &PLAIN {
+            values.push(chars::position(plain).into());
+        }
     } else {
         // The low digits alone, the high digits alone, and the value with one bit cleared.
-        let powers = std::iter::successors(Some(10u128), |power| power.checked_mul(10))
-            .take_while(|&power| power <= size);
-        let digits = powers.flat_map(|power| [size % power, size / power, size - size % power]);
-        let bits = (0..128).rev().map(|bit| size & !(1 << bit)).chain([size / 2]);
-        values
-            .extend(digits.chain(bits).filter_map(|lower| number.following(number, size - lower)));
+        let mut add = |lower: u128| values.extend(number.following(number, size - lower));
+        for digits in 1..=size.ilog10() {
+            let power = 10u128.pow(digits);
+            add(size % power);
+            add(size / power);
+            add(size - size % power);
+        }
+        for bit in (0..u128::BITS).rev() {
+            add(size & !(1 << bit));
+        }
+        add(size / 2);
     }
     values.retain(|value| value.abs_diff(origin) <= size && *value != number.value);
-    if values.into_iter().any(|value| set_all(shrinker, equal, value)) {
-        return true;
+    values
+}
+
+/// Lowers equal numbers by multiples of `stride`, if the case still fails one stride lower.
+fn lower_by_strides(shrinker: &mut Shrinker<'_>, equal: &[Whole], stride: u128) -> bool {
+    let number = &equal[0];
+    let strides = number.size() / stride;
+    let set = |case: &mut Choice, left: u128| {
+        write(case, equal, &|_| number.following(number, (strides - left) * stride))
+    };
+    let periodic = stride < number.size() && shrinker.keeps(&|case| set(case, strides - 1));
+    if periodic {
+        shrinker.least(strides - 1, &set);
     }
-    number.role == Role::Number
-        && STRIDES.into_iter().filter(|&stride| stride < size).any(|stride| {
-            let set = |case: &mut Choice, strides: u128| {
-                let value = number.following(number, (size / stride - strides) * stride)?;
-                equal.iter().try_for_each(|number| number.set(case, value))
-            };
-            let periodic = shrinker.keeps(&|case| set(case, size / stride - 1));
-            if periodic {
-                shrinker.least(size / stride - 1, &set);
-            }
-            periodic
-        })
+    periodic
 }
 
 pub(super) fn of_role(case: &Choice, role: Role) -> Vec<Whole> {
-    let mut numbers = Whole::all(case);
-    numbers.retain(|number| number.role == role);
-    numbers
+    Whole::all(case, &|number| number.role == role)
+}
+
+fn by_value(a: &Whole, b: &Whole) -> Ordering {
+    a.value.cmp(&b.value)
 }

@@ -34,13 +34,19 @@ pub(super) fn swap(shrinker: &mut Shrinker<'_>) {
 pub(super) fn inversions(case: &Choice, path: &[usize]) -> Vec<(usize, usize)> {
     let children = case.at(path).map_or(&[][..], Choice::children);
     let last = children.len().saturating_sub(1);
-    let pairs = (0..last)
-        .flat_map(|a| [last].into_iter().chain((a + 1..last).take(REACH)).map(move |b| (a, b)));
+    let mut pairs = Vec::new();
+    let mut consider = |a: usize, b: usize| {
+        if children[a].resembles(&children[b]) && children[a].cmp_ranks(&children[b]).is_gt() {
+            pairs.push((a, b));
+        }
+    };
+    for a in 0..last {
+        consider(a, last);
+        for b in a + 1..last.min(a + 1 + REACH) {
+            consider(a, b);
+        }
+    }
     pairs
-        .filter(|&(a, b)| {
-            children[a].resembles(&children[b]) && children[a].cmp_ranks(&children[b]).is_gt()
-        })
-        .collect()
 }
 
 pub(super) fn swap_children(case: &mut Choice, path: &[usize], a: usize, b: usize) -> Option<()> {
@@ -56,11 +62,13 @@ pub(super) fn gather(shrinker: &mut Shrinker<'_>) {
     shrinker.for_each(has_spare, &|shrinker, from| {
         let mut later = shrinker.best.paths(&is_list);
         later.retain(|to| to.len() == from.len() && **to > *from);
-        let _ = later.iter().take(REACH).any(|to| {
-            [usize::MAX, 1]
-                .into_iter()
-                .any(|most| shrinker.keeps(&|case| move_items(case, from, to, most)))
-        });
+        later.truncate(REACH);
+        for to in &later {
+            let mut moves = |most| shrinker.keeps(&|case| move_items(case, from, to, most));
+            if moves(usize::MAX) || moves(1) {
+                return;
+            }
+        }
     });
 }
 
@@ -74,7 +82,9 @@ fn move_items(case: &mut Choice, from: &[usize], to: &[usize], most: usize) -> O
         return None;
     }
     let kept = giving.len() - count;
-    let moved = case.at_mut(from)?.children_mut()?.split_off(kept);
-    case.at_mut(to)?.children_mut()?.splice(..0, moved);
+    let mut joined = case.at_mut(from)?.children_mut()?.split_off(kept);
+    let taking = case.at_mut(to)?.children_mut()?;
+    joined.append(taking);
+    *taking = joined;
     Some(())
 }

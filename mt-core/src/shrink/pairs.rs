@@ -40,26 +40,24 @@ pub(super) fn lower_together(shrinker: &mut Shrinker<'_>) {
             second.set(case, second.following(first, 1)?)
         });
         if one_step {
-            let moved = [first, second].map(|number| Whole::at(&shrinker.best, &number.path));
-            lower(shrinker, &moved.into_iter().flatten().collect::<Vec<_>>());
+            let mut moved = Vec::from_iter(Whole::at(&shrinker.best, &first.path));
+            moved.extend(Whole::at(&shrinker.best, &second.path));
+            lower(shrinker, &moved);
             return true;
         }
         // A product survives the halving of one factor, and a threshold may once the other is largest.
         let halved = first.following(first, first.size().div_ceil(2));
         let least = first.following(first, first.size() - 1);
         let product = first.value.checked_mul(second.value);
-        [
-            (least, product),
-            (halved, second.value.checked_mul(2)),
-            (first.following(first, 1), Some(second.max)),
-        ]
-        .into_iter()
-        .any(|(lower, higher)| {
+        let mut trade = |lower: Option<i128>, higher: Option<i128>| {
             shrinker.keeps(&|case| {
                 first.set(case, lower?)?;
                 second.set(case, higher?)
             })
-        })
+        };
+        trade(least, product)
+            || trade(halved, second.value.checked_mul(2))
+            || trade(first.following(first, 1), Some(second.max))
     });
 }
 
@@ -72,9 +70,11 @@ fn for_each_pair(
     let mut index = 0;
     while let Some(first) = numbers.get(index).filter(|_| !shrinker.is_spent()) {
         let later = &numbers[index + 1..];
+        let (near, far) = later.split_at(later.len().min(REACH));
+        let mut improves = |second| improve(shrinker, first, second);
         // The last number is the best one to carry an amount, however far away it is.
-        let mut partners = later.iter().take(REACH).chain(later.iter().skip(REACH).next_back());
-        if first.size() > 0 && partners.any(|second| improve(shrinker, first, second)) {
+        if first.size() > 0 && (near.iter().any(&mut improves) || far.last().is_some_and(improves))
+        {
             numbers = of_role(&shrinker.best, Role::Number);
         }
         index += 1;

@@ -25,12 +25,21 @@ pub(super) fn untangle(shrinker: &mut Shrinker<'_>) {
 
         let tangled = moved(order_at(&shrinker.best, path));
         if (3..=FEW).contains(&tangled.len()) {
-            let mut swaps =
-                tangled.iter().rev().flat_map(|&a| tangled.iter().map(move |&b| (a, b)));
-            let _ = swaps.any(|(a, b)| a < b && shrinker.keeps(&|case| set_swap(case, path, a, b)));
+            keep_one_swap(shrinker, path, &tangled);
         }
         move_swap(shrinker, path);
     });
+}
+
+/// Looks for a swap of two of the `tangled` positions that fails by itself.
+fn keep_one_swap(shrinker: &mut Shrinker<'_>, path: &[usize], tangled: &[usize]) {
+    for &a in tangled.iter().rev() {
+        for &b in tangled {
+            if a < b && shrinker.keeps(&|case| set_swap(case, path, a, b)) {
+                return;
+            }
+        }
+    }
 }
 
 /// Moves a lone swap towards the end, and its two positions towards each other.
@@ -58,7 +67,7 @@ fn move_swap(shrinker: &mut Shrinker<'_>, path: &[usize]) {
 pub(super) fn reorder_source(shrinker: &mut Shrinker<'_>) {
     shrinker.for_each(is_shuffled, &|shrinker, path| {
         let order = order_at(&shrinker.best, path).to_vec();
-        let _ = sources(&shrinker.best, path).iter().any(|source| {
+        for source in &sources(&shrinker.best, path) {
             // The source and the follow-up change places.
             let traded = shrinker.keeps(&|case| {
                 let items = case.at_mut(source)?.children_mut()?;
@@ -66,26 +75,31 @@ pub(super) fn reorder_source(shrinker: &mut Shrinker<'_>) {
                 *order_mut(case, path)? = inverse(&order);
                 Some(())
             });
-            // The follow-up stays as it is, or has the same two items exchanged as the source.
-            traded
-                || inversions(&shrinker.best, source).into_iter().any(|(a, b)| {
-                    [false, true].into_iter().any(|in_follow_up_too| {
-                        shrinker.keeps(&|case| {
-                            swap_children(case, source, a, b)?;
-                            let order = order_mut(case, path)?;
-                            order
-                                .iter_mut()
-                                .filter(|from| [a, b].contains(from))
-                                .for_each(|from| *from = a + b - *from);
-                            if in_follow_up_too {
-                                order.swap(a, b);
-                            }
-                            Some(())
-                        })
-                    })
-                })
-        });
+            if traded || swap_in_source(shrinker, path, source) {
+                return;
+            }
+        }
     });
+}
+
+/// Exchanges two items of the source. The follow-up stays as it is, or has the same two exchanged.
+fn swap_in_source(shrinker: &mut Shrinker<'_>, path: &[usize], source: &[usize]) -> bool {
+    for (a, b) in inversions(&shrinker.best, source) {
+        let swap = |case: &mut Choice, in_follow_up_too: bool| {
+            swap_children(case, source, a, b)?;
+            let order = order_mut(case, path)?;
+            let places = inverse(order);
+            order.swap(places[a], places[b]);
+            if in_follow_up_too {
+                order.swap(a, b);
+            }
+            Some(())
+        };
+        if shrinker.keeps(&|case| swap(case, false)) || shrinker.keeps(&|case| swap(case, true)) {
+            return true;
+        }
+    }
+    false
 }
 
 /// Makes an item of a short source equal to the one before it, with each swap in turn.
@@ -95,20 +109,34 @@ pub(super) fn merge_source(shrinker: &mut Shrinker<'_>) {
     };
     shrinker.for_each(is_short, &|shrinker, path| {
         let len = order_at(&shrinker.best, path).len();
-        let swaps = || (0..len).rev().flat_map(|a| (a + 1..len).map(move |b| (a, b)));
-        let _ = sources(&shrinker.best, path).iter().any(|source| {
-            (1..len).flat_map(|item| swaps().map(move |swap| (item, swap))).any(|(item, (a, b))| {
-                shrinker.keeps(&|case| {
-                    let items = case
-                        .at_mut(source)?
-                        .children_mut()
-                        .filter(|items| items[item] != items[item - 1])?;
-                    items[item] = items[item - 1].clone();
-                    set_swap(case, path, a, b)
-                })
-            })
-        });
+        for source in &sources(&shrinker.best, path) {
+            for item in 1..len {
+                if merge_item(shrinker, path, source, item) {
+                    return;
+                }
+            }
+        }
     });
+}
+
+fn merge_item(shrinker: &mut Shrinker<'_>, path: &[usize], source: &[usize], item: usize) -> bool {
+    let len = order_at(&shrinker.best, path).len();
+    for a in (0..len).rev() {
+        for b in a + 1..len {
+            let merged = shrinker.keeps(&|case| {
+                let items = case
+                    .at_mut(source)?
+                    .children_mut()
+                    .filter(|items| items[item] != items[item - 1])?;
+                items[item] = items[item - 1].clone();
+                set_swap(case, path, a, b)
+            });
+            if merged {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 /// The nodes that the permutation at `path` may be shuffling.
@@ -151,7 +179,9 @@ fn moved(order: &[usize]) -> Vec<usize> {
 
 fn inverse(order: &[usize]) -> Vec<usize> {
     let mut places = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(to, &from)| places[from] = to);
+    for (to, &from) in order.iter().enumerate() {
+        places[from] = to;
+    }
     places
 }
 

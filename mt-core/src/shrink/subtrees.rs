@@ -53,15 +53,17 @@ pub(super) fn reset(shrinker: &mut Shrinker<'_>) {
 pub(super) fn switch_variants(shrinker: &mut Shrinker<'_>) {
     shrinker.for_each(|node| head(node).is_some(), &|shrinker, path| {
         let Some(pick) = shrinker.best.at(path).and_then(head) else { return };
-        let variants = (0..=pick.max.min(VARIANTS)).filter(|&value| value != pick.value);
-        let _ = variants.into_iter().any(|value| {
-            shrinker.keeps(&|case| {
+        for value in 0..=pick.max.min(VARIANTS) {
+            let switch = |case: &mut Choice| {
                 // Playback fills the missing fields with the simplest values.
                 *case.at_mut(path)? =
                     Choice::Group(vec![Choice::Integer(Integer { value, ..pick })]);
                 Some(())
-            })
-        });
+            };
+            if value != pick.value && shrinker.keeps(&switch) {
+                return;
+            }
+        }
     });
 }
 

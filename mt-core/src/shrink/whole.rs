@@ -22,11 +22,10 @@ impl Whole {
         Some(Self { path: path.to_vec(), value, min, max, role })
     }
 
-    pub fn all(case: &Choice) -> Vec<Self> {
-        case.paths(&|node| parts(node).is_some())
-            .iter()
-            .filter_map(|path| Self::at(case, path))
-            .collect()
+    /// The numbers that `wanted` accepts, in the order in which they were drawn.
+    pub fn all(case: &Choice, wanted: &dyn Fn(&Self) -> bool) -> Vec<Self> {
+        let paths = case.paths(&|node| parts(node).is_some());
+        paths.iter().filter_map(|path| Self::at(case, path).filter(wanted)).collect()
     }
 
     /// Whether the node is a whole number that could be simpler.
