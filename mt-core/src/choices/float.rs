@@ -60,14 +60,16 @@ impl Floats {
             return self.admit(0.0);
         }
         let nearest = if self.min > 0.0 { self.min } else { self.max };
-        (0..=MAX_PLACES)
-            .flat_map(|places| {
-                let scale = 10f64.powi(places as i32);
-                [(nearest * scale).floor() / scale, (nearest * scale).ceil() / scale]
-            })
-            .map(|value| if self.single { value as f32 as f64 } else { value })
-            .find(|value| (self.min..=self.max).contains(value))
-            .unwrap_or(nearest)
+        for places in 0..=MAX_PLACES {
+            let scale = 10f64.powi(places as i32);
+            for whole in [(nearest * scale).floor(), (nearest * scale).ceil()] {
+                let value = if self.single { (whole / scale) as f32 as f64 } else { whole / scale };
+                if (self.min..=self.max).contains(&value) {
+                    return value;
+                }
+            }
+        }
+        nearest
     }
 }
 

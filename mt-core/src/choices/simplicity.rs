@@ -17,9 +17,13 @@ impl Choice {
         self.rank().cmp(&other.rank()).then_with(|| match (self, other) {
             (Self::Permutation(a), Self::Permutation(b)) => a.cmp(b),
             _ => {
-                let mut orders =
-                    self.children().iter().zip(other.children()).map(|(a, b)| a.cmp_ranks(b));
-                orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+                for (a, b) in self.children().iter().zip(other.children()) {
+                    let order = a.cmp_ranks(b);
+                    if order.is_ne() {
+                        return order;
+                    }
+                }
+                Ordering::Equal
             }
         })
     }

@@ -67,15 +67,17 @@ impl FromStr for Recipe {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut words = words(text).peekable();
-        let listed = words
-            .next_if(|word| word.starts_with('#'))
-            .map(|word| word[1..].parse().map_err(|_| unexpected(word)))
-            .transpose()?;
+        let words = words(text);
+        let (listed, words) = match words.split_first() {
+            Some((first, rest)) if first.starts_with('#') => {
+                (Some(first[1..].parse().map_err(|_| unexpected(first))?), rest)
+            }
+            _ => (None, &words[..]),
+        };
 
         let mut enclosing = Vec::new();
         let mut current = Vec::new();
-        for word in words {
+        for &word in words {
             match word {
                 "[" | "(" | "<" if enclosing.len() == MAX_DEPTH => {
                     return Err("the choices nest too deeply".into());
@@ -105,15 +107,17 @@ impl FromStr for Recipe {
 }
 
 /// Splits at spaces and around brackets.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    const BRACKETS: [char; 6] = ['[', ']', '(', ')', '<', '>'];
-    text.split_whitespace()
-        .flat_map(|run| run.split_inclusive(BRACKETS))
-        .flat_map(|piece| {
-            let (word, bracket) = piece.split_at(piece.trim_end_matches(BRACKETS).len());
-            [word, bracket]
-        })
-        .filter(|word| !word.is_empty())
+fn words(text: &str) -> Vec<&str> {
+    let is_bracket = |c: char| matches!(c, '[' | ']' | '(' | ')' | '<' | '>');
+    let (mut rest, mut words) = (text.trim_start(), Vec::new());
+    while !rest.is_empty() {
+        let end = rest.find(|c: char| c.is_whitespace() || is_bracket(c)).unwrap_or(rest.len());
+        // A bracket is a word of its own.
+        let (word, after) = rest.split_at(end.max(1));
+        words.push(word);
+        rest = after.trim_start();
+    }
+    words
 }
 
 fn number(word: &str) -> Option<Choice> {
@@ -126,22 +130,25 @@ fn number(word: &str) -> Option<Choice> {
 }
 
 fn foreign(word: &str) -> Option<Choice> {
-    let (seed, steps) = word.strip_prefix('@')?.split_once('.')?;
-    let steps = steps.chars().map(|step| step.to_digit(2).map(|bit| bit == 1));
-    Some(Choice::Foreign(Foreign {
-        seed: seed.parse().ok()?,
-        steps: steps.collect::<Option<_>>()?,
-    }))
+    let (seed, digits) = word.strip_prefix('@')?.split_once('.')?;
+    let mut steps = Vec::new();
+    for digit in digits.chars() {
+        steps.push(digit.to_digit(2)? == 1);
+    }
+    Some(Choice::Foreign(Foreign { seed: seed.parse().ok()?, steps }))
 }
 
 fn permutation(entries: &[Choice]) -> Option<Choice> {
-    let mut taken = vec![false; entries.len()];
-    let order = entries.iter().map(|entry| {
+    let (mut order, mut taken) = (Vec::new(), vec![false; entries.len()]);
+    for entry in entries {
         let Choice::Integer(integer) = entry else { return None };
         let from = usize::try_from(integer.value).ok()?;
-        (!std::mem::replace(taken.get_mut(from)?, true)).then_some(from)
-    });
-    order.collect::<Option<_>>().map(Choice::Permutation)
+        if std::mem::replace(taken.get_mut(from)?, true) {
+            return None;
+        }
+        order.push(from);
+    }
+    Some(Choice::Permutation(order))
 }
 
 fn unexpected(word: &str) -> String {

@@ -31,34 +31,48 @@ impl Categories {
                 a.iter().zip(b).filter(|(a, b)| a != b).count() as f64
             });
         }
-        let count = |pair| self.counts.get(&pair).map_or(0.0, |&count| count as f64);
-        first_greatest(candidates.iter().map(|frame| match self.method {
-            // The sum of distances is greatest where the fewest earlier sources share a choice, as
-            // Barus et al. (2016) observed.
-            Method::MaxSum => -pairs(frame, self.method).map(count).sum::<f64>(),
-            _ => pairs(frame, self.method).map(|pair| 1.0 / (1.0 + count(pair))).sum(),
-        }))
+        let scores: Vec<f64> = candidates.iter().map(|frame| self.novelty(frame)).collect();
+        first_greatest(&scores)
+    }
+
+    fn novelty(&self, frame: &Frame) -> f64 {
+        let mut novelty = 0.0;
+        for pair in &pairs(frame, self.method) {
+            let count = self.counts.get(pair).map_or(0.0, |&count| count as f64);
+            novelty += match self.method {
+                // The sum of distances is greatest where the fewest earlier sources share a choice, as
+                // Barus et al. (2016) observed.
+                Method::MaxSum => -count,
+                _ => 1.0 / (1.0 + count),
+            };
+        }
+        novelty
     }
 
     pub fn remember(&mut self, frame: Frame) {
-        for pair in pairs(&frame, self.method) {
+        for &pair in &pairs(&frame, self.method) {
             *self.counts.entry(pair).or_default() += 1;
         }
         // With nothing to forget, the counts are all that is needed.
         if self.method != Method::MaxMin && self.history.is_unlimited() {
             return;
         }
-        for pair in
-            self.history.push(frame).iter().flat_map(|forgotten| pairs(forgotten, self.method))
-        {
+        let Some(forgotten) = self.history.push(frame) else { return };
+        for &pair in &pairs(&forgotten, self.method) {
             self.counts.entry(pair).and_modify(|count| *count -= 1);
         }
     }
 }
 
-fn pairs(frame: &Frame, method: Method) -> impl Iterator<Item = Pair> {
-    let partners = move |a: usize| a..if method == Method::Adaptive { frame.len() } else { a + 1 };
-    (0..frame.len()).flat_map(move |a| partners(a).map(move |b| (a, frame[a], b, frame[b])))
+fn pairs(frame: &Frame, method: Method) -> Vec<Pair> {
+    let mut pairs = Vec::new();
+    for a in 0..frame.len() {
+        let end = if method == Method::Adaptive { frame.len() } else { a + 1 };
+        for b in a..end {
+            pairs.push((a, frame[a], b, frame[b]));
+        }
+    }
+    pairs
 }
 
 #[cfg(test)]

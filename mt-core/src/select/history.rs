@@ -50,18 +50,25 @@ impl<T> History<T> {
 
     /// The position of the candidate whose distances add up to the most.
     pub fn max_sum(&self, candidates: &[T], mut distance: impl FnMut(&T, &T) -> f64) -> usize {
-        first_greatest(
-            candidates.iter().map(|candidate| {
-                self.earlier.iter().map(|earlier| distance(candidate, earlier)).sum()
-            }),
-        )
+        let mut sums = Vec::with_capacity(candidates.len());
+        for candidate in candidates {
+            let mut sum = 0.0;
+            for earlier in &self.earlier {
+                sum += distance(candidate, earlier);
+            }
+            sums.push(sum);
+        }
+        first_greatest(&sums)
     }
 }
 
 /// Among equals the first wins, which is as random as any other.
-pub(super) fn first_greatest(scores: impl Iterator<Item = f64>) -> usize {
-    scores
-        .enumerate()
-        .reduce(|best, next| if next.1 > best.1 { next } else { best })
-        .map_or(0, |(index, _)| index)
+pub(super) fn first_greatest(scores: &[f64]) -> usize {
+    let mut best = 0;
+    for (index, &score) in scores.iter().enumerate() {
+        if score > scores[best] {
+            best = index;
+        }
+    }
+    best
 }

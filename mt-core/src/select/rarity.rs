@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::history::first_greatest;
 use super::space::Site;
 use crate::choices::{Choice, Role};
 
@@ -10,7 +9,7 @@ use crate::choices::{Choice, Role};
 const ITEMS: usize = 16;
 
 /// A trait that has run this often is no longer rare.
-const FAMILIAR: f64 = 2.0;
+const FAMILIAR: u64 = 2;
 
 /// Traits are counted at no more places than this, since a recursive type has no end of them.
 const MAX_COUNTS: usize = 4096;
@@ -48,21 +47,28 @@ impl Rarity {
         records: impl Iterator<Item = &'a Choice>,
         insists: bool,
     ) -> Option<usize> {
-        let candidates: Vec<_> = records.map(traits).collect();
-        let count = |key| self.counts.get(key).map_or(0.0, |&count| count as f64);
-        let chosen = first_greatest(
-            candidates.iter().map(|traits| -traits.iter().map(count).fold(f64::INFINITY, f64::min)),
-        );
-        if !insists && candidates[chosen].iter().all(|key| count(key) >= FAMILIAR) {
+        let (mut chosen, mut chosen_traits, mut least) = (0, Vec::new(), u64::MAX);
+        for (index, record) in records.enumerate() {
+            let traits = traits(record);
+            let count = self.count_of_rarest(&traits);
+            if count < least {
+                (chosen, chosen_traits, least) = (index, traits, count);
+            }
+        }
+        if !insists && least >= FAMILIAR {
             return None;
         }
         if self.counts.len() > MAX_COUNTS {
             self.counts.clear();
         }
-        for &key in &candidates[chosen] {
+        for &key in &chosen_traits {
             *self.counts.entry(key).or_default() += 1;
         }
         Some(chosen)
+    }
+
+    fn count_of_rarest(&self, traits: &[(Site, Trait)]) -> u64 {
+        traits.iter().fold(u64::MAX, |least, key| least.min(*self.counts.get(key).unwrap_or(&0)))
     }
 }
 
@@ -96,23 +102,19 @@ fn traits(record: &Choice) -> Vec<(Site, Trait)> {
             }
             Choice::List(items, lengths) => {
                 // All items of a list share a site.
-                pending.extend(items.iter().take(ITEMS).rev().map(|item| (site.item(0), item)));
-                found.extend(
-                    (last_list.replace(items) == Some(items) && items.len() > 2)
-                        .then_some((site, Trait::Twin)),
-                );
+                for index in (0..items.len().min(ITEMS)).rev() {
+                    pending.push((site.item(0), &items[index]));
+                }
+                if last_list.replace(items) == Some(items) && items.len() > 2 {
+                    found.push((site, Trait::Twin));
+                }
                 (items.len() as f64, [items.len() == lengths.min, items.len() == lengths.max], None)
             }
             _ => {
-                pending.extend(
-                    choice
-                        .children()
-                        .iter()
-                        .enumerate()
-                        .take(ITEMS)
-                        .rev()
-                        .map(|(index, part)| (site.part(index), part)),
-                );
+                let parts = choice.children();
+                for index in (0..parts.len().min(ITEMS)).rev() {
+                    pending.push((site.part(index), &parts[index]));
+                }
                 continue;
             }
         };

@@ -83,16 +83,16 @@ impl Space {
                     if varies {
                         set(site, items.len() as f64, true);
                     }
-                    let shown = items.iter().take(if varies { LEADING_ITEMS } else { AXES });
-                    pending.extend(shown.enumerate().map(|(index, item)| (site.item(index), item)));
+                    let shown = if varies { LEADING_ITEMS } else { AXES };
+                    for (index, item) in items.iter().enumerate().take(shown) {
+                        pending.push_back((site.item(index), item));
+                    }
                 }
-                Choice::Group(parts) => pending.extend(
-                    parts
-                        .iter()
-                        .take(AXES)
-                        .enumerate()
-                        .map(|(index, part)| (site.part(index), part)),
-                ),
+                Choice::Group(parts) => {
+                    for (index, part) in parts.iter().enumerate().take(AXES) {
+                        pending.push_back((site.part(index), part));
+                    }
+                }
                 _ => {}
             }
         }
@@ -148,11 +148,10 @@ impl Axis {
         if !self.is_ranked {
             return value;
         }
-        let halves: usize = self
-            .recent
-            .iter()
-            .map(|&other| usize::from(other < value) + usize::from(other <= value))
-            .sum();
+        let mut halves = 0;
+        for &other in &self.recent {
+            halves += usize::from(other < value) + usize::from(other <= value);
+        }
         halves as f32 / (2 * self.recent.len()) as f32
     }
 }
