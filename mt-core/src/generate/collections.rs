@@ -109,6 +109,7 @@ impl Length for usize {
 macro_rules! length_ranges {
     ($($Range:ty),*) => {$(
         impl Length for $Range {
+            #[inline]
             fn bounds(self) -> Lengths {
                 match inclusive_bounds(&self) {
                     Some(lengths) => lengths,

@@ -1,4 +1,6 @@
 //! `any()` for the standard library's types other than numbers and tuples.
+//!
+//! Those that few tests draw are `#[inline]`, so that only a crate that does compiles them.
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -48,6 +50,7 @@ impl Generate for String {
 
 /// Relative paths without `..`, so that code which opens one stays below its folder.
 impl Generate for PathBuf {
+    #[inline]
     fn generate(rng: &mut Rng) -> Self {
         vecs(strings("abc_1", 1..=6), 0..=4).draw(rng).into_iter().collect()
     }
@@ -55,6 +58,7 @@ impl Generate for PathBuf {
 
 /// Up to 136 years, so that sums of durations and instants do not overflow.
 impl Generate for Duration {
+    #[inline]
     fn generate(rng: &mut Rng) -> Self {
         Self::new(rng.draw(0..=u32::MAX.into()), rng.draw(0..1_000_000_000))
     }
@@ -174,6 +178,7 @@ collected! {
 macro_rules! shared_strings {
     ($($Pointer:ident)*) => {$(
         impl Generate for $Pointer<str> {
+            #[inline]
             fn generate(rng: &mut Rng) -> Self {
                 String::generate(rng).into()
             }
@@ -185,6 +190,7 @@ shared_strings!(Box Rc Arc);
 macro_rules! non_zero {
     ($($T:ty)*) => {$(
         impl Generate for NonZero<$T> {
+            #[inline]
             fn generate(rng: &mut Rng) -> Self {
                 Self::new(<$T>::generate(rng)).unwrap_or(const { Self::new(1).unwrap() })
             }

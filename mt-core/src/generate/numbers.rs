@@ -119,6 +119,7 @@ impl Scalar for u128 {
     const LEAST: Self = 0;
     const GREATEST: Self = u128::MAX;
 
+    #[inline]
     fn within(rng: &mut Rng, min: Self, end: Self, inclusive: bool) -> Option<Self> {
         const HALF: u128 = 1 << 127;
         let max = end.checked_sub((!inclusive).into()).filter(|&max| min <= max)?;
@@ -130,6 +131,7 @@ impl Scalar for u128 {
 }
 
 impl Generate for u128 {
+    #[inline]
     fn generate(rng: &mut Rng) -> Self {
         (0..).draw(rng)
     }
@@ -171,6 +173,7 @@ impl Scalar for char {
     const LEAST: Self = char::MIN;
     const GREATEST: Self = char::MAX;
 
+    #[inline]
     fn within(rng: &mut Rng, min: Self, end: Self, inclusive: bool) -> Option<Self> {
         // The range iterator steps over the surrogates, in constant time.
         let count =

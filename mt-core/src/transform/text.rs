@@ -1,4 +1,6 @@
 //! Transforms of text.
+//!
+//! Each is generic or `#[inline]`, so that only a crate that uses it pays for its machine code.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,6 +17,7 @@ use crate::generate::{Generator, any, strings, vecs};
 /// let folded = |text: String| text.to_lowercase();
 /// assert_eq!(Check::new(any(), upper_case(), folded, equal()).run().verdict(), Verdict::Held);
 /// ```
+#[inline]
 pub fn upper_case() -> Transform<String> {
     Transform::new(|text: String, _| text.chars().map(|c| cases_of(c)[1]).collect())
 }
@@ -26,6 +29,7 @@ pub fn upper_case() -> Transform<String> {
 /// let folded = |text: String| text.to_uppercase();
 /// assert_eq!(Check::new(any(), lower_case(), folded, equal()).run().verdict(), Verdict::Held);
 /// ```
+#[inline]
 pub fn lower_case() -> Transform<String> {
     Transform::new(|text: String, _| text.chars().map(|c| cases_of(c)[0]).collect())
 }
@@ -37,6 +41,7 @@ pub fn lower_case() -> Transform<String> {
 /// let folded = |text: String| text.to_lowercase();
 /// assert_eq!(Check::new(any(), random_case(), folded, equal()).run().verdict(), Verdict::Held);
 /// ```
+#[inline]
 pub fn random_case() -> Transform<String> {
     Transform::new(|text: String, rng| {
         let flips = rng.draw(vecs(any::<bool>(), text.chars().count()));
@@ -55,6 +60,7 @@ pub fn random_case() -> Transform<String> {
 }
 
 /// The lower and the upper case of a letter, where each is the only other case of the other.
+#[inline]
 fn cases_of(c: char) -> [char; 2] {
     let (lower, upper) =
         (c.to_lowercase().next().unwrap_or(c), c.to_uppercase().next().unwrap_or(c));
@@ -72,6 +78,7 @@ fn cases_of(c: char) -> [char; 2] {
 /// let words = |text: String| text.split_whitespace().count();
 /// assert_eq!(Check::new(any(), respace(), words, equal()).run().verdict(), Verdict::Held);
 /// ```
+#[inline]
 pub fn respace() -> Transform<String> {
     let (margin, gap) = (strings(" \t\n", 0..=2), strings(" \t\n", 1..=3));
     Transform::new(move |text: String, rng| {
@@ -113,6 +120,7 @@ pub fn suffix(affix: impl Generator<Value: AsRef<str>> + 'static) -> Transform<S
 /// let longest = |text: String| text.split_whitespace().map(str::len).max();
 /// assert_eq!(Check::new(any(), permute_words(), longest, equal()).run().verdict(), Verdict::Held);
 /// ```
+#[inline]
 pub fn permute_words() -> Transform<String> {
     Transform::new(|text: String, rng| {
         let mut pieces = runs(&text, char::is_whitespace);
