@@ -33,8 +33,13 @@ pub fn link(keys: &mut Keys, siblings: &[(Ident, Keys)]) -> Result<Vec<(Ident, K
         );
     }
     let mut errors = Errors::default();
-    let mut links: Vec<(Ident, Keys)> =
-        keys.chain.iter().filter_map(|name| errors.keep(find(name, siblings))).collect();
+    let mut links = Vec::new();
+    for name in &keys.chain {
+        match find(name, siblings) {
+            Ok(link) => links.push(link),
+            Err(error) => errors.push(error),
+        }
+    }
     errors.finish()?;
 
     let first = links[0].1.clone();

@@ -65,6 +65,12 @@ impl Code {
     }
 }
 
+impl List {
+    pub(crate) fn items_of(list: &Option<Self>) -> &[Code] {
+        list.as_ref().map_or(&[], |list| &list.items)
+    }
+}
+
 impl ToTokens for Code {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         match self {

@@ -17,12 +17,16 @@ impl Errors {
     }
 
     pub fn at(&mut self, guilty: impl ToTokens, message: impl Display) {
-        self.push(Error::new_spanned(guilty, message));
+        self.push(error_at(&guilty, &message));
     }
 
     /// The value of `result`, or `None` after keeping its error.
     pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.push(error)).ok()
+        match result {
+            Ok(value) => return Some(value),
+            Err(error) => self.push(error),
+        }
+        None
     }
 
     pub fn finish(self) -> Result<()> {
@@ -31,13 +35,24 @@ impl Errors {
 }
 
 pub fn fail<T>(guilty: impl ToTokens, message: impl Display) -> Result<T> {
-    Err(Error::new_spanned(guilty, message))
+    Err(error_at(&guilty, &message))
+}
+
+/// Behind `dyn`, so that it is compiled once and not for each kind of syntax.
+fn error_at(guilty: &dyn ToTokens, message: &dyn Display) -> Error {
+    Error::new_spanned(guilty, message)
 }
 
 /// The known word that `word` is probably a misspelling of.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let (distance, nearest) =
-        known.into_iter().map(|known| (edit_distance(word, known), known)).min()?;
+    let mut best = None;
+    for known in known {
+        let candidate = (edit_distance(word, known), known);
+        if best.is_none_or(|best| candidate < best) {
+            best = Some(candidate);
+        }
+    }
+    let (distance, nearest) = best?;
     (distance <= 1 + word.len() / 4).then_some(nearest)
 }
 

@@ -1,12 +1,12 @@
 //! Takes the stacked `#[metamorphic]` attributes off an item, so that one expansion sees them all.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, TokenStreamExt, quote};
 use syn::spanned::Spanned;
 use syn::{Attribute, Ident, Meta, Result};
 
 use crate::errors::fail;
-use crate::tokens::ends_with;
+use crate::tokens::{ends_with, is_punct};
 
 /// One attribute, unparsed.
 pub struct Declaration {
@@ -27,7 +27,11 @@ impl Declaration {
 pub fn take(attributes: &mut Vec<Attribute>) -> Result<Vec<Declaration>> {
     let mut found = Vec::new();
     attributes.retain_mut(|attribute| sift(&mut attribute.meta, &[], &mut found));
-    found.into_iter().collect()
+    let mut declarations = Vec::new();
+    for declaration in found {
+        declarations.push(declaration?);
+    }
+    Ok(declarations)
 }
 
 /// Removes a `#[test]` or the like, which would add its own error to ours.
@@ -59,25 +63,40 @@ fn sift(meta: &mut Meta, predicates: &[TokenStream], found: &mut Vec<Result<Decl
     if !list.path.is_ident("cfg_attr") {
         return true;
     }
-    let tokens: Vec<TokenTree> = list.tokens.clone().into_iter().collect();
-    let mut parts = tokens
-        .split(|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ','))
-        .filter(|part| !part.is_empty())
-        .map(|part| part.iter().cloned().collect::<TokenStream>());
-    let Some(predicate) = parts.next() else { return true };
-    let (predicates, before) =
-        ([predicates, std::slice::from_ref(&predicate)].concat(), found.len());
-    let others: Vec<TokenStream> = parts
-        .filter_map(|part| match syn::parse2(part.clone()) {
+    let parts = split_at_commas(&list.tokens);
+    let Some((predicate, parts)) = parts.split_first() else { return true };
+    let mut predicates = predicates.to_vec();
+    predicates.push(predicate.clone());
+    let (before, mut others) = (found.len(), Vec::new());
+    for part in parts {
+        match syn::parse2(part.clone()) {
             Ok(mut inner) => {
-                sift(&mut inner, &predicates, found).then(|| inner.into_token_stream())
+                if sift(&mut inner, &predicates, found) {
+                    others.push(inner.into_token_stream());
+                }
             }
-            Err(_) => Some(part),
-        })
-        .collect();
+            Err(_) => others.push(part.clone()),
+        }
+    }
     if found.len() == before {
         return true;
     }
     list.tokens = quote!(#predicate, #(#others),*);
     !others.is_empty()
+}
+
+/// The parts between the commas, without the empty ones.
+fn split_at_commas(tokens: &TokenStream) -> Vec<TokenStream> {
+    let (mut parts, mut part) = (Vec::new(), TokenStream::new());
+    for token in tokens.clone() {
+        if !is_punct(&token, ',') {
+            part.append(token);
+        } else if !part.is_empty() {
+            parts.push(std::mem::take(&mut part));
+        }
+    }
+    if !part.is_empty() {
+        parts.push(part);
+    }
+    parts
 }

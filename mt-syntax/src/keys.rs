@@ -168,15 +168,11 @@ impl Keys {
 
     /// The code that makes follow-ups.
     pub fn derivations(&self) -> impl Iterator<Item = &Code> + Clone {
-        self.transform
-            .iter()
-            .flat_map(|list| &list.items)
-            .chain(&self.transforms)
-            .chain(&self.combine)
+        List::items_of(&self.transform).iter().chain(&self.transforms).chain(&self.combine)
     }
 
     pub fn expectations(&self) -> impl Iterator<Item = &Code> {
-        self.expect.iter().flat_map(|list| &list.items)
+        List::items_of(&self.expect).iter()
     }
 
     /// The code that looks at outputs together.

@@ -1,7 +1,7 @@
 //! How generated code reaches `mt_core`.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, TokenStreamExt, quote, quote_spanned};
 use syn::{Expr, Path, Type, parse_quote};
 
 use crate::tokens::bare_expr;
@@ -17,14 +17,15 @@ impl Library {
 
     /// The path with its tokens at `span`, so that an error about the whole call lands there.
     pub fn at(&self, span: Span) -> TokenStream {
-        let moved = self.0.to_token_stream().into_iter().map(|mut token: TokenTree| {
+        let mut moved = TokenStream::new();
+        for mut token in self.0.to_token_stream() {
             // `$crate` is known by its span.
             if token.to_string() != "$crate" {
                 token.set_span(span);
             }
-            token
-        });
-        moved.collect()
+            moved.append(token);
+        }
+        moved
     }
 
     /// What `any::<T>()` gives, written so that a missing `Generate` is one error, at `span`.

@@ -45,46 +45,44 @@ impl<'a> Annotated<'a> {
         let base_names = errors.keep(names::of_relations(&relations)).unwrap_or_default();
 
         let mut tests: Vec<Test<'a>> = Vec::new();
-        let siblings: Vec<(Ident, Keys)> = base_names
-            .iter()
-            .cloned()
-            .zip(relations.iter().map(|(_, keys)| keys.clone()))
-            .collect();
-        for ((declaration, mut keys), base_name) in relations.into_iter().zip(base_names) {
-            let Some(links) = errors.keep(chain::link(&mut keys, &siblings)) else { continue };
-            let checked = valid::check_keys(function, declaration, &keys);
-            let instances = checked.and_then(|()| suggest::check_keys(&keys)).and_then(|()| {
-                let calls = choices(&keys).into_iter().map(|chosen| {
+        let mut siblings = Vec::new();
+        for (name, (_, keys)) in base_names.iter().zip(&relations) {
+            siblings.push((name.clone(), keys.clone()));
+        }
+        for ((declaration, mut keys), base_name) in relations.into_iter().zip(&base_names) {
+            let mut add_tests = || {
+                let links = chain::link(&mut keys, &siblings)?;
+                valid::check_keys(function, declaration, &keys)?;
+                suggest::check_keys(&keys)?;
+                for chosen in choices(&keys) {
                     let call =
                         Call::new(function.signature, function.owner, &keys, &chosen, &library)?;
                     valid::check_call(function, &keys, &call)?;
-                    let name = names::of_instance(&base_name, &keys, &chosen);
-                    Ok((name, call, chosen.into_iter().cloned().collect()))
-                });
-                calls.collect::<Result<Vec<_>>>()
-            });
-            for (name, call, chosen) in errors.keep(instances).into_iter().flatten() {
-                let name = names::unused(&name, |name| tests.iter().any(|test| test.name == *name));
-                tests.push(Test {
-                    name,
-                    declaration,
-                    keys: keys.clone(),
-                    links: links.clone(),
-                    call,
-                    chosen,
-                });
-            }
+                    let name = names::of_instance(base_name, &keys, &chosen);
+                    let name =
+                        names::unused(&name, &|name| tests.iter().any(|test| test.name == *name));
+                    let (keys, links) = (keys.clone(), links.clone());
+                    tests.push(Test { name, declaration, keys, links, call, chosen });
+                }
+                Ok(())
+            };
+            errors.keep(add_tests());
         }
         errors.finish().map(|()| Self { function, library, renamed, tests })
     }
 }
 
 /// Every way to take one alternative from each entry of `types`.
-fn choices(keys: &Keys) -> Vec<Vec<&TokenStream>> {
-    keys.types.iter().fold(vec![Vec::new()], |choices, entry| {
-        let longer = choices.iter().flat_map(|chosen| {
-            entry.values.iter().map(move |value| [chosen.as_slice(), &[value]].concat())
-        });
-        longer.collect()
-    })
+fn choices(keys: &Keys) -> Vec<Vec<TokenStream>> {
+    let mut choices = vec![Vec::new()];
+    for entry in &keys.types {
+        for shorter in &std::mem::take(&mut choices) {
+            for value in &entry.values {
+                let mut chosen = shorter.clone();
+                chosen.push(value.clone());
+                choices.push(chosen);
+            }
+        }
+    }
+    choices
 }

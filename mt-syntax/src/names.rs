@@ -49,7 +49,7 @@ pub fn of_relations(relations: &[(&Declaration, Keys)]) -> Result<Vec<Ident>> {
         let mut name = keys
             .name
             .clone()
-            .unwrap_or_else(|| unused(&default(keys), |name| taken.contains(name)));
+            .unwrap_or_else(|| unused(&default(keys), &|name| taken.contains(name)));
         taken.push(name.clone());
         name.set_span(keys.first_span());
         name
@@ -77,7 +77,7 @@ fn root(expr: &Expr) -> &Expr {
 }
 
 /// `name`, or the first of `name_2`, `name_3`, ... that is not taken.
-pub fn unused(name: &Ident, is_taken: impl Fn(&Ident) -> bool) -> Ident {
+pub fn unused(name: &Ident, is_taken: &dyn Fn(&Ident) -> bool) -> Ident {
     let (mut candidate, mut number) = (name.clone(), 1usize);
     while is_taken(&candidate) {
         number += 1;
@@ -87,17 +87,24 @@ pub fn unused(name: &Ident, is_taken: impl Fn(&Ident) -> bool) -> Ident {
 }
 
 /// The relation's name, with the chosen alternative of each parameter that has several.
-pub fn of_instance(name: &Ident, keys: &Keys, chosen: &[&TokenStream]) -> Ident {
-    let varying = keys.types.iter().zip(chosen).filter(|(entry, _)| entry.values.len() > 1);
-    varying.fold(name.clone(), |name, (_, value)| {
-        format_ident!("{}_{}", name, words(value).to_lowercase(), span = name.span())
-    })
+pub fn of_instance(name: &Ident, keys: &Keys, chosen: &[TokenStream]) -> Ident {
+    let mut name = name.clone();
+    for (entry, value) in keys.types.iter().zip(chosen) {
+        if entry.values.len() > 1 {
+            name = format_ident!("{}_{}", name, words(value).to_lowercase(), span = name.span());
+        }
+    }
+    name
 }
 
 /// The letters and digits in `tokens`, with one underscore for anything between them.
 fn words(tokens: &TokenStream) -> String {
-    let text = tokens.to_string();
-    let words: Vec<&str> =
-        text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { "unit".to_owned() } else { words.join("_") }
+    let mut words = String::new();
+    for word in tokens.to_string().split(|c: char| !c.is_ascii_alphanumeric()) {
+        if !words.is_empty() && !word.is_empty() {
+            words.push('_');
+        }
+        words += word;
+    }
+    if words.is_empty() { "unit".to_owned() } else { words }
 }

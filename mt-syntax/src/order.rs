@@ -28,15 +28,15 @@ impl<'a> Order<'a> {
         let is_late = |code: &Code, late: &[&Given]| {
             code.wants(Marker::Output) || late.iter().any(|given| mentions(code, &given.name))
         };
-        let (mut before, mut late) = (Vec::new(), Vec::new());
+        let (mut before, mut after, mut late) = (Vec::new(), Vec::new(), Vec::new());
         for given in &keys.given {
             if is_late(&given.generator, &late) {
                 late.push(given);
+                after.push(Preparation::Given(given));
             } else {
                 before.push(Preparation::Given(given));
             }
         }
-        let mut after: Vec<_> = late.iter().copied().map(Preparation::Given).collect();
         if let Some(assume) = &keys.assume {
             if keys.given.iter().all(|given| !mentions(assume, &given.name)) {
                 before.insert(0, Preparation::Assume(assume));

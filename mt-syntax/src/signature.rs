@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{
-    FnArg, GenericArgument, GenericParam, Ident, ItemImpl, Pat, PathArguments, ReceiverKind,
-    Result, ReturnType, Signature, Type, TypeParamBound, parse_quote,
+    FnArg, GenericArgument, GenericParam, Generics, Ident, ItemImpl, Pat, PathArguments,
+    ReceiverKind, Result, ReturnType, Signature, Type, TypeParamBound, parse_quote,
 };
 
 use crate::errors::{Errors, fail};
@@ -77,13 +77,22 @@ pub fn name_and_type(argument: &FnArg) -> (Option<Ident>, Type) {
 pub fn generic_parameters<'a>(
     signature: &'a Signature,
     owner: Option<&'a ItemImpl>,
-) -> impl Iterator<Item = (&'a Ident, &'a GenericParam)> {
-    let outer = owner.into_iter().flat_map(|block| &block.generics.params);
-    outer.chain(&signature.generics.params).filter_map(|parameter| match parameter {
-        GenericParam::Type(ty) => Some((&ty.ident, parameter)),
-        GenericParam::Const(constant) => Some((&constant.ident, parameter)),
-        GenericParam::Lifetime(_) => None,
-    })
+) -> Vec<(&'a Ident, &'a GenericParam)> {
+    let mut parameters = owner.map_or_else(Vec::new, |block| declared_in(&block.generics));
+    parameters.append(&mut declared_in(&signature.generics));
+    parameters
+}
+
+fn declared_in(generics: &Generics) -> Vec<(&Ident, &GenericParam)> {
+    let mut parameters = Vec::new();
+    for parameter in &generics.params {
+        match parameter {
+            GenericParam::Type(ty) => parameters.push((&ty.ident, parameter)),
+            GenericParam::Const(constant) => parameters.push((&constant.ident, parameter)),
+            GenericParam::Lifetime(_) => {}
+        }
+    }
+    parameters
 }
 
 impl Call {
@@ -92,12 +101,14 @@ impl Call {
         signature: &Signature,
         owner: Option<&ItemImpl>,
         keys: &Keys,
-        chosen: &[&TokenStream],
+        chosen: &[TokenStream],
         library: &Library,
     ) -> Result<Self> {
         let (mut bindings, mut aliases) = (Vec::new(), TokenStream::new());
+        let mut unbound = Vec::new();
         for (name, parameter) in generic_parameters(signature, owner) {
             let Some(position) = keys.types.iter().position(|entry| entry.name == *name) else {
+                unbound.push((name, parameter));
                 continue;
             };
             let value = chosen[position].clone();
@@ -110,10 +121,6 @@ impl Call {
             });
             bindings.push(Binding { name: name.clone(), value, owner: first_bound(parameter) });
         }
-        let unbound: Vec<&Ident> = generic_parameters(signature, owner)
-            .map(|(name, _)| name)
-            .filter(|&name| bindings.iter().all(|binding| binding.name != *name))
-            .collect();
         if let Some(block) = owner {
             let implemented =
                 block.trait_.as_ref().map(|(path, _)| substitute(path, &bindings, "_"));
@@ -132,17 +139,16 @@ impl Call {
         };
         // A fixture's value can settle a parameter of the function, but nothing else does.
         let is_settled = |generic: &Ident| {
-            let mut users = declared.iter().filter(|(_, ty)| mentions(ty, generic)).peekable();
             let of_function =
                 signature.generics.type_params().any(|parameter| parameter.ident == *generic);
             of_function
-                && users.peek().is_some()
-                && users.all(|(name, _)| fixture_of(name).is_some())
+                && declared.iter().any(|(_, ty)| mentions(ty, generic))
+                && declared
+                    .iter()
+                    .all(|(name, ty)| !mentions(ty, generic) || fixture_of(name).is_some())
         };
-        if let Some(generic) = unbound.into_iter().find(|generic| !is_settled(generic)) {
-            let is_const = generic_parameters(signature, owner).any(|(name, parameter)| {
-                name == generic && matches!(parameter, GenericParam::Const(_))
-            });
+        if let Some((generic, parameter)) = unbound.iter().find(|(name, _)| !is_settled(name)) {
+            let is_const = matches!(parameter, GenericParam::Const(_));
             let example = if is_const { "2 | 3" } else { "i32 | String" };
             return fail(
                 generic,
@@ -151,12 +157,13 @@ impl Call {
                 ),
             );
         }
-        let parameters = declared
-            .iter()
-            .filter_map(|(name, ty)| {
-                errors.keep(Parameter::new(ty, fixture_of(name), &bindings, library))
-            })
-            .collect();
+        let mut parameters = Vec::new();
+        for (name, ty) in &declared {
+            match Parameter::new(ty, fixture_of(name), &bindings, library) {
+                Ok(parameter) => parameters.push(parameter),
+                Err(error) => errors.push(error),
+            }
+        }
         errors.finish()?;
 
         let returns_nothing = match &signature.output {
@@ -180,11 +187,13 @@ impl Call {
 
     /// The parameters that make up the input.
     pub fn arguments(&self) -> Vec<&Argument> {
-        let inputs = self.parameters.iter().filter_map(|parameter| match &parameter.supply {
-            Supply::Input(argument) => Some(&**argument),
-            Supply::Fixture(_) => None,
-        });
-        inputs.collect()
+        let mut arguments = Vec::new();
+        for parameter in &self.parameters {
+            if let Supply::Input(argument) = &parameter.supply {
+                arguments.push(&**argument);
+            }
+        }
+        arguments
     }
 
     /// Whether the output may borrow from what a case owns.
@@ -217,19 +226,17 @@ fn first_bound(parameter: &GenericParam) -> Option<TokenStream> {
 
 fn path(signature: &Signature, owner: Option<&ItemImpl>, bindings: &[Binding]) -> TokenStream {
     let name = &signature.ident;
-    let arguments: Vec<TokenStream> = generic_parameters(signature, None)
-        .map(|(name, _)| {
-            bindings
-                .iter()
-                .find(|binding| binding.name == *name)
-                .map_or(quote!(_), |binding| binding.value.clone())
-        })
-        .collect();
+    let mut arguments = Vec::new();
+    for (name, _) in declared_in(&signature.generics) {
+        let binding = bindings.iter().find(|binding| binding.name == *name);
+        arguments.push(binding.map_or(quote!(_), |binding| binding.value.clone()));
+    }
     let turbofish = (!arguments.is_empty()).then(|| quote!(::<#(#arguments),*>));
     let Some(block) = owner else { return quote!(#name #turbofish) };
     let ty = substitute(&block.self_ty, bindings, "_");
-    let implemented = block.trait_.iter().map(|(path, _)| substitute(path, bindings, "_"));
-    quote!(<#ty #(as #implemented)*>::#name #turbofish)
+    let Some((implemented, _)) = &block.trait_ else { return quote!(<#ty>::#name #turbofish) };
+    let implemented = substitute(implemented, bindings, "_");
+    quote!(<#ty as #implemented>::#name #turbofish)
 }
 
 impl Parameter {

@@ -13,10 +13,10 @@ pub struct Binding {
 }
 
 /// Replaces the bound names, and names each lifetime but `'static` as `lifetime`.
-pub fn substitute(tokens: &impl ToTokens, bindings: &[Binding], lifetime: &str) -> TokenStream {
+pub fn substitute(tokens: &dyn ToTokens, bindings: &[Binding], lifetime: &str) -> TokenStream {
     let tokens: Vec<TokenTree> = tokens.to_token_stream().into_iter().collect();
     let punct = |index: Option<usize>, wanted| matches!(index.and_then(|index| tokens.get(index)), Some(TokenTree::Punct(punct)) if punct.as_char() == wanted);
-    let replaced = tokens.iter().enumerate().map(|(index, token)| match token {
+    let replace = |index: usize, token: &TokenTree| match token {
         TokenTree::Group(group) => {
             let mut inner =
                 Group::new(group.delimiter(), substitute(&group.stream(), bindings, lifetime));
@@ -40,6 +40,10 @@ pub fn substitute(tokens: &impl ToTokens, bindings: &[Binding], lifetime: &str) 
             }
         }
         _ => token.to_token_stream(),
-    });
-    replaced.collect()
+    };
+    let mut replaced = TokenStream::new();
+    for (index, token) in tokens.iter().enumerate() {
+        replace(index, token).to_tokens(&mut replaced);
+    }
+    replaced
 }

@@ -20,60 +20,24 @@ pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys
     let mut errors = Errors::default();
     let signature = function.signature;
 
-    let parameters: Vec<Ident> =
-        signature.inputs.iter().filter_map(|input| name_and_type(input).0).collect();
-    check_names(
-        &mut errors,
-        keys.fixture.iter().map(|fixture| &fixture.name),
-        &parameters,
-        "parameter",
-    );
-    let generics: Vec<Ident> =
-        generic_parameters(signature, function.owner).map(|(name, _)| name.clone()).collect();
-    check_names(
-        &mut errors,
-        keys.types.iter().map(|entry| &entry.name),
-        &generics,
-        "generic parameter",
-    );
-    let bound: Vec<&Ident> = keys
-        .fixture
-        .iter()
-        .map(|fixture| &fixture.name)
-        .chain(keys.given.iter().map(|given| &given.name))
-        .collect();
-    let types: Vec<&Ident> = keys.types.iter().map(|entry| &entry.name).collect();
-    for names in [bound, types, keys.categories.iter().map(|category| &category.name).collect()] {
-        for (index, name) in names.iter().enumerate() {
-            if names[..index].contains(name) {
-                errors.at(name, format!("`{name}` is given a value twice; remove or rename one"));
-            }
-        }
-    }
-
+    check_bindings(&mut errors, function, keys);
     for code in keys.derivations() {
         errors.keep(check_markers(code, "transform", &[Marker::Rng, Marker::Output]));
     }
     for given in &keys.given {
         errors.keep(check_markers(&given.generator, "given", &[Marker::Output]));
     }
-    errors.keep(
-        keys.relation
-            .iter()
-            .try_for_each(|code| check_markers(code, "relation", &[Marker::Inputs])),
-    );
-    let expectations = keys.expectations().map(|code| (code, "expect", &[Marker::Inputs][..]));
-    let others = [(&keys.observe, "observe"), (&keys.assume, "assume")];
-    for (code, key, markers) in expectations
-        .chain(others.iter().filter_map(|(code, key)| Some((code.as_ref()?, *key, &[][..]))))
-    {
-        errors.keep(match code {
-            Code::Value(value) => fail(
-                value,
-                format!("`{key}` takes a closure or a function's path; write `{key} = |x| ..`"),
-            ),
-            _ => check_markers(code, key, markers),
-        });
+    if let Some(code) = &keys.relation {
+        errors.keep(check_markers(code, "relation", &[Marker::Inputs]));
+    }
+    for code in keys.expectations() {
+        errors.keep(check_callable(code, "expect", &[Marker::Inputs]));
+    }
+    if let Some(code) = &keys.observe {
+        errors.keep(check_callable(code, "observe", &[]));
+    }
+    if let Some(code) = &keys.assume {
+        errors.keep(check_callable(code, "assume", &[]));
     }
 
     errors.keep(check_outputs(keys));
@@ -127,20 +91,60 @@ fn check_form(declaration: &Declaration, keys: &Keys) -> Result<()> {
     }
 }
 
-fn check_names<'a>(
-    errors: &mut Errors,
-    used: impl Iterator<Item = &'a Ident>,
-    declared: &[Ident],
-    what: &str,
-) {
+/// Checks the names to which the keys give values.
+fn check_bindings(errors: &mut Errors, function: Function<'_>, keys: &Keys) {
+    let (mut parameters, mut generics) = (Vec::new(), Vec::new());
+    for input in &function.signature.inputs {
+        parameters.extend(name_and_type(input).0);
+    }
+    for (name, _) in generic_parameters(function.signature, function.owner) {
+        generics.push(name.clone());
+    }
+
+    let (mut variables, mut types, mut categories) = (Vec::new(), Vec::new(), Vec::new());
+    for fixture in &keys.fixture {
+        errors.keep(check_declared(&fixture.name, &parameters, "parameter"));
+        variables.push(&fixture.name);
+    }
+    for entry in &keys.types {
+        errors.keep(check_declared(&entry.name, &generics, "generic parameter"));
+        types.push(&entry.name);
+    }
+    for given in &keys.given {
+        variables.push(&given.name);
+    }
+    for category in &keys.categories {
+        categories.push(&category.name);
+    }
+    for names in &[variables, types, categories] {
+        for (index, name) in names.iter().enumerate() {
+            if names[..index].contains(name) {
+                errors.at(name, format!("`{name}` is given a value twice; remove or rename one"));
+            }
+        }
+    }
+}
+
+fn check_declared(name: &Ident, declared: &[Ident], what: &str) -> Result<()> {
+    if declared.contains(name) {
+        return Ok(());
+    }
     let known: Vec<String> = declared.iter().map(Ident::to_string).collect();
-    for name in used.filter(|name| !declared.contains(name)) {
-        let fix = match nearest(&name.to_string(), known.iter().map(String::as_str)) {
-            Some(known) => format!("did you mean `{known}`?"),
-            None if known.is_empty() => "remove this".to_owned(),
-            None => format!("write one of `{}`", known.join("`, `")),
-        };
-        errors.at(name, format!("the function has no {what} `{name}`; {fix}"));
+    let fix = match nearest(&name.to_string(), known.iter().map(String::as_str)) {
+        Some(known) => format!("did you mean `{known}`?"),
+        None if known.is_empty() => "remove this".to_owned(),
+        None => format!("write one of `{}`", known.join("`, `")),
+    };
+    fail(name, format!("the function has no {what} `{name}`; {fix}"))
+}
+
+fn check_callable(code: &Code, key: &str, allowed: &[Marker]) -> Result<()> {
+    match code {
+        Code::Value(value) => fail(
+            value,
+            format!("`{key}` takes a closure or a function's path; write `{key} = |x| ..`"),
+        ),
+        _ => check_markers(code, key, allowed),
     }
 }
 
@@ -178,21 +182,11 @@ fn check_outputs(keys: &Keys) -> Result<()> {
             ),
         );
     }
-    for (code, wanted) in keys
-        .expectations()
-        .map(|code| (code, sources))
-        .chain(keys.observe.iter().map(|code| (code, 1)))
-    {
-        if let Code::Closure(closure) = code
-            && closure.plain.len() != wanted
-        {
-            let message = if wanted == 1 {
-                "this closure takes one output; write `|out|`"
-            } else {
-                "this closure takes the outputs of both sources; write `|a, b|`"
-            };
-            return fail(closure.head(), message);
-        }
+    for code in keys.expectations() {
+        check_output_count(code, sources)?;
+    }
+    if let Some(code) = &keys.observe {
+        check_output_count(code, 1)?;
     }
     let Some(Code::Closure(closure)) = &keys.relation else { return Ok(()) };
     let (wanted, form) = match keys.form() {
@@ -215,6 +209,15 @@ fn check_outputs(keys: &Keys) -> Result<()> {
                 plain.len()
             ),
         ),
+    }
+}
+
+fn check_output_count(code: &Code, wanted: usize) -> Result<()> {
+    let Code::Closure(closure) = code else { return Ok(()) };
+    match wanted {
+        _ if closure.plain.len() == wanted => Ok(()),
+        1 => fail(closure.head(), "this closure takes one output; write `|out|`"),
+        _ => fail(closure.head(), "this closure takes the outputs of both sources; write `|a, b|`"),
     }
 }
 
@@ -319,17 +322,21 @@ pub fn check_call(function: Function<'_>, keys: &Keys, call: &Call) -> Result<()
     if let Some(input) = &keys.input {
         errors.keep(check_tuple(input, &arguments, "generator", "any()"));
     }
-    let transforms = keys.derivations().filter(|_| keys.combine.is_none());
-    for code in transforms.clone() {
+    // The closure of `combine` takes two sources, and not the arguments of one.
+    let mut codes: Vec<&Code> = keys.derivations().filter(|_| keys.combine.is_none()).collect();
+    for code in &codes {
         if let Code::Value(value) = code {
             errors.keep(check_tuple(value, &arguments, "transform", "identity()"));
         }
     }
-    for code in transforms
-        .chain(&keys.assume)
-        .chain(keys.categories.iter().map(|category| &category.choice))
-        .chain(keys.given.iter().map(|given| &given.generator))
-    {
+    codes.extend(&keys.assume);
+    for category in &keys.categories {
+        codes.push(&category.choice);
+    }
+    for given in &keys.given {
+        codes.push(&given.generator);
+    }
+    for code in codes {
         if let Code::Closure(closure) = code {
             errors.keep(check_closure(closure, &arguments));
         }
@@ -378,12 +385,10 @@ fn check_closure(closure: &Closure, arguments: &[&Argument]) -> Result<()> {
         return fail(closure.head(), message);
     }
     let is_reference = |ty: &Type| matches!(bare_type(ty), Type::Reference(_));
-    let pairs = closure
-        .plain
-        .iter()
-        .zip(arguments)
-        .filter(|(_, argument)| plain == wanted && !is_reference(&argument.owned));
-    for (Parameter { pattern, ty, .. }, _) in pairs {
+    for (Parameter { pattern, ty, .. }, argument) in closure.plain.iter().zip(arguments) {
+        if plain != wanted || is_reference(&argument.owned) {
+            continue;
+        }
         if let Some(ty) = ty.as_ref().filter(|ty| is_reference(ty)) {
             return fail(
                 ty,

@@ -19,7 +19,7 @@ pub struct Value<'a> {
 }
 
 impl Value<'_> {
-    fn misused<T>(&self, guilty: impl ToTokens, fault: &str) -> Result<T> {
+    fn misused<T>(&self, guilty: &dyn ToTokens, fault: &str) -> Result<T> {
         fail(guilty, format!("`{}` {fault}; write `{}`", self.name, self.form))
     }
 
@@ -49,13 +49,18 @@ impl Value<'_> {
 
     pub fn list(&self) -> Result<List> {
         let syntax = self.unquoted()?;
-        let items = match bare_expr(&syntax) {
+        let mut items = Vec::new();
+        match bare_expr(&syntax) {
             Expr::Array(array) if array.elems.is_empty() => {
                 return self.misused(array, "cannot be an empty list");
             }
-            Expr::Array(array) => array.elems.iter().map(Code::new).collect::<Result<_>>()?,
-            single => vec![Code::new(single)?],
-        };
+            Expr::Array(array) => {
+                for item in &array.elems {
+                    items.push(Code::new(item)?);
+                }
+            }
+            single => items.push(Code::new(single)?),
+        }
         Ok(List { syntax, items })
     }
 
@@ -63,7 +68,7 @@ impl Value<'_> {
         let expr = self.unquoted()?;
         match bare_expr(&expr) {
             Expr::Path(path) => Ok(path.path.clone()),
-            _ => self.misused(expr, "takes a name"),
+            _ => self.misused(&expr, "takes a name"),
         }
     }
 
@@ -77,18 +82,20 @@ impl Value<'_> {
         if matches!(bare_expr(&expr), Expr::Path(_)) {
             Ok(expr)
         } else {
-            self.misused(expr, "takes a function's path")
+            self.misused(&expr, "takes a function's path")
         }
     }
 
     pub fn names(&self) -> Result<Vec<Ident>> {
         let List { syntax, items } = self.list()?;
-        let name = |item: &Code| syn::parse2(item.to_token_stream()).ok();
-        items
-            .iter()
-            .map(name)
-            .collect::<Option<_>>()
-            .map_or_else(|| self.misused(syntax, "takes the names of other relations"), Ok)
+        let mut names = Vec::new();
+        for item in &items {
+            match syn::parse2(item.to_token_stream()) {
+                Ok(name) => names.push(name),
+                Err(_) => return self.misused(&syntax, "takes the names of other relations"),
+            }
+        }
+        Ok(names)
     }
 
     /// A number from 0 to 1. A literal is checked here, and anything else when the test runs.
@@ -100,7 +107,7 @@ impl Value<'_> {
         };
         let excluded = if self.name == "tolerate" { 1.0 } else { 0.0 };
         if !(0.0..=1.0).contains(&value) || value == excluded {
-            return self.misused(expr, "takes a fraction between 0 and 1");
+            return self.misused(&expr, "takes a fraction between 0 and 1");
         }
         Ok(parse_quote!(#value))
     }
@@ -124,6 +131,14 @@ impl Value<'_> {
             content.parse::<TokenStream>()?;
             return self.misused(self.key, "needs a name for each value");
         }
-        Ok(content.parse_terminated(T::parse, Token![,])?.into_iter().collect())
+        // `parse_terminated` would compile a `Punctuated` for each `T`.
+        let mut bindings = Vec::new();
+        while !content.is_empty() {
+            bindings.push(content.parse()?);
+            if !content.is_empty() {
+                content.parse::<Token![,]>()?;
+            }
+        }
+        Ok(bindings)
     }
 }
