@@ -5,7 +5,7 @@ use mt_syntax::library::generator;
 use mt_syntax::tokens::blaming;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::{Data, DeriveInput, Expr, Field, Result};
+use syn::{Attribute, Data, DeriveInput, Expr, Field, Result};
 
 use super::shape::{Shape, Variant};
 
@@ -37,7 +37,7 @@ pub fn generate(input: &DeriveInput) -> Result<TokenStream> {
             __mt_depth.checked_sub(1).is_some_and(|__mt_depth| #((#endings))||*)
         }
     };
-    let fields = shape.variants.iter().flat_map(|variant| variant.fields);
+    let fields = shape.fields().into_iter();
     let defaulted = fields.filter(|field| own_generator(field).is_none()).map(|field| &field.ty);
     Ok(shape.implement(quote!(#library::Generate), defaulted, items))
 }
@@ -45,26 +45,27 @@ pub fn generate(input: &DeriveInput) -> Result<TokenStream> {
 fn check_helpers(shape: &Shape<'_>) -> Result<()> {
     let mut errors = Errors::default();
     if let Data::Enum(data) = &shape.input.data {
-        for attribute in data
-            .variants
-            .iter()
-            .flat_map(|variant| &variant.attrs)
-            .filter(|attribute| attribute.path().is_ident("generate"))
-        {
-            errors.at(
-                attribute,
-                "a variant takes no generator; put `#[generate(..)]` on one of its fields",
-            );
+        for variant in &data.variants {
+            for attribute in helpers(&variant.attrs) {
+                errors.at(
+                    attribute,
+                    "a variant takes no generator; put `#[generate(..)]` on one of its fields",
+                );
+            }
         }
     }
-    for field in shape.variants.iter().flat_map(|variant| variant.fields) {
+    for field in shape.fields() {
         errors.keep(own_generator(field).transpose());
     }
     errors.finish()
 }
 
+fn helpers(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
+    attributes.iter().filter(|attribute| attribute.path().is_ident("generate"))
+}
+
 fn own_generator(field: &Field) -> Option<Result<Expr>> {
-    let mut helpers = field.attrs.iter().filter(|attribute| attribute.path().is_ident("generate"));
+    let mut helpers = helpers(&field.attrs);
     let first = helpers.next()?;
     Some(match (helpers.next(), first.parse_args()) {
         (Some(second), _) => fail(second, "a field takes one generator; remove this one"),

@@ -5,7 +5,7 @@ use mt_syntax::library::Library;
 use mt_syntax::tokens::{find, mentions};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Data, DeriveInput, Fields, Generics, Path, Result, Type, parse_quote};
+use syn::{Data, DeriveInput, Field, Fields, Path, Result, Type, parse_quote};
 
 pub struct Shape<'a> {
     pub input: &'a DeriveInput,
@@ -54,6 +54,15 @@ impl<'a> Shape<'a> {
         Ok(Self { input, library: Library::new(renamed.as_ref()), variants })
     }
 
+    /// The fields of all the variants.
+    pub fn fields(&self) -> Vec<&'a Field> {
+        let mut fields = Vec::new();
+        for variant in &self.variants {
+            fields.extend(variant.fields);
+        }
+        fields
+    }
+
     /// Whether a field of this type holds the type that is being derived.
     pub fn recurs_in(&self, ty: &Type) -> bool {
         mentions(ty, &self.input.ident) || find(ty.to_token_stream(), "Self").is_some()
@@ -66,27 +75,32 @@ impl<'a> Shape<'a> {
         fields: impl Iterator<Item = &'b Type>,
         items: TokenStream,
     ) -> TokenStream {
-        let DeriveInput { ident, generics: declared, .. } = self.input;
-        let mut generics: Generics = declared.clone();
+        let (ident, mut generics) = (&self.input.ident, self.input.generics.clone());
         for ty in fields {
-            let parameters = declared
-                .type_params()
-                .map(|parameter| &parameter.ident)
-                .filter(|&name| mentions(ty, name));
-            // A bound on a type that nests a derived one could be a cycle, so its parameters take it.
-            let bounded: Vec<TokenStream> = if has_own_bounds(ty) && !self.recurs_in(ty) {
-                parameters.take(1).map(|_| ty.to_token_stream()).collect()
-            } else {
-                parameters.map(ToTokens::to_token_stream).collect()
-            };
-            generics.make_where_clause().predicates.extend(
-                bounded.iter().map(|ty| -> syn::WherePredicate { parse_quote!(#ty: #bound) }),
-            );
+            for bounded in self.bounded_for(ty) {
+                generics.make_where_clause().predicates.push(parse_quote!(#bounded: #bound));
+            }
         }
         let (parameters, arguments, conditions) = generics.split_for_impl();
         quote! {
             #[automatically_derived]
             impl #parameters #bound for #ident #arguments #conditions { #items }
+        }
+    }
+
+    /// The types that need the derived trait, for a field of type `ty` to have it.
+    fn bounded_for(&self, ty: &Type) -> Vec<TokenStream> {
+        let mut parameters = Vec::new();
+        for parameter in self.input.generics.type_params() {
+            if mentions(ty, &parameter.ident) {
+                parameters.push(parameter.ident.to_token_stream());
+            }
+        }
+        // A bound on a type that nests a derived one could be a cycle, so its parameters take it.
+        if !parameters.is_empty() && has_own_bounds(ty) && !self.recurs_in(ty) {
+            vec![ty.to_token_stream()]
+        } else {
+            parameters
         }
     }
 }
