@@ -6,6 +6,7 @@ mod analysis;
 mod list;
 mod no_harness;
 mod prove;
+mod released;
 mod report;
 mod run;
 mod stored;
