@@ -76,6 +76,9 @@ pub struct File {
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Rate {
     pub tolerated: f64,
+    /// The cases that the rate is of. The first release lacks it, and counts all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cases: Option<u64>,
     pub interval: (f64, f64),
     follow_ups: u64,
     violated_follow_ups: u64,

@@ -4,11 +4,12 @@ use std::fmt::{self, Debug};
 use std::hash::Hash;
 
 use crate::choices::Rng;
+use crate::execute::{Case, Criteria, Driver, Ending, Likeness, Slot, Step, Subject};
 use crate::generate::Generator;
 use crate::outcome::Outcome;
 use crate::relation::{Judgement, Relation};
 use crate::report::Heading;
-use crate::runner::{Case, Criteria, Driver, Step, Subject, search};
+use crate::search::search;
 use crate::select::{Selection, Strategy};
 use crate::settings::Settings;
 use crate::transform::Transform;
@@ -47,7 +48,7 @@ pub struct Check<'a, I, O> {
     strategy: Strategy,
     categories: Vec<(&'static str, Category<'a, I>)>,
     /// Hands a candidate to a selection, which needs a bound that only `select` has.
-    offer: fn(&mut Case<'_>, I),
+    offer: fn(&Case<'_>, I) -> Ending,
 }
 
 struct FollowUp<'a, I, O> {
@@ -75,7 +76,7 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
             criteria: Criteria::STRICT,
             strategy: Strategy::default(),
             categories: Vec::new(),
-            offer: |_, _| {},
+            offer: |_, _| Ending::Offered(None),
         }
     }
 
@@ -159,71 +160,97 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
                 criteria: self.criteria,
                 strategy: self.strategy.clone(),
                 categories: &categories,
-                case: &mut |case| self.run_case(case),
+                may_share: self.generates,
+                ..Subject::new(&mut |case| self.run_case(case))
             });
         };
         let heading = Heading { title: None, function: "f", keys: &[] };
         Outcome::of_run("", heading, &settings, |plan| search(&body, plan))
     }
 
-    fn run_case(&self, case: &mut Case<'_>) {
-        case.enter(Step::Generator);
-        let source = match case.listed {
-            Some(index) => self.sources[index].clone(),
-            None => (self.input)(&mut case.rng),
-        };
-        if case.tracing {
-            case.note_input(0, &[&source]);
+    fn run_case(&self, case: &mut Case<'_>) -> Ending {
+        let source = self.source(case);
+        if case.traces() {
+            case.show(Slot::Input(0), &[&source]);
         }
         case.enter(Step::Assume);
         if !self.assumptions.iter().all(|holds| holds(&source)) {
-            return;
+            return Ending::Skipped;
         }
-
         self.categories.iter().for_each(|(_, categorize)| categorize(case, &source));
         if case.is_candidate() {
             return (self.offer)(case, source);
         }
 
         let mut inputs = vec![source];
+        if case.derives() {
+            self.derive(case, &mut inputs);
+        }
+        let outputs = self.call(case, inputs);
+        if !case.derives() {
+            return Ending::Skipped;
+        }
+        let judgement = self.judge(case, &outputs[0], &outputs[1..]);
+        if case.is_new_violation(&judgement) {
+            for (call, output) in outputs.iter().enumerate() {
+                case.show(Slot::Output(call), &[output]);
+            }
+        }
+        Ending::Judged(judgement)
+    }
+
+    fn source(&self, case: &mut Case<'_>) -> I {
+        case.enter(Step::Generator);
+        match case.listed() {
+            Some(index) => self.sources[index].clone(),
+            None => (self.input)(&mut case.rng),
+        }
+    }
+
+    /// Adds the follow-ups behind the source.
+    fn derive(&self, case: &mut Case<'_>, inputs: &mut Vec<I>) {
         for FollowUp { transform, .. } in &self.follow_ups {
-            let follow_up = case.transform(transform, inputs[0].clone());
-            case.follow(follow_up != inputs[0]);
-            if case.tracing {
-                case.note_input(inputs.len(), &[&follow_up]);
+            let source = match case.remakes() {
+                true => case.remake(|case| self.source(case)),
+                false => inputs[0].clone(),
+            };
+            let follow_up = case.transform(transform, source);
+            case.compare(Likeness::of(&follow_up, &inputs[0]), &follow_up, &inputs[0]);
+            if case.traces() {
+                case.show(Slot::Input(inputs.len()), &[&follow_up]);
             }
             inputs.push(follow_up);
         }
+    }
 
+    fn call(&self, case: &mut Case<'_>, inputs: Vec<I>) -> Vec<O> {
         let mut outputs = Vec::with_capacity(inputs.len());
         for (call, input) in inputs.into_iter().enumerate() {
+            if case.traces() {
+                case.show(Slot::Input(call), &[&input]);
+            }
             case.enter(Step::Function(call));
             outputs.push((self.function)(input));
-            if case.tracing {
-                case.note_output(call, &outputs[call]);
+            if case.traces() {
+                case.show(Slot::Output(call), &[&outputs[call]]);
             }
         }
-        let judgement = self.judge(case, &outputs[0], &outputs[1..]);
-        if case.conclude(judgement) {
-            outputs.iter().enumerate().for_each(|(call, output)| case.note_output(call, output));
-        }
+        outputs
     }
 
     fn judge(&self, case: &mut Case<'_>, source: &O, follow_ups: &[O]) -> Judgement {
         if self.follow_ups.iter().all(|follow_up| follow_up.expect.is_none()) {
-            return case.relate(&self.relation, source, follow_ups);
+            case.enter(Step::Relation);
+            return self.relation.judge(source, follow_ups);
         }
         let mut judge = |index: usize| {
             case.enter(Step::Expect);
             let expected = self.follow_ups[index].expect.as_ref().map(|expect| expect(source));
-            if let Some(expected) = expected.as_ref().filter(|_| case.tracing) {
-                case.note_expected(index + 1, expected);
+            if let Some(expected) = expected.as_ref().filter(|_| case.traces()) {
+                case.show(Slot::Expected(index + 1), &[expected]);
             }
-            case.relate(
-                &self.relation,
-                expected.as_ref().unwrap_or(source),
-                &follow_ups[index..=index],
-            )
+            case.enter(Step::Relation);
+            self.relation.judge(expected.as_ref().unwrap_or(source), &follow_ups[index..=index])
         };
         if follow_ups.len() == 1 {
             judge(0)

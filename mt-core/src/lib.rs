@@ -26,24 +26,29 @@ mod tuples;
 mod attachment;
 mod check;
 mod choices;
+mod debug_text;
 mod digest;
+mod execute;
 mod generate;
 mod harness;
+mod invocation;
 mod outcome;
 mod panics;
 mod relation;
 mod report;
-mod runner;
+mod search;
 mod select;
 mod settings;
 mod shrink;
 mod sorting;
+mod source;
 mod statistics;
+mod stderr;
 mod store;
 #[doc(hidden)]
 mod suggest;
 mod transform;
-mod worker;
+mod warning;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]
@@ -54,11 +59,11 @@ pub mod registry;
 pub use attachment::attach;
 pub use check::Check;
 pub use choices::Rng;
+pub use execute::Verdict;
 pub use generate::{Boxed, Generate, Generator};
 pub use outcome::Outcome;
 pub use panics::assume;
 pub use relation::{Approx, Degree, Metric, Relation};
-pub use runner::Verdict;
 pub use select::Selection;
 pub use settings::Settings;
 pub use transform::Transform;

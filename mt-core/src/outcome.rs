@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use crate::report::{Heading, Page, Tone, closing_line, describe, note_text};
-use crate::runner::{Findings, Plan, Verdict};
+use crate::execute::Verdict;
+use crate::report::{Heading, Page, Tone, closing_line, describe, describe_other, warning_text};
+use crate::search::{Findings, Plan};
 use crate::settings::Settings;
 use crate::store::token;
 
@@ -20,8 +21,8 @@ use crate::store::token;
 #[derive(Clone)]
 #[must_use = "an outcome does not fail a test by itself; check its verdict"]
 pub struct Outcome {
-    pub(crate) heading: Heading,
-    pub(crate) findings: Findings,
+    heading: Heading,
+    findings: Findings,
     seed: u64,
     replay: Option<String>,
     source: Option<String>,
@@ -30,14 +31,12 @@ pub struct Outcome {
 
 impl Outcome {
     /// `relation` is the name that its tokens carry.
-    pub(crate) fn new(relation: &str, heading: Heading, seed: u64, findings: Findings) -> Self {
+    fn new(relation: &str, heading: Heading, seed: u64, findings: Findings) -> Self {
         let evidence = findings.failure().map(|failure| &failure.evidence);
         Self {
             heading,
             seed,
-            replay: evidence
-                .and_then(|evidence| evidence.recipe.as_ref())
-                .map(|recipe| token::encode(relation, recipe)),
+            replay: evidence.and_then(|evidence| token::encode(relation, evidence)),
             source: evidence.and_then(|evidence| evidence.trace.source()),
             follow_ups: evidence.map(|evidence| evidence.trace.follow_ups()).unwrap_or_default(),
             findings,
@@ -114,7 +113,7 @@ impl Outcome {
 
     /// The number of the first failing case, counted from 1.
     pub fn first_failure(&self) -> Option<u64> {
-        self.findings.first_failure()
+        self.findings.failure().map(|failure| failure.number)
     }
 
     /// How many cases were run while shrinking.
@@ -142,11 +141,14 @@ impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut page = Page::default();
         describe(&mut page, &self.heading, &self.findings);
-        if let Some(line) = closing_line(&self.findings) {
-            page.line(Tone::Plain, &format!("  {line}"));
+        for (index, failure) in self.findings.failures().iter().enumerate() {
+            if index > 0 {
+                describe_other(&mut page, &self.heading, failure);
+            }
+            page.line(Tone::Plain, &format!("  {}", closing_line(failure)));
         }
-        for note in &self.findings.notes {
-            page.row("note", &note_text(note, self.findings.tally));
+        for warning in &self.findings.warnings {
+            page.row("note", &warning_text(warning, &self.findings.tally));
         }
         page.row("seed", &self.seed.to_string());
         f.write_str(&page.render(false))

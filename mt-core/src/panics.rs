@@ -1,14 +1,50 @@
 //! Catches the panics of the code under test, silently and on the current thread only.
 
 use std::any::Any;
+use std::backtrace::Backtrace;
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
+use std::sync::{Arc, Once};
+
+use crate::stderr;
 
 thread_local! {
     static CATCHING: Cell<bool> = const { Cell::new(false) };
-    static LOCATION: RefCell<Option<String>> = const { RefCell::new(None) };
+    static HOOK: Cell<Hook> = const { Cell::new(Hook::Silent) };
+    /// What the hook knows of the latest panic, and its payload does not.
+    static LATEST: RefCell<(Option<Location>, Option<Arc<Backtrace>>)> =
+        const { RefCell::new((None, None)) };
+}
+
+/// How the standard library's messages start when code trips over a value, and asserts nothing.
+const ACCIDENTS: [&str; 16] = [
+    "attempt to ",
+    "overflow when ",
+    "index out of bounds",
+    "range start index",
+    "range end index",
+    "slice index starts",
+    "byte index",
+    "start byte index",
+    "end byte index",
+    "begin <= end",
+    "no entry found for key",
+    "called `Option::unwrap",
+    "called `Result::unwrap",
+    "not yet implemented",
+    "not implemented",
+    "internal error: entered unreachable code",
+];
+
+/// What the panic hook does with a panic that will be caught, besides noting its location.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Hook {
+    Silent,
+    /// Takes a backtrace, if `RUST_BACKTRACE` asks for one.
+    Backtrace,
+    /// Prints the message, since a second panic may abort the process before the first is caught.
+    Print,
 }
 
 /// Why a case does not apply.
@@ -17,9 +53,13 @@ pub(crate) enum Skip {
     Assumption,
     Filter,
     Overflow,
+    /// Under `skip_errors`, a source gave an error.
+    Error,
 }
 
 impl Skip {
+    pub const ALL: [Self; 4] = [Self::Assumption, Self::Filter, Self::Overflow, Self::Error];
+
     /// Ends the case. This passes by the panic hook, and so prints nothing.
     #[cold]
     pub fn raise(self) -> ! {
@@ -74,8 +114,16 @@ pub(crate) enum Unwound {
 #[derive(Clone, Debug)]
 pub(crate) struct Panic {
     pub message: String,
-    pub location: Option<String>,
+    pub location: Option<Location>,
+    pub backtrace: Option<Arc<Backtrace>>,
     pub is_misuse: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Location {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
 }
 
 impl Panic {
@@ -85,21 +133,55 @@ impl Panic {
         (message.starts_with("attempt to ") && message.ends_with(" with overflow"))
             || message.starts_with("overflow when ")
     }
+
+    /// Whether the code meant to fail here, with `assert!`, `panic!` or `expect`. Those may have
+    /// any message, so it is the accidents that are recognised.
+    pub fn is_assertion(&self) -> bool {
+        !self.is_misuse
+            && !ACCIDENTS.iter().any(|start| self.message.starts_with(start))
+            && !self.location.as_ref().is_some_and(Location::is_in_std)
+    }
+}
+
+impl Location {
+    pub fn is_in_std(&self) -> bool {
+        let file = self.file.replace('\\', "/");
+        ["library/core/src/", "library/alloc/src/", "library/std/src/"]
+            .iter()
+            .any(|folder| file.contains(folder))
+    }
 }
 
 impl fmt::Display for Panic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)?;
-        self.location.iter().try_for_each(|location| write!(f, "\nat {location}"))
+        self.location.as_ref().map_or(Ok(()), |location| write!(f, "\nat {location}"))
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
     }
 }
 
 pub(crate) fn catch<T>(f: impl FnOnce() -> T) -> Result<T, Unwound> {
+    let (mut f, mut result) = (Some(f), None);
+    catch_dyn(&mut || result = f.take().map(|f| f()))?;
+    Ok(result.expect("the closure has run"))
+}
+
+fn catch_dyn(f: &mut dyn FnMut()) -> Result<(), Unwound> {
     install_hook();
     let enclosing = CATCHING.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(f));
     CATCHING.set(enclosing);
     result.map_err(describe)
+}
+
+/// Sets what the hook does on this thread, and returns what it did before.
+pub(crate) fn set_hook(hook: Hook) -> Hook {
+    HOOK.replace(hook)
 }
 
 /// Adds to the process's hook once and for good. Swapping it for each run would race with other
@@ -109,31 +191,38 @@ fn install_hook() {
     INSTALL.call_once(|| {
         let others = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            if CATCHING.get() {
-                let _ = LOCATION
-                    .try_with(|slot| slot.replace(info.location().map(ToString::to_string)));
-            } else {
-                others(info);
+            if !CATCHING.get() {
+                return others(info);
             }
+            if HOOK.get() == Hook::Print {
+                stderr::write(&format!("{info}\n"));
+            }
+            let location = info.location().map(|at| Location {
+                file: at.file().to_owned(),
+                line: at.line(),
+                column: at.column(),
+            });
+            let backtrace = (HOOK.get() == Hook::Backtrace).then(|| Arc::new(Backtrace::capture()));
+            let _ = LATEST.try_with(|latest| latest.replace((location, backtrace)));
         }));
     });
 }
 
-fn describe(payload: Box<dyn Any + Send>) -> Unwound {
-    let location = LOCATION.take();
+/// Reads the payload of an unwinding that was caught inside [`catch`].
+#[cold]
+pub(crate) fn describe(payload: Box<dyn Any + Send>) -> Unwound {
+    let (location, backtrace) = LATEST.take();
     if let Some(&skip) = payload.downcast_ref() {
         return Unwound::Skip(skip);
     }
     if let Some(Misuse(message)) = payload.downcast_ref() {
-        return Unwound::Panic(Panic { message: message.clone(), location: None, is_misuse: true });
+        let message = message.clone();
+        return Unwound::Panic(Panic { message, location: None, backtrace: None, is_misuse: true });
     }
     let text = payload
         .downcast_ref::<&str>()
         .copied()
         .or_else(|| payload.downcast_ref().map(String::as_str));
-    Unwound::Panic(Panic {
-        message: text.unwrap_or("a panic without a message").to_owned(),
-        location,
-        is_misuse: false,
-    })
+    let message = text.unwrap_or("a panic without a message").to_owned();
+    Unwound::Panic(Panic { message, location, backtrace, is_misuse: false })
 }

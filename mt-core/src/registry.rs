@@ -12,9 +12,10 @@ use std::sync::Arc;
 
 use mt_protocol::{label, listing};
 
+use crate::invocation::Invocation;
 use crate::outcome::Outcome;
 use crate::report::Heading;
-use crate::runner::{Body, Failure, Findings, Observer, watched};
+use crate::search::{Bodies, Findings, Recovery, Unobserved, WatchedSearch};
 use crate::settings::Settings;
 use crate::sorting::sort_by;
 use crate::store::{Build, Target};
@@ -42,9 +43,26 @@ pub struct Descriptor {
     pub tolerates: bool,
     pub build: Build,
     pub settings: fn() -> Settings,
-    /// Where a transform is the user's own code: adds 1, under the checks of the user's crate.
-    pub overflow_probe: Option<fn(u8) -> u8>,
-    pub body: Body,
+    pub arithmetic: Option<Arithmetic>,
+    pub body: TestBody,
+}
+
+/// Given where a transform of the user's may do integer arithmetic.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Arithmetic {
+    /// Adds 1 under the overflow checks of the user's crate.
+    pub add_one: fn(u8) -> u8,
+    /// The fewest that an integer of the input may have.
+    pub bits: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub enum TestBody {
+    Relation(Bodies),
+    /// Returns whether the test passed. Only a crate that has such a test compiles the search.
+    Suggest(fn(&Invocation) -> bool),
 }
 
 inventory::collect!(Registration);
@@ -52,6 +70,7 @@ inventory::collect!(Registration);
 /// The relations of this binary, in order of their test names.
 pub fn iter() -> impl Iterator<Item = &'static Registration> {
     let mut all: Vec<_> = inventory::iter::<Registration>().collect();
+    all.retain(|it| matches!(it.__descriptor.body, TestBody::Relation(_)));
     sort_by(&mut all, &|a, b| a.test().cmp(b.test()));
     all.into_iter()
 }
@@ -86,7 +105,7 @@ impl Registration {
     }
 
     /// Runs the relation with its attribute's settings. Unlike its test, this reads no variables
-    /// and no saved cases, and writes and prints nothing.
+    /// and no saved cases, writes and prints nothing, and starts no process: a hang is not shrunk.
     pub fn run(&self) -> Outcome {
         self.run_with(Settings::new())
     }
@@ -96,12 +115,25 @@ impl Registration {
         let Descriptor { body, settings: declared, .. } = self.__descriptor;
         let id = self.id(&self.target());
         Outcome::of_run(&id, self.heading(), &settings.or(declared()), |plan| {
-            watched(self.test(), body, plan, Arc::new(Unobserved))
+            let TestBody::Relation(bodies) = body else {
+                return Findings::error("a `suggest` test is no relation".into());
+            };
+            let (name, observer) = (self.test(), Arc::new(Unobserved));
+            let mut search = WatchedSearch::start(name, bodies.whole, plan, observer.clone(), None);
+            search.wait().unwrap_or_else(|interruption| {
+                let (plan, interruption) = (plan.clone(), *interruption);
+                let recovery = Recovery { plan, interruption, observer, prober: None };
+                recovery.run(name, bodies).expect("a hang is always the relation's own")
+            })
         })
     }
 
+    pub(crate) fn path(&self) -> &'static str {
+        label::path(self.__descriptor.label)
+    }
+
     fn crate_and_test(&self) -> (&'static str, &'static str) {
-        label::crate_and_test(label::path(self.__descriptor.label))
+        label::crate_and_test(self.path())
     }
 
     fn key(&self, name: &str) -> Option<&'static str> {
@@ -144,12 +176,4 @@ impl Registration {
         let Descriptor { function, file, line, keys, .. } = self.__descriptor;
         Heading { title: Some(format!("{} ({file}:{line})", self.test())), function, keys }
     }
-}
-
-struct Unobserved;
-
-impl Observer for Unobserved {
-    fn found(&self, _: &Failure) {}
-
-    fn aborting(&self, _: Findings) {}
 }

@@ -1,11 +1,12 @@
 //! What a run is told by its caller, its attribute and the environment.
 
 use std::ffi::OsString;
+use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use mt_protocol::variable;
+use mt_protocol::{Task, variable};
 
 use crate::digest::digest;
 
@@ -21,6 +22,8 @@ use crate::digest::digest;
 #[must_use]
 pub struct Settings {
     pub(crate) cases: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) shrink_time: Option<Duration>,
     pub(crate) seed: Option<u64>,
     pub(crate) replay: Option<String>,
     pub(crate) timeout: Option<Duration>,
@@ -57,6 +60,13 @@ pub(crate) struct Shard {
     pub count: u64,
 }
 
+/// As in `MT_SHARD`.
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index + 1, self.count)
+    }
+}
+
 impl Settings {
     /// Settings that leave everything at its default.
     pub fn new() -> Self {
@@ -66,6 +76,19 @@ impl Settings {
     /// Sets the budget of generated cases. The default is 1000, or fewer for a slow function.
     pub fn cases(self, cases: u64) -> Self {
         Self { cases: Some(cases), ..self }
+    }
+
+    /// Sets a budget in time. With [`cases`](Self::cases), the run ends at whichever comes first.
+    ///
+    /// ```
+    /// # use mt_core::prelude::*;
+    /// # use std::time::Duration;
+    /// let check = Check::new(any(), reverse(), |xs: Vec<u8>| xs.len(), equal());
+    /// let outcome = check.run_with(Settings::new().time(Duration::from_millis(10)));
+    /// assert_eq!(outcome.verdict(), Verdict::Held);
+    /// ```
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
     }
 
     /// Sets the seed. The default is 0.
@@ -82,6 +105,8 @@ impl Settings {
     pub(crate) fn or(self, fallback: Self) -> Self {
         Self {
             cases: self.cases.or(fallback.cases),
+            time: self.time.or(fallback.time),
+            shrink_time: self.shrink_time.or(fallback.shrink_time),
             seed: self.seed.or(fallback.seed),
             replay: self.replay.or(fallback.replay),
             timeout: self.timeout.or(fallback.timeout),
@@ -98,7 +123,7 @@ pub(crate) struct Environment {
     pub save: Option<bool>,
     pub report: Option<PathBuf>,
     pub ci: bool,
-    pub task: Option<String>,
+    pub task: Option<Task>,
     /// One message for each variable with a bad value.
     pub errors: Vec<String>,
 }
@@ -122,6 +147,10 @@ impl Environment {
                 "a decimal number below 2^64, such as 42",
                 whole_number,
             ),
+            time: reader.get("MT_TIME", "a number of seconds above 0, such as 30", seconds),
+            shrink_time: reader.get("MT_SHRINK_TIME", "a number of seconds, such as 60", |text| {
+                Duration::try_from_secs_f64(text.parse().ok()?).ok()
+            }),
             replay: reader.text(variable::REPLAY),
             timeout: reader.get(
                 variable::TIMEOUT,
@@ -140,7 +169,9 @@ impl Environment {
             ci: reader
                 .text("CI")
                 .is_some_and(|text| text != "0" && !text.eq_ignore_ascii_case("false")),
-            task: reader.text(variable::TASK),
+            task: reader.text(variable::TASK).and_then(|text| {
+                text.parse::<Task>().map_err(|unknown| reader.errors.push(unknown.to_string())).ok()
+            }),
             errors: reader.errors,
         }
     }
@@ -215,6 +246,9 @@ mod tests {
             ("MT_SHARD", "3/2"),
             ("MT_SHARD", "2"),
             ("MT_SELECT", "best"),
+            ("MT_TIME", "0"),
+            ("MT_TIME", "30s"),
+            ("MT_SHRINK_TIME", "-1"),
             ("MT_TIMEOUT", "0"),
             ("MT_TIMEOUT", "NaN"),
         ];

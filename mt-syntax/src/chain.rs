@@ -6,13 +6,14 @@ use crate::errors::{Errors, fail, nearest};
 use crate::keys::{Form, Keys};
 
 /// The keys that belong to each step, and so not to the chain.
-const OF_A_STEP: [&str; 9] = [
+const OF_A_STEP: [&str; 10] = [
     "relation",
     "expect",
     "observe",
     "given",
     "follow_up",
     "skip_errors",
+    "with_state",
     "repeat",
     "min_degree",
     "tolerate",

@@ -1,5 +1,6 @@
 //! The function that an attribute is on.
 
+use proc_macro2::extra::DelimSpan;
 use quote::ToTokens;
 use syn::{Attribute, ItemImpl, Result, Safety, Signature};
 
@@ -11,6 +12,8 @@ pub struct Function<'a> {
     pub signature: &'a Signature,
     pub attributes: &'a [Attribute],
     pub owner: Option<&'a ItemImpl>,
+    /// The braces around its body.
+    pub body: DelimSpan,
 }
 
 impl<'a> Function<'a> {
@@ -18,6 +21,7 @@ impl<'a> Function<'a> {
         signature: &'a Signature,
         attributes: &'a [Attribute],
         owner: Option<&'a ItemImpl>,
+        body: DelimSpan,
     ) -> Result<Self> {
         let tokens = signature.to_token_stream();
         let this = signature
@@ -33,6 +37,6 @@ impl<'a> Function<'a> {
                 "a test cannot know when this function is safe to call; annotate a safe wrapper",
             );
         }
-        Ok(Self { signature, attributes, owner })
+        Ok(Self { signature, attributes, owner, body })
     }
 }

@@ -4,7 +4,7 @@
 //! compiler has already taken off.
 
 use proc_macro2::TokenStream;
-use syn::{Attribute, Error, ImplItem, ItemFn, ItemImpl, Path, Result, Signature};
+use syn::{Attribute, Block, Error, ImplItem, ItemFn, ItemImpl, Path, Result, Signature};
 
 use crate::errors::{Errors, fail};
 use crate::function::Function;
@@ -21,7 +21,7 @@ pub fn read_function(
     visit: Visitor<'_>,
 ) -> Result<()> {
     let declarations = declarations(invocation, &mut function.attrs)?;
-    read(&function.sig, &mut function.attrs, None, &declarations, None, visit)
+    read((&function.sig, &function.block), &mut function.attrs, None, &declarations, None, visit)
 }
 
 pub fn read_impl(
@@ -43,7 +43,7 @@ pub fn read_impl(
         let ImplItem::Fn(method) = item else { continue };
         let declarations = errors.keep(gather::take(&mut method.attrs)).unwrap_or_default();
         errors.keep(read(
-            &method.sig,
+            (&method.sig, &method.block),
             &mut method.attrs,
             Some(block),
             &declarations,
@@ -67,7 +67,7 @@ fn declarations(
 }
 
 fn read(
-    signature: &Signature,
+    (signature, body): (&Signature, &Block),
     attributes: &mut Vec<Attribute>,
     owner: Option<&ItemImpl>,
     declarations: &[Declaration],
@@ -84,7 +84,7 @@ fn read(
         );
     }
     let mut errors = Errors::default();
-    let function = errors.keep(Function::new(signature, attributes, owner));
+    let function = errors.keep(Function::new(signature, attributes, owner, body.brace_token.span));
     let keys: Vec<_> = declarations
         .iter()
         .filter_map(|declaration| Some((declaration, errors.keep(Keys::parse(declaration))?)))

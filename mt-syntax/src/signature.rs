@@ -196,6 +196,18 @@ impl Call {
         arguments
     }
 
+    /// The positions, among the [`arguments`](Self::arguments), of those that are `&mut`.
+    pub fn mutated(&self) -> Vec<usize> {
+        let (mut positions, mut position) = (Vec::new(), 0);
+        for Parameter { access, supply } in &self.parameters {
+            if let Supply::Input(_) = supply {
+                positions.extend((*access == Access::Mutable).then_some(position));
+                position += 1;
+            }
+        }
+        positions
+    }
+
     /// Whether the output may borrow from what a case owns.
     pub fn lends(&self) -> bool {
         self.parameters.iter().any(|parameter| {

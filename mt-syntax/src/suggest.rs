@@ -6,7 +6,7 @@ use crate::errors::fail;
 use crate::keys::Keys;
 
 /// These describe one relation, or how it is run.
-const OF_A_RELATION: [&str; 11] = [
+const OF_A_RELATION: [&str; 12] = [
     "relation",
     "expect",
     "given",
@@ -17,6 +17,7 @@ const OF_A_RELATION: [&str; 11] = [
     "select",
     "categories",
     "name",
+    "time",
     "should_fail",
 ];
 

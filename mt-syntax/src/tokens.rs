@@ -6,8 +6,8 @@ use syn::spanned::Spanned;
 use syn::{Expr, Path, Type};
 
 /// A span at which errors point to `tokens`, but lints still know the code to be generated.
-pub fn blaming(tokens: &impl ToTokens) -> Span {
-    Span::call_site().located_at(tokens.span())
+pub fn blaming(tokens: &dyn ToTokens) -> Span {
+    Span::call_site().located_at(Spanned::span(&tokens))
 }
 
 /// Looks through parentheses, and the invisible ones around a `macro_rules!` fragment.
@@ -63,7 +63,7 @@ pub fn find(tokens: TokenStream, name: &str) -> Option<TokenTree> {
     })
 }
 
-pub fn mentions(tokens: &impl ToTokens, name: &Ident) -> bool {
+pub fn mentions(tokens: &dyn ToTokens, name: &Ident) -> bool {
     find(tokens.to_token_stream(), &name.to_string()).is_some()
 }
 

@@ -8,7 +8,7 @@ use crate::errors::{Errors, fail, nearest};
 use crate::function::Function;
 use crate::gather::Declaration;
 use crate::keys::{FORM_KEYS, Form, Keys};
-use crate::signature::{Access, Argument, Call, Supply, generic_parameters, name_and_type, parts};
+use crate::signature::{Argument, Call, generic_parameters, name_and_type, parts};
 use crate::tokens::{bare_expr, bare_type, callee, mentions};
 
 /// The most arguments that the library's tuples hold.
@@ -308,9 +308,13 @@ pub fn check_call(function: Function<'_>, keys: &Keys, call: &Call) -> Result<()
             ),
         );
     }
-    let mutates = call.parameters.iter().any(|parameter| {
-        parameter.access == Access::Mutable && matches!(parameter.supply, Supply::Input(_))
-    });
+    let mutates = !call.mutated().is_empty();
+    if let Some(key) = keys.key("with_state").filter(|_| !mutates) {
+        return fail(
+            key,
+            "this function has no `&mut` argument in its input, so no state; remove this",
+        );
+    }
     if call.outputs_arguments && !mutates && keys.observe.is_none() {
         return fail(
             &signature.ident,

@@ -66,7 +66,7 @@ impl Page {
                 Some(ShardRate {
                     shard: shard.shard.clone(),
                     violations: shard.violations,
-                    cases: shard.cases,
+                    cases: shard.rate.as_ref()?.cases.unwrap_or(shard.cases),
                     rate: shard.rate.clone()?,
                 })
             });

@@ -74,13 +74,13 @@ impl Bits {
         bits
     }
 
-    /// Goes on to case `number`, which is the first or follows the one before.
+    /// Goes on to case `number`, which is the first or follows the one before. Returns its offset.
     #[inline(always)]
-    pub fn advance(&mut self, stream: Stream, number: u64) -> StreamPosition {
+    pub fn advance(&mut self, stream: &Stream, number: u64) -> u64 {
         if number & (BLOCK - 1) == 0 {
-            *self = Self::of_block(stream, number / BLOCK);
+            *self = Self::of_block(*stream, number / BLOCK);
         }
-        StreamPosition { number, offset: self.taken, bias: None }
+        self.taken
     }
 
     /// A number that is random for the block, and costs no word.

@@ -15,7 +15,7 @@ mod simplicity;
 mod tape;
 pub(crate) mod text;
 
-pub(crate) use bits::{Bias, Stream, StreamPosition};
+pub(crate) use bits::{Bias, Bits, Stream, StreamPosition};
 #[cfg(feature = "proptest")]
 use choice::Foreign;
 pub(crate) use choice::{Choice, Integer, Lengths, Recipe, Role};

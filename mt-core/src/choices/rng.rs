@@ -29,6 +29,8 @@ pub struct Rng {
     /// Absent during the search: a fresh case can be made again from its position, so only a failing
     /// one pays for being recorded.
     tape: Option<Box<Tape>>,
+    /// Whether there is a tape. A debug build asks this in a third of the time.
+    is_recording: bool,
     nesting: Nesting,
     /// Where the sampler stood at the start of the latest outermost collection, and its length.
     last_list: Option<(Bits, usize)>,
@@ -39,26 +41,34 @@ const ECHO_ODDS: u64 = 8;
 
 impl Rng {
     pub(crate) fn new() -> Self {
-        Self { sampler: Sampler::new(), tape: None, nesting: Nesting::default(), last_list: None }
+        Self {
+            sampler: Sampler::new(),
+            tape: None,
+            is_recording: false,
+            nesting: Nesting::default(),
+            last_list: None,
+        }
     }
 
-    /// Starts case `number` of `stream`, which is the first or follows the one before.
+    /// Starts case `number` of `stream`, which is the first or follows the one before. Returns its
+    /// offset.
     #[inline(always)]
-    pub(crate) fn start(&mut self, stream: Stream, number: u64) -> StreamPosition {
-        let position = self.sampler.bits.advance(stream, number);
-        self.begin(position);
-        position
+    pub(crate) fn start(&mut self, stream: &Stream, number: u64) -> u64 {
+        let offset = self.sampler.bits.advance(stream, number);
+        self.sampler.start_in_turn(number);
+        if let Some((_, _)) = self.last_list {
+            self.last_list = None;
+        }
+        offset
     }
 
     /// Starts an earlier case again.
     pub(crate) fn restart(&mut self, stream: Stream, position: StreamPosition) {
         self.sampler.bits = Bits::at(stream, position);
-        self.begin(position);
-    }
-
-    #[inline(always)]
-    fn begin(&mut self, position: StreamPosition) {
-        self.sampler.start(position);
+        match position.bias {
+            None => self.sampler.start_in_turn(position.number),
+            Some(bias) => self.sampler.start_leaning(bias),
+        }
         self.last_list = None;
     }
 
@@ -70,11 +80,24 @@ impl Rng {
     /// Records from here on. Given an earlier record, takes its values in place of fresh ones.
     pub(crate) fn record(&mut self, earlier: Option<Choice>) {
         self.tape = Some(Box::new(Tape::new(earlier)));
+        self.is_recording = true;
     }
 
     /// Stops recording, and returns the record.
     pub(crate) fn finish(&mut self) -> Choice {
+        self.is_recording = false;
         self.tape.take().map_or(Choice::Group(Vec::new()), |tape| tape.finish())
+    }
+
+    /// One that makes again all that this one has recorded.
+    pub(crate) fn replica(&self) -> Self {
+        let mut replica = Self::new();
+        replica.record(self.tape.as_ref().map(|tape| tape.so_far()));
+        replica
+    }
+
+    pub(crate) fn is_recording(&self) -> bool {
+        self.is_recording
     }
 
     pub(crate) fn is_playing(&self) -> bool {
@@ -84,14 +107,18 @@ impl Rng {
     /// Keeps the choices up to the matching [`close`](Self::close) together, as one value.
     #[inline(always)]
     pub(crate) fn open_group(&mut self) {
-        if let Some(tape) = &mut self.tape {
+        if self.is_recording
+            && let Some(tape) = &mut self.tape
+        {
             tape.open_group();
         }
     }
 
     #[inline(always)]
     pub(crate) fn close(&mut self) {
-        if let Some(tape) = &mut self.tape {
+        if self.is_recording
+            && let Some(tape) = &mut self.tape
+        {
             tape.close();
         }
     }
@@ -135,8 +162,8 @@ impl Rng {
     pub(crate) fn float(&mut self, domain: &Floats, inclusive: bool) -> f64 {
         let value = self.sampler.float(domain);
         let rounded = if domain.single { value as f32 as f64 } else { value };
-        match self.tape {
-            None if rounded > domain.min && rounded < domain.max => rounded,
+        match self.is_recording {
+            false if rounded > domain.min && rounded < domain.max => rounded,
             _ => self.settle_float(value, if inclusive { *domain } else { domain.without_max() }),
         }
     }

@@ -126,6 +126,11 @@ impl Tape {
         self.recorded.pop();
     }
 
+    /// The record, while no list or group is open.
+    pub fn so_far(&self) -> Choice {
+        Choice::Group(self.recorded.clone())
+    }
+
     /// The record, also of a case that a panic cut short.
     pub fn finish(mut self) -> Choice {
         while !self.open.is_empty() {

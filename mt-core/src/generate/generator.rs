@@ -136,7 +136,7 @@ pub trait Generator: Clone {
         std::iter::from_fn(move || {
             numbers.by_ref().take(SAMPLE_TRIES).find_map(|number| {
                 rng.recover();
-                rng.start(stream, number);
+                rng.start(&stream, number);
                 match panics::catch(|| generator.draw(&mut rng)) {
                     Err(Unwound::Panic(panic)) => panic!("{panic}"),
                     drawn => drawn.ok(),

@@ -134,3 +134,9 @@ pub fn follow_ups<I>(derived: impl IntoIterator<Item = I>) -> Vec<I> {
 pub fn listed<S: IntoIterator, I>(sources: S, adapt: impl FnMut(S::Item) -> I) -> Vec<I> {
     sources.into_iter().map(adapt).collect()
 }
+
+/// A listed source that shares nothing with those of other calls, if one `is_needed`.
+#[inline]
+pub fn relisted<I>(is_needed: bool, list: &dyn Fn() -> Vec<I>, index: usize) -> Option<I> {
+    if is_needed { list().into_iter().nth(index) } else { None }
+}

@@ -1,43 +1,50 @@
 //! What only generated code may name. Nothing here is stable.
 
 mod arguments;
-mod executor;
 mod fallible;
 mod inputs;
 mod placement;
 mod probes;
+mod relations;
+mod runtime;
 
 pub use std::borrow::ToOwned;
 pub use std::string::String;
 pub use std::vec::Vec;
 
 pub use arguments::{Callable, call, copy, lend_each, lend_option};
-pub use executor::Executor;
 pub use fallible::Fallible;
-pub use inputs::{Input, Sources, follow_ups, generates, listed};
+pub use inputs::{Input, Sources, follow_ups, generates, listed, relisted};
 pub use inventory;
 pub use mt_protocol::label;
 pub use placement::{nested, require_module};
-pub use probes::{Answer, Probe, default_relation, judge_each, require_content};
+pub use probes::Probe;
+pub use relations::{
+    Answer, default_relation, judge_each, relate, relate_combined, relate_expected, require_content,
+};
+pub use runtime::Runtime;
 
+pub use crate::execute::{
+    Case, Criteria, Driver, Ending, Form, Likeness, Site, Slot, Step, Subject, look_alike,
+};
 pub use crate::generate::{derived, variant};
 pub use crate::harness::run_test;
-pub use crate::registry::Descriptor;
+pub use crate::registry::{Arithmetic, Descriptor, TestBody};
 pub use crate::relation::{Floats, Judgement, farthest};
-pub use crate::runner::{Case, Criteria, Driver, Step, Subject};
+pub use crate::search::Bodies;
 pub use crate::store::Build;
 
 /// The traits whose methods apply when a probe's own do not.
 pub mod fallbacks {
     pub use super::inputs::{ConvertedInput as _, ConvertedValue as _};
-    pub use super::probes::{DebugAnswer as _, OtherAnswer as _, Unable as _};
+    pub use super::probes::Unable as _;
+    pub use super::relations::{DebugAnswer as _, OtherAnswer as _};
 }
 
 /// What the expansion of `suggest` names.
 pub mod suggest {
     pub use crate::suggest::{
-        Abilities, Alike, Assumption, Driver, Kind, Output, SearchDescriptor, SearchedFunction,
-        run_test,
+        Abilities, Alike, Assumption, Driver, Kind, Output, SearchDescriptor, SearchedFunction, run,
     };
 
     pub mod fallbacks {

@@ -2,16 +2,17 @@
 //!
 //! An inherent method wins over a trait's method, but only when its bounds can hold.
 
-use std::fmt::{self, Debug, Display};
+use std::fmt::{self, Debug};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::marker::PhantomData;
 
-use crate::panics::misuse;
-use crate::relation::{Judge, Judgement, Relation};
+use crate::debug_text::NO_DEBUG;
+use crate::execute::Likeness;
+use crate::relation::{Approx, is_not_finite};
 
 pub struct Probe<'a, T>(pub &'a T);
 
 impl<'a, T: Debug> Probe<'a, T> {
+    #[inline(always)]
     pub fn debug(self) -> &'a dyn Debug {
         self.0
     }
@@ -19,8 +20,8 @@ impl<'a, T: Debug> Probe<'a, T> {
 
 impl<T: PartialEq> Probe<'_, T> {
     #[inline(always)]
-    pub fn differs_from(self, other: &T) -> bool {
-        *self.0 != *other
+    pub fn likeness(self, other: &T) -> Likeness {
+        Likeness::of(self.0, other)
     }
 }
 
@@ -30,7 +31,18 @@ impl<T: Hash> Probe<'_, T> {
     }
 }
 
+impl<T: Approx> Probe<'_, T> {
+    /// Floats have no `Hash`, but those that are not finite can have one digest.
+    pub fn float_digest(self) -> Option<u64> {
+        is_not_finite(self.0).then_some(0)
+    }
+}
+
 pub trait Unable<T>: Sized {
+    fn float_digest(self) -> Option<u64> {
+        None
+    }
+
     fn digest(self) -> Option<u64> {
         None
     }
@@ -40,8 +52,8 @@ pub trait Unable<T>: Sized {
     }
 
     #[inline(always)]
-    fn differs_from(self, _: &T) -> bool {
-        true
+    fn likeness(self, _: &T) -> Likeness {
+        Likeness::Unknown
     }
 }
 
@@ -51,107 +63,6 @@ struct WithoutDebug;
 
 impl Debug for WithoutDebug {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("<no Debug>")
+        f.write_str(NO_DEBUG)
     }
-}
-
-/// Makes a judgement out of what a relation's closure returned.
-pub struct Answer<T>(PhantomData<T>);
-
-impl<T> Answer<T> {
-    #[inline(always)]
-    pub fn of(_: &T) -> Self {
-        Self(PhantomData)
-    }
-}
-
-/// The error type of a closure that names none, into which `?` converts.
-pub struct Reason(String);
-
-impl<E: Display> From<E> for Reason {
-    fn from(error: E) -> Self {
-        Self(error.to_string())
-    }
-}
-
-impl Answer<Result<(), Reason>> {
-    #[inline(always)]
-    pub fn judge(self, answer: Result<(), Reason>) -> Judgement {
-        Judge::judgement(answer.map_err(|reason| reason.0))
-    }
-}
-
-pub trait OtherAnswer<T>: Sized {
-    fn judge(self, answer: T) -> Judgement;
-}
-
-impl<T: Judge> OtherAnswer<T> for Answer<T> {
-    #[inline(always)]
-    fn judge(self, answer: T) -> Judgement {
-        answer.judgement()
-    }
-}
-
-/// The last resort, since it takes `&self`: an error without `Display`, or else a compile error.
-pub trait DebugAnswer<T> {
-    fn judge(&self, answer: T) -> Judgement
-    where
-        T: DebugJudge,
-    {
-        answer.judgement()
-    }
-}
-
-impl<T> DebugAnswer<T> for Answer<T> {}
-
-#[diagnostic::on_unimplemented(
-    message = "a relation cannot return `{Self}`",
-    label = "expected a verdict",
-    note = "return `bool`, `Result<(), E>`, a `Degree`, or `()` and use assertions"
-)]
-pub trait DebugJudge {
-    fn judgement(self) -> Judgement;
-}
-
-#[diagnostic::do_not_recommend]
-impl<E: Debug> DebugJudge for Result<(), E> {
-    fn judgement(self) -> Judgement {
-        Judge::judgement(self.map_err(|error| format!("{error:?}")))
-    }
-}
-
-#[diagnostic::on_unimplemented(
-    message = "the output `{Self}` cannot be compared with `==`, which is the default relation",
-    label = "has no `PartialEq`",
-    note = "write `#[derive(PartialEq)]` on the type, or `observe = |out| ..`, or `relation = |a, b| ..`"
-)]
-pub trait Comparable {
-    fn equals(&self, other: &Self) -> bool;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: PartialEq> Comparable for T {
-    #[inline(always)]
-    fn equals(&self, other: &Self) -> bool {
-        *self == *other
-    }
-}
-
-pub fn judge_each<O>(outputs: Vec<O>, mut judge: impl FnMut(usize, O) -> Judgement) -> Judgement {
-    Judgement::of_all(outputs.into_iter().enumerate().map(|(index, output)| judge(index, output)))
-}
-
-/// Refuses what `observe` returned if its type has only one value.
-#[inline(always)]
-pub fn require_content<O>(_: &O) {
-    if size_of::<O>() == 0 {
-        misuse(format!(
-            "`observe` returns `{}`, so there is nothing to compare; return the value, as in `|mut out| {{ out.sort(); out }}`",
-            std::any::type_name::<O>()
-        ))
-    }
-}
-
-pub fn default_relation<O: Comparable>() -> Relation<O> {
-    Relation::new(|source: &O, follow_up: &O| follow_up.equals(source))
 }

@@ -93,26 +93,26 @@ pub(crate) fn is_not_finite<O: Approx + ?Sized>(output: &O) -> bool {
 macro_rules! floats {
     ($($T:ty)*) => {$(
         impl Approx for $T {
-            #[inline]
+            #[inline(always)]
             fn distance(&self, other: &Self, metric: Metric) -> f64 {
                 let (a, b) = (*self as f64, *other as f64);
                 let gap = (a - b).abs();
-                if !gap.is_finite() {
-                    return all_or_nothing(a == b || (a.is_nan() && b.is_nan()));
+                match (gap < f64::INFINITY, metric) {
+                    (false, _) => all_or_nothing(a == b || (a.is_nan() && b.is_nan())),
+                    (true, Metric::Ulps) => {
+                        // Floats of one sign are ordered as their bits are.
+                        let (x, y) = (self.abs().to_bits(), other.abs().to_bits());
+                        (if (a < 0.0) == (b < 0.0) { x.abs_diff(y) } else { x + y }) as f64
+                    }
+                    (true, _) => metric.scale(gap, a.abs(), b.abs()),
                 }
-                if let Metric::Ulps = metric {
-                    // Floats of one sign are ordered as their bits are.
-                    let (x, y) = (self.abs().to_bits(), other.abs().to_bits());
-                    return if (a < 0.0) == (b < 0.0) { x.abs_diff(y) } else { x + y } as f64;
-                }
-                metric.scale(gap, a.abs(), b.abs())
             }
 
             #[inline(always)]
             fn __has(&self, floats: Floats) -> bool {
                 match floats {
                     Floats::Any => true,
-                    Floats::Finite => self.is_finite(),
+                    Floats::Finite => self.abs() < Self::INFINITY,
                     Floats::Single => size_of::<Self>() == size_of::<f32>(),
                 }
             }

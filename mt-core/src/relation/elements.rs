@@ -6,6 +6,8 @@ use std::fmt::Debug;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::debug_text::one_line;
+
 /// Above this many elements on both sides, matching by text first beats comparing every pair.
 const FEW: usize = 200;
 
@@ -123,7 +125,7 @@ impl<T: PartialEq + Debug> Overlap<T> {
         let mut overlap = Self { only_left: left, both: Vec::new(), only_right: right };
         if overlap.only_left.len().min(overlap.only_right.len()) > FEW {
             // Only `==` decides, but equal elements nearly always print alike, and text can be hashed.
-            overlap.pair_within(|element| format!("{element:?}"));
+            overlap.pair_within(|element| one_line(element));
         }
         overlap.pair_within(|_| ());
         overlap

@@ -58,6 +58,26 @@ impl Judgement {
         Self { degree: 1.0, detail: Some(Box::new(detail)) }
     }
 
+    /// Why it is below `min_degree`, and a hint.
+    pub(crate) fn explanation(&self, min_degree: f64) -> (Option<String>, Option<&'static str>) {
+        let Some(Detail { reason, hint, is_graded, .. }) = self.detail.as_deref() else {
+            return (None, None);
+        };
+        let degree = || format!("the degree is {}, and `min_degree` is {min_degree}", self.degree);
+        let reason = match (reason, is_graded) {
+            (Some(reason), true) => Some(format!("{reason}: {}", degree())),
+            (None, true) => Some(degree()),
+            (reason, false) => reason.clone(),
+        };
+        (reason, *hint)
+    }
+
+    /// The positions of the parts that are below `min_degree`, if they were judged one by one.
+    pub(crate) fn failing_parts(&self, min_degree: f64) -> Vec<usize> {
+        let parts = self.detail.as_ref().map_or(&[][..], |detail| &detail.parts);
+        (0..parts.len()).filter(|&index| parts[index] < min_degree).collect()
+    }
+
     /// The judgement of several follow-ups: that of the worst, which it names.
     pub fn of_all(judgements: impl IntoIterator<Item = Self>) -> Self {
         Self::worst("follow-up", judgements)

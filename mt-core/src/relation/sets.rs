@@ -6,6 +6,7 @@ use std::slice;
 use super::elements::{Container, Elements, Overlap};
 use super::judgement::{Judgement, Weakness};
 use super::value::Relation;
+use crate::debug_text::one_line;
 
 /// How many offending items a reason lists.
 const SHOWN: usize = 5;
@@ -180,8 +181,9 @@ pub fn subsequence<O: Elements>() -> Relation<O> {
             Container::Unordered => Some(NO_ORDER),
             _ => hint_for(&element),
         };
+        let element = one_line(&element);
         let reason = format!(
-            "{element:?}, at position {at} of the follow-up's output, is new or out of order"
+            "{element}, at position {at} of the follow-up's output, is new or out of order"
         );
         Judgement::because(reason).with_hint(hint)
     })
@@ -210,7 +212,7 @@ fn none_of<T: PartialEq + Debug>(offenders: &[(&[T], &str)]) -> Judgement {
         .filter(|(items, _)| !items.is_empty())
         .map(|(items, fault)| {
             let mut shown: Vec<String> =
-                items.iter().take(SHOWN).map(|item| format!("{item:?}")).collect();
+                items.iter().take(SHOWN).map(|item| one_line(item)).collect();
             shown.extend((items.len() > SHOWN).then(|| "...".into()));
             let subject = if items.len() == 1 { "item is" } else { "items are" };
             format!("{} {subject} {fault}: {}", items.len(), shown.join(", "))

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::judgement::{Judge, Judgement};
+use crate::panics::misuse;
 
 type Pairwise<O> = Box<dyn Fn(&O, &O) -> Judgement>;
 type Joint<O> = Box<dyn Fn(&O, &[O]) -> Judgement>;
@@ -62,12 +63,10 @@ impl<O> Relation<O> {
     }
 
     #[inline(always)]
-    pub(crate) fn least_follow_ups(&self) -> usize {
-        self.least_follow_ups
-    }
-
-    #[inline(always)]
     pub(crate) fn judge(&self, source: &O, follow_ups: &[O]) -> Judgement {
+        if follow_ups.len() < self.least_follow_ups {
+            too_few(self.least_follow_ups);
+        }
         match (&self.form, follow_ups) {
             (Form::Pairwise(check), [only]) => (**check)(source, only),
             (Form::Pairwise(check), _) => {
@@ -87,6 +86,13 @@ impl<O> Relation<O> {
             Form::Joint(check) => check(follow_up, sources),
         }
     }
+}
+
+#[cold]
+fn too_few(least: usize) -> ! {
+    misuse(format!(
+        "this relation needs {least} or more follow-ups; write `transform = [first, second]`"
+    ))
 }
 
 impl<O> fmt::Debug for Relation<O> {

@@ -2,7 +2,7 @@
 
 use super::page::Tone;
 use super::wording::plural;
-use crate::runner::Shown;
+use crate::execute::Shown;
 
 /// Outputs up to this long, on one line, are compared well enough by eye.
 const SHORT: usize = 60;

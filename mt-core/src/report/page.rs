@@ -101,7 +101,7 @@ impl Page {
     }
 }
 
-fn elide(line: &str) -> String {
+pub(super) fn elide(line: &str) -> String {
     let len = line.chars().count();
     if len <= WIDTH {
         return line.to_owned();

@@ -4,24 +4,20 @@ use std::time::Duration;
 
 use mt_protocol::{Format, Json};
 
-use crate::runner::{Degrees, Findings, Reached, Shown, Trace};
+use crate::execute::{Reached, Shown, Trace};
+use crate::invocation::Invocation;
+use crate::search::{Degrees, Failure, Findings};
 use crate::statistics::binomial_interval;
-use crate::store::Target;
 
 pub(crate) struct ResultFile<'a> {
-    pub test: &'a str,
-    pub target: &'a Target,
-    pub file: &'a str,
-    pub line: u32,
+    pub invocation: &'a Invocation,
     pub findings: &'a Findings,
-    pub seed: u64,
-    pub shard: Option<String>,
-    pub replay: Option<&'a str>,
+    pub token: &'a dyn Fn(&Failure) -> Option<String>,
     pub should_fail: bool,
     pub passed: bool,
     pub time: Duration,
-    /// Whether the failing case is among the saved ones.
-    pub saved: bool,
+    /// Whether each failing case is among the saved ones.
+    pub saved: &'a [bool],
     pub warnings: Vec<String>,
     /// The report as it was printed, without colour.
     pub report: String,
@@ -29,13 +25,13 @@ pub(crate) struct ResultFile<'a> {
 
 impl ResultFile<'_> {
     pub fn to_json(&self) -> String {
-        let Findings { tally, .. } = self.findings;
-        let failure = self.findings.failure();
-        let trace = failure.map(|failure| &failure.evidence.trace);
+        let Invocation { test, target, file, line, seed, settings, .. } = self.invocation;
+        let tally = &self.findings.tally;
         let rate = |tolerated: f64| {
-            let (low, high) = binomial_interval(tally.violations, tally.cases);
+            let (low, high) = binomial_interval(tally.violations, tally.informative());
             Json::Object(vec![
                 ("tolerated", tolerated.into()),
+                ("cases", tally.informative().into()),
                 ("interval", vec![low, high].into()),
                 ("follow_ups", tally.follow_ups.into()),
                 ("violated_follow_ups", tally.violated_follow_ups.into()),
@@ -57,38 +53,55 @@ impl ResultFile<'_> {
                 ("choices", Json::List(choices.iter().map(choice).collect())),
             ])
         };
-        let fields = vec![
+        let failures =
+            (0..self.findings.failures().len()).map(|index| Json::Object(self.case(index)));
+        let mut fields = vec![
             Format::RESULT.field(),
-            ("test", self.test.into()),
-            ("package", self.target.package.as_str().into()),
-            ("target", self.target.label().into()),
-            ("file", self.file.into()),
-            ("line", self.line.into()),
-            ("verdict", self.findings.verdict().to_string().into()),
+            ("test", (*test).into()),
+            ("package", target.package.as_str().into()),
+            ("target", target.label().into()),
+            ("file", (*file).into()),
+            ("line", (*line).into()),
             ("should_fail", self.should_fail.into()),
             ("passed", self.passed.into()),
-            ("seed", self.seed.to_string().into()),
-            ("shard", self.shard.clone().into()),
-            ("replay", self.replay.into()),
+            ("seed", seed.to_string().into()),
+            ("shard", settings.shard.map(|shard| shard.to_string()).into()),
             ("cases", tally.cases.into()),
             ("skipped", tally.skipped.into()),
             ("trivial", tally.trivial.into()),
             ("violations", tally.violations.into()),
-            ("first_failure", self.findings.first_failure().into()),
-            ("shrink_calls", failure.map_or(0, |failure| failure.shrink_calls).into()),
-            ("source", trace.and_then(|trace| trace.source()).into()),
-            ("follow_ups", trace.map(|trace| trace.follow_ups()).into()),
-            ("calls", trace.map(calls).into()),
-            ("files", trace.map(files).into()),
-            ("saved", self.saved.into()),
+        ];
+        fields.append(&mut self.case(0));
+        fields.append(&mut vec![
+            ("failures", Json::List(failures.collect())),
             ("warnings", self.warnings.clone().into()),
             ("rate", self.findings.tolerated.map_or(Json::Null, rate)),
             ("degree", tally.degrees.map_or(Json::Null, degree)),
             ("categories", Json::List(self.findings.reached.iter().map(category).collect())),
             ("seconds", self.time.as_secs_f64().into()),
             ("report", self.report.as_str().into()),
-        ];
+        ]);
         format!("{:#}\n", Json::Object(fields))
+    }
+
+    /// The fields of one failure, which are null if there is none.
+    fn case(&self, index: usize) -> Vec<(&'static str, Json)> {
+        let failure = self.findings.failures().get(index);
+        let trace = failure.map(|failure| &failure.evidence.trace);
+        vec![
+            (
+                "verdict",
+                failure.map_or(self.findings.verdict(), Failure::verdict).to_string().into(),
+            ),
+            ("replay", failure.and_then(self.token).into()),
+            ("first_failure", failure.map(|failure| failure.number).into()),
+            ("shrink_calls", failure.map_or(0, |failure| failure.shrink_calls).into()),
+            ("source", trace.and_then(Trace::source).into()),
+            ("follow_ups", trace.map(Trace::follow_ups).into()),
+            ("calls", trace.map(calls).into()),
+            ("files", trace.map(files).into()),
+            ("saved", (self.saved.get(index) == Some(&true)).into()),
+        ]
     }
 }
 

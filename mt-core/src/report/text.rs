@@ -2,12 +2,12 @@
 
 use super::diff::diff;
 use super::page::{Page, Tone};
+use super::remedies::{hint_text, unshrunk_text, vacuity_text};
 use super::wording::plural;
-use crate::runner::{
-    Call, Cause, Conclusion, Failure, Fault, Findings, Given, LEVEL, Note, Origin, Reached, Step,
-    Tally, Trace, Verdict,
-};
-use crate::statistics::{binomial_interval, binomial_tail};
+use crate::execute::{Call, Cause, Crash, Fault, Reached, Step, Trace, Verdict};
+use crate::search::{Conclusion, Failure, Findings, Hint, LEVEL, Tally};
+use crate::source::Origin;
+use crate::statistics::binomial_interval;
 
 /// What a report says of the relation itself.
 #[derive(Clone, Debug)]
@@ -34,36 +34,49 @@ pub(crate) fn describe(page: &mut Page, heading: &Heading, findings: &Findings) 
 
     match &findings.conclusion {
         Conclusion::Held => page.row("checked", &counts(findings.tally)),
-        Conclusion::Vacuous(hint) => {
+        Conclusion::Vacuous(vacuity) => {
             page.row("checked", &counts(findings.tally));
-            page.row("hint", hint);
+            page.row("hint", vacuity_text(*vacuity));
         }
         Conclusion::Error(message) => page.row("error", message),
-        Conclusion::Failed(failure) => describe_failure(page, heading, failure),
+        Conclusion::Failed(failures) => describe_failure(page, heading, &failures[0]),
     }
     page.gap();
     describe_statistics(page, findings);
     page.gap();
 }
 
+/// Writes a failure other than the first.
+pub(crate) fn describe_other(page: &mut Page, heading: &Heading, failure: &Failure) {
+    page.gap();
+    page.line(Tone::Heading, &format!("another failure: {}", failure.verdict()));
+    page.gap();
+    describe_failure(page, heading, failure);
+    page.gap();
+}
+
 fn describe_statistics(page: &mut Page, Findings { tally, tolerated, reached, .. }: &Findings) {
-    if let Some(share) = tolerated.filter(|_| tally.cases > 0) {
-        let (low, high) = binomial_interval(tally.violations, tally.cases);
+    if let Some(share) = tolerated.filter(|_| tally.informative() > 0) {
+        let cases = tally.informative();
+        let (low, high) = binomial_interval(tally.violations, cases);
         let percent = |share: f64| format!("{:.1}%", 100.0 * share);
-        let rate = percent(tally.violations as f64 / tally.cases as f64);
+        let rate = percent(tally.violations as f64 / cases as f64);
         let per_hundred = 100.0 * tally.violated_follow_ups as f64 / tally.follow_ups.max(1) as f64;
-        let chance = binomial_tail(tally.violations, tally.cases, share);
+        let chance = tally.chance_of(tally.violations, share);
         page.row(
             "violations",
             &format!(
                 "{} of {}: {rate} (95% interval {} to {})",
                 tally.violations,
-                plural(tally.cases, "case"),
+                plural(cases, "case"),
                 percent(low),
                 percent(high)
             ),
         );
         page.row("", &format!("{per_hundred:.1} per 100 follow-ups"));
+        if tally.trivial > 0 {
+            page.row("", &format!("{} left out", plural(tally.trivial, "trivial case")));
+        }
         page.row(
             "tolerate",
             &format!("{share}, which gives as many with p = {chance:.1e}; the level is {LEVEL}"),
@@ -89,6 +102,7 @@ fn describe_failure(page: &mut Page, heading: &Heading, failure: &Failure) {
     let trace = &failure.evidence.trace;
     let Some((other_fault, other_trace)) = &failure.other_run else {
         describe_run(page, heading, trace, Some(&failure.fault));
+        page.row("hint", failure.hint.map_or("", hint_text));
         return compare_outputs(page, trace, &failure.fault);
     };
     for (label, trace, fault) in [
@@ -99,10 +113,11 @@ fn describe_failure(page: &mut Page, heading: &Heading, failure: &Failure) {
         describe_run(page, heading, trace, fault);
         page.gap();
     }
-    page.row(
-        "hint",
-        "the same input gave two results; look for global state, a clock or hash order",
-    );
+    let hint = match failure.hint {
+        Some(hint @ Hint::InputsVary) => hint_text(hint),
+        _ => "the same input gave two results; look for global state, a clock or hash order",
+    };
+    page.row("hint", hint);
 }
 
 fn describe_run(page: &mut Page, heading: &Heading, trace: &Trace, fault: Option<&Fault>) {
@@ -120,12 +135,14 @@ fn describe_run(page: &mut Page, heading: &Heading, trace: &Trace, fault: Option
     for (index, (call, text)) in trace.calls.iter().zip(&texts).enumerate() {
         let ending = match (&call.output, fault) {
             (Some(output), _) => format!("  =  {}", page.fit(&output.line)),
-            (None, Some(Fault { step: Step::Function(failed), cause }))
+            (None, Some(Fault { step: Step::Function(failed), cause, .. }))
                 if trace.base + failed == index =>
             {
                 match cause {
                     Cause::Hang(_) => "  did not return".into(),
-                    Cause::Abort => "  aborted".into(),
+                    Cause::Crash(Crash::Exit, _) => "  exited".into(),
+                    Cause::Crash(Crash::Signal(_), _) => "  crashed".into(),
+                    Cause::Crash(..) => "  aborted".into(),
                     _ => "  panicked".into(),
                 }
             }
@@ -137,25 +154,35 @@ fn describe_run(page: &mut Page, heading: &Heading, trace: &Trace, fault: Option
             let expected = page.fit(&expected.line);
             page.row("expected", &expected);
         }
-        for Given { name, value, .. } in
-            trace.givens.iter().filter(|given| given.call + trace.sources() == index + 1)
-        {
-            let value = page.fit(value);
-            page.row("given", &format!("{name} = {value}"));
+        for given in trace.givens.iter().filter(|given| given.call + trace.sources() == index + 1) {
+            let value = page.fit(&given.value);
+            page.row("given", &format!("{} = {value}", given.name));
         }
     }
     if let Some((label, text)) = fault.and_then(explanation) {
         let text = page.fit(&text);
         page.row(label, &text);
     }
+    match fault.map(|fault| &fault.cause) {
+        Some(Cause::Violation { hint: Some(hint), .. }) => page.row("hint", hint),
+        Some(Cause::Crash(_, last_words)) => {
+            let last_words = page.fit(last_words);
+            page.row("stderr", &last_words);
+        }
+        _ => {}
+    }
 }
 
-fn explanation(Fault { step, cause }: &Fault) -> Option<(&'static str, String)> {
+fn explanation(Fault { step, cause, .. }: &Fault) -> Option<(&'static str, String)> {
     Some(match (cause, step) {
-        (Cause::Violation(reason), _) => ("reason", reason.clone()?),
+        (Cause::Violation { reason, .. }, _) => ("reason", reason.clone()?),
+        (Cause::FollowUpError, _) => {
+            ("reason", "the source succeeded, but the follow-up did not".into())
+        }
         (Cause::Panic(panic), _) if panic.is_misuse => ("error", panic.to_string()),
         (Cause::Panic(panic), Step::Function(_)) => ("panic", panic.to_string()),
-        (Cause::Panic(panic), Step::Relation) if !panic.is_overflow() => {
+        (Cause::Panic(panic), Step::NestedCall) => ("panic", format!("{step} panicked: {panic}")),
+        (Cause::Panic(panic), Step::Relation) if panic.is_assertion() => {
             ("reason", panic.to_string())
         }
         (Cause::Panic(panic), _) => ("error", format!("{step} panicked: {panic}")),
@@ -165,9 +192,7 @@ fn explanation(Fault { step, cause }: &Fault) -> Option<(&'static str, String)> 
                 "{step} was still running after {limit:?}; if it is only slow, raise `timeout`"
             ),
         ),
-        (Cause::Abort, _) => {
-            ("abort", format!("{step} overflowed its stack or aborted the process"))
-        }
+        (Cause::Crash(crash, _), _) => ("crash", format!("{step} {crash}")),
     })
 }
 
@@ -178,7 +203,7 @@ fn compare_outputs(page: &mut Page, trace: &Trace, fault: &Fault) {
         return;
     };
     let has_nan = |call: &Call| call.output.as_ref().is_some_and(|out| out.line.contains("NaN"));
-    if matches!(fault.cause, Cause::Violation(None))
+    if matches!(fault.cause, Cause::Violation { reason: None, .. })
         && trace.calls[trace.base..].iter().all(has_nan)
     {
         page.row("hint", "NaN is not `==` NaN; `relation = approx(0.0)` lets them match");
@@ -198,39 +223,17 @@ fn compare_outputs(page: &mut Page, trace: &Trace, fault: &Fault) {
 }
 
 /// How the failure was found and shrunk.
-pub(crate) fn closing_line(findings: &Findings) -> Option<String> {
-    let failure = findings.failure()?;
+pub(crate) fn closing_line(failure: &Failure) -> String {
     let mut line = match &failure.origin {
-        Origin::Search => format!("found at case {}", findings.first_failure()?),
+        Origin::Search => format!("found at case {}", failure.number),
         Origin::Saved(name) => format!("found by the saved case {name}"),
         Origin::Replay => "replayed from a token".to_owned(),
     };
     if failure.shrink_calls > 0 {
         line += &format!(", shrunk in {}", plural(failure.shrink_calls, "run"));
     }
-    if let Some(cause) = failure.cut_short {
-        line += &format!(" (shrinking was cut short: {cause})");
+    if let Some(cause) = failure.unshrunk {
+        line += &format!(" (shrinking was cut short: {})", unshrunk_text(cause));
     }
-    Some(line)
-}
-
-pub(crate) fn note_text(note: &Note, tally: Tally) -> String {
-    let cases = plural(tally.cases, "case");
-    match note {
-        Note::StoppedEarly(time) => {
-            format!("stopped after {time:?} and {cases}; set `cases` or MT_CASES to run more")
-        }
-        Note::ManySkips => format!("stopped after {cases}, because {} were skipped", tally.skipped),
-        Note::Blank(count) => format!(
-            "the outputs were NaN in {count} of {cases}, and `approx` lets NaN match NaN; narrow `input`, or mend the function"
-        ),
-        Note::Same => format!(
-            "every output of {cases} was the same; choose other sources with `input`, or write `relation = equal()` if that is intended"
-        ),
-        Note::Stale(name) => format!(
-            "{name} no longer replays as saved: the generators have changed; delete it if that is intended"
-        ),
-        Note::SelectionGaveWay => "the selected sources were nearly all skipped, so the rest were taken at random; narrow `input`".into(),
-        Note::ReplayHeld(_) => "the replayed case holds; unset MT_REPLAY to run the others".into(),
-    }
+    line
 }

@@ -26,6 +26,7 @@ pub(crate) enum Reply {
 pub(crate) struct ShrinkLimit {
     pub calls: u64,
     pub time: Duration,
+    pub clock: fn() -> Instant,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +58,7 @@ pub(super) struct Shrinker<'a> {
 
 impl<'a> Shrinker<'a> {
     pub fn new(best: Choice, limit: ShrinkLimit, test: &'a mut dyn FnMut(Choice) -> Reply) -> Self {
-        let (started, tried) = (Instant::now(), HashMap::new());
+        let (started, tried) = ((limit.clock)(), HashMap::new());
         Self { best, calls: 0, test, limit, started, spent: false, improvements: 0, tried }
     }
 
@@ -78,7 +79,7 @@ impl<'a> Shrinker<'a> {
     pub fn attempt(&mut self, edit: Edit<'_>) -> Attempt {
         self.spent = self.spent
             || self.calls >= self.limit.calls
-            || self.started.elapsed() >= self.limit.time;
+            || (self.limit.clock)() - self.started >= self.limit.time;
         if self.spent {
             return Attempt::Refused;
         }

@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use crate::choices::Recipe;
-use crate::runner::{Given, Trace};
+use crate::execute::Trace;
+use crate::source::SavedCase;
 
 const FORMAT: &str = "1";
 
@@ -19,8 +20,8 @@ pub(super) fn write(test: &str, recipe: &Recipe, trace: &Trace) -> String {
     field("format", &FORMAT);
     field("test", &test);
     field("source", &trace.source().unwrap_or_default());
-    for Given { name, value, .. } in &trace.givens {
-        field("given", &format_args!("{name} = {value}"));
+    for given in &trace.givens {
+        field("given", given);
     }
     for follow_up in trace.follow_ups() {
         field("follow-up", &follow_up);
@@ -36,11 +37,11 @@ pub(super) struct Damage {
     pub fault: String,
 }
 
-/// The recipe, and how the source printed when it was saved.
-pub(super) fn read(bytes: &[u8]) -> Result<(Recipe, String), Damage> {
+pub(super) fn read(name: &str, bytes: &[u8]) -> Result<SavedCase, Damage> {
     let text = decode(bytes);
     let (mut versioned, mut ended) = (false, false);
     let (mut source, mut recipe) = (None, None);
+    let (mut givens, mut follow_ups) = (Vec::new(), Vec::new());
     let mut number = 1;
     for (index, line) in text.lines().enumerate() {
         number = index + 1;
@@ -63,7 +64,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Recipe, String), Damage> {
                 return damage(format!("this release of mt-core cannot read format {value:.20}"));
             }
             _ if !versioned => return damage(format!("expected `format {FORMAT}`")),
-            "test" | "given" | "follow-up" => {}
+            "test" => {}
+            "given" => givens.push(value.to_owned()),
+            "follow-up" => follow_ups.push(value.to_owned()),
             "source" if source.is_none() => source = Some(value.to_owned()),
             "choices" if recipe.is_none() => {
                 recipe = Some(value.parse().map_err(|fault| Damage { line: number, fault })?)
@@ -76,10 +79,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Recipe, String), Damage> {
     if !ended {
         return Err(missing("the file is cut short"));
     }
-    Ok((
-        recipe.ok_or_else(|| missing("`choices` is missing"))?,
-        source.ok_or_else(|| missing("`source` is missing"))?,
-    ))
+    Ok(SavedCase {
+        name: name.to_owned(),
+        recipe: recipe.ok_or_else(|| missing("`choices` is missing"))?,
+        source: source.ok_or_else(|| missing("`source` is missing"))?,
+        givens,
+        follow_ups,
+    })
 }
 
 /// Reads UTF-8, or the UTF-16 that some Windows tools write, without its byte order mark.

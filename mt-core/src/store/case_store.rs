@@ -8,8 +8,9 @@ use super::files::{file_name, write_whole};
 use super::target::Target;
 use crate::choices::Recipe;
 use crate::digest::short_digest;
-use crate::runner::{Saved, Trace};
+use crate::execute::Trace;
 use crate::sorting::sort_by;
+use crate::source::SavedCase;
 
 pub(crate) const FOLDER: &str = "metamorphic-cases";
 const EXTENSION: &str = "case";
@@ -30,7 +31,7 @@ impl CaseStore {
     }
 
     /// The cases in order of their names, and a warning for each file that cannot be read.
-    pub fn load(&self) -> (Vec<Saved>, Vec<String>) {
+    pub fn load(&self) -> (Vec<SavedCase>, Vec<String>) {
         let entries = match fs::read_dir(self.package.join(&self.folder)) {
             Ok(entries) => entries,
             Err(error)
@@ -51,8 +52,8 @@ impl CaseStore {
         let (mut cases, mut warnings) = (Vec::new(), Vec::new());
         for path in paths {
             let name = path.display().to_string();
-            match fs::read(self.package.join(&path)).map(|bytes| case_file::read(&bytes)) {
-                Ok(Ok((recipe, source))) => cases.push(Saved { name, recipe, source }),
+            match fs::read(self.package.join(&path)).map(|bytes| case_file::read(&name, &bytes)) {
+                Ok(Ok(case)) => cases.push(case),
                 Ok(Err(Damage { line, fault })) => warnings.push(format!("{name}:{line}: {fault}")),
                 // Another process has replaced it with its shrunk form.
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
@@ -62,30 +63,33 @@ impl CaseStore {
         (cases, warnings)
     }
 
-    /// Saves a case. Returns its file, unless the case was there already.
-    pub fn save(&self, recipe: &Recipe, trace: &Trace) -> io::Result<Option<PathBuf>> {
+    /// Saves a case. Returns the name of its file, and whether that is new.
+    pub fn save(&self, recipe: &Recipe, trace: &Trace) -> io::Result<(String, bool)> {
         let text = case_file::write(&self.test, recipe, trace);
         let holds_this_case = |path: &Path| {
-            let stored = fs::read(path).ok().and_then(|bytes| case_file::read(&bytes).ok());
-            stored.is_some_and(|(stored, _)| stored.to_string() == recipe.to_string())
+            let stored = fs::read(path).ok().and_then(|bytes| case_file::read("", &bytes).ok());
+            stored.is_some_and(|stored| stored.recipe.to_string() == recipe.to_string())
         };
         // A file of this name that was damaged or edited is the user's, so the case takes the next.
         let digest = short_digest(&recipe.to_string());
-        let mut path = self.package.join(&self.folder).join(&digest).with_extension(EXTENSION);
-        let mut copies = 1;
-        while path.exists() {
-            if holds_this_case(&path) {
-                return Ok(None);
+        let (mut name, mut copies) = (format!("{digest}.{EXTENSION}"), 1);
+        while self.path(&name).exists() {
+            if holds_this_case(&self.path(&name)) {
+                return Ok((name, false));
             }
             copies += 1;
-            path.set_file_name(format!("{digest}-{copies}.{EXTENSION}"));
+            name = format!("{digest}-{copies}.{EXTENSION}");
         }
-        write_whole(&path, text.as_bytes()).map(|()| Some(path))
+        write_whole(&self.path(&name), text.as_bytes()).map(|()| (name, true))
     }
 
-    /// Removes a file that [`save`](Self::save) returned, and the folders that this leaves empty.
-    pub fn withdraw(&self, file: &Path) {
-        let _ = fs::remove_file(file);
+    fn path(&self, name: &str) -> PathBuf {
+        self.package.join(&self.folder).join(name)
+    }
+
+    /// Removes a file that [`save`](Self::save) named, and the folders that this leaves empty.
+    pub fn withdraw(&self, name: &str) {
+        let _ = fs::remove_file(self.path(name));
         for folder in self.folder.ancestors().filter(|folder| folder.starts_with(FOLDER)) {
             let _ = fs::remove_dir(self.package.join(folder));
         }

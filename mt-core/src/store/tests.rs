@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{case_file, token};
 use crate::choices::{Recipe, Rng, Stream};
+use crate::execute::{Evidence, Trace};
 use crate::prelude::*;
-use crate::runner::Trace;
 
 /// Recipes with every kind of choice that a generator makes, and their values' text.
 fn recipes() -> impl Iterator<Item = (Recipe, Trace)> {
@@ -13,7 +13,7 @@ fn recipes() -> impl Iterator<Item = (Recipe, Trace)> {
     let generator = (any::<Varied>(), all_floats::<f64>(), permutations(4));
     (0..500).map(move |number| {
         let (mut rng, mut trace) = (Rng::new(), Trace::default());
-        rng.start(Stream::new(number, 0, 1), 0);
+        rng.start(&Stream::new(number, 0, 1), 0);
         rng.record(None);
         trace.call(0).arguments = vec![format!("{:?}", rng.draw(&generator))];
         (
@@ -21,6 +21,10 @@ fn recipes() -> impl Iterator<Item = (Recipe, Trace)> {
             trace,
         )
     })
+}
+
+fn token_of(recipe: &Recipe, trace: &Trace) -> String {
+    token::encode("a", &Evidence { recipe: Some(recipe.clone()), trace: trace.clone() }).unwrap()
 }
 
 fn is_same(a: &Recipe, b: &Recipe) -> bool {
@@ -42,20 +46,23 @@ fn damaged(text: &str, seed: u64) -> impl Iterator<Item = Vec<u8>> {
 
 #[test]
 fn a_token_gives_back_its_recipe_and_needs_no_quotes() {
-    for (recipe, _) in recipes() {
-        let text = token::encode("a", &recipe);
+    for (recipe, trace) in recipes() {
+        let text = token_of(&recipe, &trace);
         assert!(text.chars().all(|c| c.is_ascii_alphanumeric() || ":_-.".contains(c)), "{text}");
-        assert!(is_same(&token::decode("a", &text).unwrap().unwrap(), &recipe), "{text}");
+        let token = token::decode("a", &text).unwrap().unwrap();
+        assert!(is_same(&token.recipe, &recipe), "{text}");
+        assert_eq!(token.source, recipe.listed.and(trace.source_digest()));
         assert_eq!(token::decode("b", &text), Ok(None));
     }
 }
 
 #[test]
 fn a_damaged_token_is_refused() {
-    for (seed, (recipe, _)) in (0..100).zip(recipes()) {
-        let text = token::encode("a", &recipe);
+    for (seed, (recipe, trace)) in (0..100).zip(recipes()) {
+        let text = token_of(&recipe, &trace);
         for bytes in damaged(&text, seed).filter(|bytes| bytes != text.as_bytes()) {
-            assert!(token::decode("a", &String::from_utf8_lossy(&bytes)).is_err(), "{text}");
+            let damaged = String::from_utf8_lossy(&bytes);
+            assert!(token::decode("a", &damaged).is_err(), "{text} became {damaged}");
         }
     }
     assert!(token::decode("a", "2:anything").unwrap_err().contains("has format 2"));
@@ -69,8 +76,11 @@ fn a_saved_file_gives_back_its_recipe_however_an_editor_stored_it() {
         let forms =
             [text.clone(), text.replace('\n', " \r\n"), format!("\u{feff}\n{}", text.trim_end())];
         for bytes in forms.map(String::into_bytes).into_iter().chain([utf16]) {
-            let (read, source) = case_file::read(&bytes).unwrap();
-            assert!(is_same(&read, &recipe) && Some(source) == trace.source(), "{text}");
+            let read = case_file::read("", &bytes).unwrap();
+            assert!(
+                is_same(&read.recipe, &recipe) && Some(read.source) == trace.source(),
+                "{text}"
+            );
         }
     }
 }
@@ -80,7 +90,8 @@ fn a_file_cut_short_is_never_taken_for_a_case() {
     for (recipe, trace) in recipes().filter(|(recipe, _)| recipe.to_string().len() < 300).take(20) {
         let text = case_file::write("test", &recipe, &trace);
         assert!(
-            (0..text.trim_end().len()).all(|len| case_file::read(&text.as_bytes()[..len]).is_err())
+            (0..text.trim_end().len())
+                .all(|len| case_file::read("", &text.as_bytes()[..len]).is_err())
         );
     }
 }
@@ -90,11 +101,11 @@ fn whatever_a_damaged_file_holds_plays_back_within_the_generator_s_bounds() {
     let generator = (vecs(3..9, 1..4), permutations(3), -1.0..1.0);
     let mut played = 0;
     for (seed, (recipe, trace)) in (0..).zip(recipes()) {
-        for (read, _) in damaged(&case_file::write("test", &recipe, &trace), seed)
-            .flat_map(|bytes| case_file::read(&bytes))
+        for read in damaged(&case_file::write("test", &recipe, &trace), seed)
+            .flat_map(|bytes| case_file::read("", &bytes))
         {
             let mut rng = Rng::new();
-            rng.record(Some(read.choices));
+            rng.record(Some(read.recipe.choices));
             let (xs, mut order, x) = rng.draw(&generator);
             order.sort_unstable();
             assert!(

@@ -2,9 +2,13 @@
 //!
 //! The relation is a digest of its package, target and name. The choices are in their text form,
 //! with letters for the punctuation, so that no shell needs quotes around a token.
+//!
+//! The choices name a listed source only by its position. So the digest of how it prints goes
+//! before them, as one more field. The first release's tokens lack it.
 
-use crate::choices::Recipe;
 use crate::digest::short_digest;
+use crate::execute::Evidence;
+use crate::source::Token;
 
 const FORMAT: &str = "1";
 
@@ -20,15 +24,19 @@ const LETTERS: [(char, char); 9] = [
     ('@', 'W'),
 ];
 
-pub(crate) fn encode(relation: &str, recipe: &Recipe) -> String {
+/// `None` for a case that could not be made again.
+pub(crate) fn encode(relation: &str, Evidence { recipe, trace }: &Evidence) -> Option<String> {
+    let recipe = recipe.as_ref()?;
     let letter = |c| LETTERS.iter().find(|pair| pair.0 == c).map_or(c, |pair| pair.1);
     let choices: String = recipe.to_string().chars().map(letter).collect();
-    let body = format!("{FORMAT}:{}:{choices}", short_digest(relation));
-    format!("{body}:{}", checksum(&body))
+    let source = recipe.listed.and_then(|_| trace.source_digest());
+    let source = source.map(|digest| digest + ":").unwrap_or_default();
+    let body = format!("{FORMAT}:{}:{source}{choices}", short_digest(relation));
+    Some(format!("{body}:{}", checksum(&body)))
 }
 
-/// The recipe in a token, or `None` if the token is sound but for another relation.
-pub(crate) fn decode(relation: &str, token: &str) -> Result<Option<Recipe>, String> {
+/// What a token holds, or `None` if the token is sound but for another relation.
+pub(crate) fn decode(relation: &str, token: &str) -> Result<Option<Token>, String> {
     let damaged = || "is damaged or cut short; copy all of it from the failure report".to_owned();
     let (format, _) = token.split_once(':').ok_or_else(damaged)?;
     if format != FORMAT {
@@ -38,13 +46,13 @@ pub(crate) fn decode(relation: &str, token: &str) -> Result<Option<Recipe>, Stri
     }
     let (body, _) =
         token.rsplit_once(':').filter(|(body, sum)| *sum == checksum(body)).ok_or_else(damaged)?;
-    let [_, named, choices] = body.split(':').collect::<Vec<_>>()[..] else {
-        return Err(damaged());
-    };
+    let mut fields = body.split(':');
+    let (named, choices) = fields.nth(1).zip(fields.next_back()).ok_or_else(damaged)?;
+    let source = fields.next().map(str::to_owned);
     let punctuation = |c| LETTERS.iter().find(|pair| pair.1 == c).map_or(c, |pair| pair.0);
     let recipe =
         choices.chars().map(punctuation).collect::<String>().parse().map_err(|_| damaged())?;
-    Ok((named == short_digest(relation)).then_some(recipe))
+    Ok((named == short_digest(relation)).then_some(Token { recipe, source }))
 }
 
 fn checksum(body: &str) -> String {

@@ -1,6 +1,5 @@
 //! Writes a finding as an attribute and a sentence.
 
-use super::case_runner::Problem;
 use super::descriptor::SearchDescriptor;
 use super::domain::Domain;
 use super::guards::{Guard, conditions};
@@ -8,6 +7,7 @@ use super::hypothesis::Hypothesis;
 use super::names::{Names, mentions, numbered};
 use super::ranking::Finding;
 use super::transforms::{Code, Signature, tuple};
+use super::trials::Problem;
 use super::value::Shape;
 use crate::report::Suggestion;
 

@@ -33,7 +33,7 @@ pub(super) fn confirm(
     'ranking: loop {
         let shown: Vec<usize> = ranking::relations(hypotheses).iter().map(|it| it.index).collect();
         loop {
-            let is_halted = context.runner.halt.is_some();
+            let is_halted = context.trials.halt.is_some();
             let is_late = is_halted || (context.budget.is_none() && started.elapsed() >= TIME);
             let cases = |&index: &usize| hypotheses[index].held().map_or(0, |stats| stats.cases);
             let wants_more =
@@ -82,7 +82,7 @@ pub(super) fn all_survive(
 #[inline]
 fn is_proven(hypothesis: &Hypothesis, context: &SearchContext<'_, '_>) -> bool {
     let Some(stats) = hypothesis.held() else { return false };
-    if context.runner.halt.is_some() {
+    if context.trials.halt.is_some() {
         return stats.claim.is_exact() || stats.cases >= LEAST_LOOSE;
     }
     let least = match context.budget {

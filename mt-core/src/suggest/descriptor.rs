@@ -1,18 +1,10 @@
 //! What the attribute knows of a function marked `suggest`.
 
 use super::trial::Driver;
-use crate::settings::Settings;
-use crate::store::Build;
 
-/// One `suggest` test. It is no relation, so the registry leaves it out.
+/// What a `suggest` test has besides its registration.
 pub struct SearchDescriptor {
-    /// The test's full path, from the crate's name on.
-    pub path: &'static str,
     pub function: &'static str,
-    pub file: &'static str,
-    pub line: u32,
-    pub build: Build,
-    pub settings: fn() -> Settings,
     /// The path of this crate, as the user's code knows it.
     pub library: &'static str,
     /// A name for each argument.
@@ -38,5 +30,3 @@ pub struct Assumption {
     /// A library transform cannot borrow a fixture, and so cannot repeat such a condition.
     pub uses_fixture: bool,
 }
-
-inventory::collect!(SearchDescriptor);

@@ -3,12 +3,13 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use super::case_runner::{CaseId, CaseResult, CaseRunner, Problem};
 use super::guards::{Guard, against};
 use super::outputs::OutputType;
 use super::transforms::Signature;
 use super::trial::{Goal, Job, Milestone};
+use super::trials::{CaseId, CaseResult, Problem, Trials};
 use super::value::{Value, gap_between, largest};
+use crate::execute::Purpose;
 use crate::sorting::sort_by;
 
 /// The survey takes so many sources, from at most so many draws.
@@ -58,7 +59,7 @@ impl<'a> Domain<'a> {
     /// Calls the function on ever larger sources, so that it proves slow before it hangs or aborts.
     #[inline]
     pub fn survey(
-        runner: &mut CaseRunner<'_, '_>,
+        trials: &mut Trials<'_, '_>,
         signature: Signature<'a>,
         budget: Option<u64>,
     ) -> Self {
@@ -71,10 +72,10 @@ impl<'a> Domain<'a> {
             output: None,
             is_closed: true,
         };
-        let sample = sample(runner);
+        let sample = sample(trials);
         let (mut position, mut costly, mut usual, mut reach) = (0, 0, Duration::MAX, 0.0);
         while let Some((_, number, source)) = sample.get(position) {
-            let laps = if budget.is_some() { 0 } else { runner.busy.as_millis() / LAP.as_millis() };
+            let laps = if budget.is_some() { 0 } else { trials.busy.as_millis() / LAP.as_millis() };
             position += 1 << laps.min(6);
             let is_known = |trouble: &Trouble| {
                 trouble.is_costly() && gap_between(&trouble.input, source) == 0.0
@@ -83,8 +84,9 @@ impl<'a> Domain<'a> {
                 continue;
             }
             let admits = &|_, input: &[Value]| domain.admits(input);
-            let job = Job { source: Some(source), goal: Goal::Call, admits, shows: false };
-            let (result, record) = runner.run(CaseId { lane: 1, number: *number }, job);
+            let job =
+                Job { source: Some(source), goal: Goal::Call, admits, purpose: Purpose::Search };
+            let (result, record) = trials.run(CaseId { lane: 1, number: *number }, job);
             if let CaseResult::Problem(_, problem) = result {
                 let trouble = Trouble { input: source.clone(), problem };
                 costly += usize::from(trouble.is_costly());
@@ -103,7 +105,7 @@ impl<'a> Domain<'a> {
                 reach = value.map_or(reach, |value| value.size().max(reach));
                 usual = usual.min(record.times[0]);
                 if domain.sound.len() == FIRST_CALLS {
-                    runner.calibrate(usual);
+                    trials.calibrate(usual);
                 }
             }
         }
@@ -242,12 +244,13 @@ impl Trouble {
 
 /// Sources with their sizes and numbers, from small to large.
 #[inline]
-fn sample(runner: &mut CaseRunner<'_, '_>) -> Vec<(f64, u64, Vec<Value>)> {
+fn sample(trials: &mut Trials<'_, '_>) -> Vec<(f64, u64, Vec<Value>)> {
     let mut sample: Vec<(f64, _, _)> = Vec::new();
     for number in 0..DRAWS {
-        let job = Job { source: None, goal: Goal::Draw, admits: &|_, _| true, shows: false };
+        let job =
+            Job { source: None, goal: Goal::Draw, admits: &|_, _| true, purpose: Purpose::Search };
         if let (CaseResult::Reached(Milestone::Drawn), record) =
-            runner.run(CaseId { lane: 0, number }, job)
+            trials.run(CaseId { lane: 0, number }, job)
         {
             let [source, _] = record.inputs;
             sample.push((largest(&source), number, source));

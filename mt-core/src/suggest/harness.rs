@@ -1,81 +1,60 @@
-//! What a generated `suggest` test does: joins a search to the environment and the console.
+//! What a `suggest` test does once it is invoked: searches, and tells what it found.
 
-use std::panic::resume_unwind;
-use std::sync::Arc;
+use mt_protocol::{Task, file};
 
-use mt_protocol::{Task, file, label};
-
+use super::attempts::until_one_returns;
 use super::descriptor::SearchDescriptor;
 use super::search::search;
-use super::watch::{Watch, watched};
-use crate::panics::{self, Unwound};
+use crate::execute::set_up;
+use crate::invocation::Invocation;
 use crate::report::{SearchReport, Suggestions, console, replay_command};
-use crate::settings::{Environment, Settings};
-use crate::store::{self, Target};
+use crate::store;
 
-/// Runs the search whose test has the full path in `label`, and unwinds only if there can be none.
+/// Returns whether the test passed, which it does unless there can be no search.
 #[inline]
-pub fn run_test(label: &str, line: u32) {
-    let path = label::path(label);
-    let is_wanted = |found: &&SearchDescriptor| found.path == path && found.line == line;
-    let Some(descriptor) = inventory::iter::<SearchDescriptor>().find(is_wanted) else {
-        panic!("the search {path} is not in the registry: the linker dropped it");
-    };
-    let ((crate_name, test), mut environment) = (label::crate_and_test(path), Environment::read());
-    let task = environment.task.as_deref().map(str::parse::<Task>).transpose();
-    let task = task.map_err(|unknown| environment.errors.push(unknown.to_string())).unwrap_or(None);
-    let target = Target::new(&descriptor.build, crate_name, descriptor.file);
-    let settings = environment.settings.clone().or((descriptor.settings)());
-    let seed = settings.seed.unwrap_or_else(|| environment.default_seed(test));
-
-    let result = if environment.errors.is_empty() {
-        let (settings, source) = (settings.seed(seed), target.read(descriptor.file));
-        watched(
-            test,
-            Arc::new(move |watch| attempt(descriptor, &settings, source.as_deref(), watch)),
-        )
-    } else {
-        Err(environment.errors.join("\n"))
-    };
-    let SearchDescriptor { function, file, .. } = *descriptor;
+pub fn run(invocation: &Invocation, descriptor: &'static SearchDescriptor) -> bool {
+    let Invocation { test, function, file, line, seed, ref environment, .. } = *invocation;
+    let result = suggestions(invocation, descriptor);
     let report = SearchReport { test, function, file, line, seed, result };
-    console::print(&report.page());
+    let passed = report.result.is_ok();
+    console::print(&report.page(), !passed);
 
-    let mut failure = report.result.as_ref().err().cloned();
-    if let (Some(Task::Suggest), Some(folder)) = (task, &environment.report) {
-        let file = folder.join(file::SUGGESTIONS);
-        if let Err(error) = store::write_whole(&file, report.to_json().as_bytes()) {
-            failure = Some(format!("cannot write to the folder that MT_REPORT names: {error}"));
-            console::warn(test, failure.as_deref().unwrap_or_default());
+    if let (Some(Task::Suggest), Some(folder)) = (&environment.task, &environment.report) {
+        let written =
+            store::write_whole(&folder.join(file::SUGGESTIONS), report.to_json().as_bytes());
+        if let Err(error) = written {
+            console::warn(
+                test,
+                &format!("cannot write to the folder that MT_REPORT names: {error}"),
+            );
+            return false;
         }
-    } else if failure.is_none() && console::is_captured() {
-        let command = replay_command(&[], &descriptor.build, &target, test, &["--nocapture"]);
+    } else if passed && console::hides_output() {
+        let Invocation { build, target, .. } = invocation;
+        let command = replay_command(&[], build, target, test, &["--nocapture"]);
         console::warn(
             test,
             &format!("this test checks nothing; for its suggestions run {command}"),
         );
     }
-    if let Some(failure) = failure {
-        // A panic would add a second message, and a backtrace of nothing but this crate.
-        resume_unwind(Box::new(failure));
-    }
+    passed
 }
 
 #[inline]
-fn attempt(
-    descriptor: &SearchDescriptor,
-    settings: &Settings,
-    source: Option<&str>,
-    watch: &Watch,
+fn suggestions(
+    invocation: &Invocation,
+    descriptor: &'static SearchDescriptor,
 ) -> Result<Suggestions, String> {
-    let mut result = Err("`assume` failed in the set-up, where there is no case to skip".into());
-    let built = panics::catch(|| {
-        (descriptor.body)(&mut |function| {
-            result = search(descriptor, function, (settings, source), watch)
-        });
-    });
-    match built {
-        Err(Unwound::Panic(panic)) => Err(format!("the set-up panicked: {panic}")),
-        _ => result,
+    if !invocation.environment.errors.is_empty() {
+        return Err(invocation.environment.errors.join("\n"));
     }
+    let (settings, source) = (invocation.settings.clone(), invocation.target.read(invocation.file));
+    until_one_returns(invocation.test, move |attempt| {
+        set_up(|result| {
+            (descriptor.body)(&mut |function| {
+                *result =
+                    Some(search(descriptor, function, (&settings, source.as_deref()), attempt));
+            });
+        })?
+    })
 }

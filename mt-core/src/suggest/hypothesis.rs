@@ -1,15 +1,17 @@
 //! One transform, and the evidence for each claim about it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::case_runner::{CaseId, CaseResult, CaseRunner, Problem};
 use super::claims::Claim;
 use super::descriptor::SearchDescriptor;
 use super::domain::{Domain, Trouble};
 use super::outputs::{Observation, OutputType};
 use super::transforms::{InputTransform, Signature};
 use super::trial::{Goal, Job, Milestone, Record};
+use super::trials::{CaseId, CaseResult, Problem, Trials};
 use super::value::Value;
+use crate::choices::Recipe;
+use crate::execute::Purpose;
 use crate::shrink::{Reply, ShrinkLimit, shrink};
 use crate::sorting::sort_by;
 
@@ -51,7 +53,7 @@ pub(super) const LANES: u64 = 3;
 
 /// All that cases are run with.
 pub(super) struct SearchContext<'a, 's> {
-    pub runner: CaseRunner<'a, 's>,
+    pub trials: Trials<'a, 's>,
     pub domain: Domain<'a>,
     pub descriptor: &'a SearchDescriptor,
     /// The cases for each relation. If the user set that, no step is cut short by the clock.
@@ -152,7 +154,7 @@ impl Hypothesis {
             chance: 0.0,
         }));
 
-        let (busy, before) = (context.runner.busy, hypothesis.changed);
+        let (busy, before) = (context.trials.busy, hypothesis.changed);
         while !hypothesis.claims.is_empty()
             && context.wants(hypothesis.changed - before, SCREENING, busy)
         {
@@ -253,22 +255,24 @@ impl Hypothesis {
     ) -> Option<Record> {
         let (id, mut attempt) = (stats.violated_at?, CaseId { lane: self.lane + 2, number: 0 });
         let time = if context.budget.is_some() { Duration::MAX } else { SHRINKING.1 };
-        let mut violation = |earlier, shows| {
+        let mut violation = |played, purpose| {
             let (mut is_violated, domain) = (false, &context.domain);
             let judge =
                 &mut |case: &Observation<'_>| is_violated = stats.claim.judge(case).is_none();
             let goal = Goal::Relate { transform: &self.transform, unrelated: None, judge };
-            let job = Job { source: None, goal, admits: &|_, input| domain.admits(input), shows };
+            let job = Job { source: None, goal, admits: &|_, input| domain.admits(input), purpose };
             attempt.number += 1;
-            let (_, record, choices) = context.runner.record(id, (attempt, earlier), job);
-            is_violated.then_some((record, choices))
+            let (_, record) = context.trials.run_like(id, attempt, played, job);
+            is_violated.then_some(record)
         };
-        let (_, choices) = violation(None, false)?;
-        let budget = ShrinkLimit { calls: SHRINKING.0, time };
-        let shrunk = shrink(choices, budget, &mut |choices| {
-            violation(Some(choices), false).map_or(Reply::Passes, |(_, made)| Reply::Fails(made))
+        let Recipe { listed, choices } = violation(None, Purpose::Shrinking)?.evidence.recipe?;
+        let limit = ShrinkLimit { calls: SHRINKING.0, time, clock: Instant::now };
+        let shrunk = shrink(choices, limit, &mut |choices| {
+            let record = violation(Some(Recipe { listed, choices }), Purpose::Shrinking);
+            let recipe = record.and_then(|record| record.evidence.recipe);
+            recipe.map_or(Reply::Passes, |recipe| Reply::Fails(recipe.choices))
         });
-        violation(Some(shrunk.choices), true).map(|(record, _)| record)
+        violation(Some(Recipe { listed, choices: shrunk.choices }), Purpose::Check)
     }
 
     /// The first number of each output, for some cases in which it changes.
@@ -300,7 +304,7 @@ impl Hypothesis {
 
     #[inline]
     fn control(&mut self, context: &mut SearchContext<'_, '_>) {
-        let (busy, count) = (context.runner.busy, context.domain.sound.len());
+        let (busy, count) = (context.trials.busy, context.domain.sound.len());
         let (mut number, mut judged) = (0, 0.0);
         while !self.claims.is_empty() && context.wants(number, CONTROLS, busy) {
             // Large primes scatter the two positions, each in its own way.
@@ -315,8 +319,9 @@ impl Hypothesis {
             };
             let goal =
                 Goal::Relate { transform: &self.transform, unrelated: Some(unrelated), judge };
-            let job = Job { source: Some(source), goal, admits: &|_, _| true, shows: false };
-            context.runner.run(CaseId { lane: self.lane + 1, number }, job);
+            let job =
+                Job { source: Some(source), goal, admits: &|_, _| true, purpose: Purpose::Search };
+            context.trials.run(CaseId { lane: self.lane + 1, number }, job);
             number += 1;
         }
     }
@@ -335,7 +340,7 @@ impl Hypothesis {
         (like, source): (CaseId, Option<&[Value]>),
         judge: &mut dyn FnMut(&Observation<'_>),
     ) -> bool {
-        let SearchContext { runner, domain, descriptor, .. } = context;
+        let SearchContext { trials, domain, descriptor, .. } = context;
         // Beyond the guards a follow-up may still be fine, and then it needs no filter.
         let is_filtered = self.filter.of_guards || domain.is_costly();
         let admits = &|call, input: &[Value]| match call {
@@ -343,8 +348,8 @@ impl Hypothesis {
             _ => !is_filtered || domain.admits(input),
         };
         let goal = Goal::Relate { transform: &self.transform, unrelated: None, judge };
-        let job = Job { source, goal, admits, shows: false };
-        let (result, record) = runner.run_like(like, self.id(), job);
+        let job = Job { source, goal, admits, purpose: Purpose::Search };
+        let (result, record) = trials.run_like(like, self.id(), None, job);
         self.busy += record.cost;
         let Record { milestone, inputs: [source, follow_up], differs, .. } = record;
         let differs = differs && matches!(result, CaseResult::Reached(Milestone::Judged));
@@ -376,7 +381,7 @@ impl Hypothesis {
             }
         }
         self.is_useless |= self.leaves_domain
-            || runner.halt.is_some() && self.changed < SCREENING.0
+            || trials.halt.is_some() && self.changed < SCREENING.0
             || self.sources > (self.changed + 4) * RAREST.0
             || self.draws > (self.changed + 4) * RAREST.1;
         differs
@@ -386,7 +391,7 @@ impl Hypothesis {
 impl SearchContext<'_, '_> {
     #[inline]
     pub fn wants(&self, done: u64, (most, least): (u64, u64), busy: Duration) -> bool {
-        let has_time = self.budget.is_some() || self.runner.busy - busy < TIME_PER_STEP;
-        self.runner.halt.is_none() && done < most && (done < least || has_time)
+        let has_time = self.budget.is_some() || self.trials.busy - busy < TIME_PER_STEP;
+        self.trials.halt.is_none() && done < most && (done < least || has_time)
     }
 }

@@ -3,15 +3,15 @@
 //! Imports run one way, and a search flows the same way:
 //!
 //! `value`, `codec`, `outputs` (the function's types) → `edits`, `transforms`, `claims`, `guards`
-//! (what is tried) → `trial`, `case_runner` (one case) → `domain`, `hypothesis` → `confirm`,
+//! (what is tried) → `trial`, `trials` (one case) → `domain`, `hypothesis` → `confirm`,
 //! `thresholds` → `search` → `attribute` → `harness`
 //!
 //! Every function here is generic or `#[inline]`. Machine code is then made only in a crate that
 //! uses `suggest`, and the others do not wait for it.
 
 mod arithmetic;
+mod attempts;
 mod attribute;
-mod case_runner;
 mod claims;
 mod codec;
 mod confirm;
@@ -28,11 +28,11 @@ mod search;
 mod thresholds;
 mod transforms;
 mod trial;
+mod trials;
 mod value;
-mod watch;
 
 pub use codec::{AnyKind, Kind, VecKind};
 pub use descriptor::{Assumption, SearchDescriptor};
-pub use harness::run_test;
+pub use harness::run;
 pub use outputs::{Abilities, Alike, Output, Unable, Unlike};
 pub use trial::{Driver, SearchedFunction};

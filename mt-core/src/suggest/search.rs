@@ -1,7 +1,7 @@
 //! The order of a search: survey the inputs, screen each transform, and confirm what is left.
 
+use super::attempts::{Attempt, MOST_HANGS};
 use super::attribute::AttributeWriter;
-use super::case_runner::{CaseRunner, Halt, Problem};
 use super::confirm::{all_survive, confirm};
 use super::descriptor::SearchDescriptor;
 use super::domain::{self, Domain, Trouble};
@@ -11,8 +11,8 @@ use super::ranking::{self, Finding};
 use super::thresholds;
 use super::transforms::Signature;
 use super::trial::SearchedFunction;
+use super::trials::{Halt, Problem, Trials};
 use super::value::Value;
-use super::watch::{MOST_HANGS, Watch};
 use crate::report::{NearMiss, Suggestions};
 use crate::settings::Settings;
 
@@ -28,16 +28,16 @@ pub(super) fn search(
     descriptor: &SearchDescriptor,
     function: SearchedFunction<'_>,
     (settings, source): (&Settings, Option<&str>),
-    watch: &Watch,
+    attempt: &Attempt<'_>,
 ) -> Result<Suggestions, String> {
     if !function.generates && function.listed == 0 {
         return Err("`input = none()` leaves only `sources`, which is empty".into());
     }
     let signature = Signature { names: descriptor.arguments, shapes: function.shapes };
-    let mut runner = CaseRunner::new(function, watch, settings.seed.unwrap_or(0), settings.timeout);
-    let domain = Domain::survey(&mut runner, signature, settings.cases);
+    let mut trials = Trials::new(function, attempt, settings.seed.unwrap_or(0), settings.timeout);
+    let domain = Domain::survey(&mut trials, signature, settings.cases);
     let mut context =
-        SearchContext { runner, domain, descriptor, budget: settings.cases, suspects: Vec::new() };
+        SearchContext { trials, domain, descriptor, budget: settings.cases, suspects: Vec::new() };
 
     let mut hypotheses = Vec::new();
     if let Some(output) = context.domain.output.clone() {
@@ -52,7 +52,7 @@ pub(super) fn search(
     let near_misses = loop {
         // First too, so that no time goes to confirming a relation that a jump refutes.
         while !all_survive(&mut context, &mut hypotheses, &jumps) {}
-        is_complete &= confirm(&mut context, &mut hypotheses, watch.started);
+        is_complete &= confirm(&mut context, &mut hypotheses, attempt.started);
         let (near_misses, sources): (Vec<_>, Vec<_>) =
             ranking::near_misses(&hypotheses, MOST_NEAR_MISSES)
                 .into_iter()
@@ -62,7 +62,7 @@ pub(super) fn search(
             break near_misses;
         }
     };
-    if let Some(Halt::Error(message)) = context.runner.halt {
+    if let Some(Halt::Error(message)) = context.trials.halt {
         return Err(message);
     }
     let mut notes = troubles(&mut context);
@@ -97,8 +97,9 @@ fn near_miss(
     let Finding { hypothesis, stats, .. } = finding;
     let record = hypothesis.counterexample(context, stats)?;
     let call = |index: usize| {
-        let (input, output) = (&record.shown_inputs[index], &record.shown_outputs[index]);
-        format!("{}({input})  =  {output}", context.descriptor.function)
+        let call = &record.evidence.trace.calls[index];
+        let output = call.output.as_ref().map_or("", |output| &output.line);
+        format!("{}({})  =  {output}", context.descriptor.function, call.arguments.join(", "))
     };
     let given = match &record.k {
         _ if !hypothesis.transform.parameter.is_drawn() => None,
@@ -122,7 +123,7 @@ fn near_miss(
 /// The shortest input of each kind on which the function did not return promptly.
 #[inline]
 fn troubles(
-    SearchContext { runner, domain, descriptor, .. }: &mut SearchContext<'_, '_>,
+    SearchContext { trials, domain, descriptor, .. }: &mut SearchContext<'_, '_>,
 ) -> Vec<String> {
     let mut notes: Vec<(String, String)> = Vec::new();
     for Trouble { input, problem } in &domain.troubles {
@@ -132,7 +133,7 @@ fn troubles(
             Problem::Slow => "is slow".into(),
         };
         let kind: String = what.chars().take_while(|c| !c.is_numeric()).take(KIND).collect();
-        let note = format!("{}({}) {what}", descriptor.function, runner.show(input));
+        let note = format!("{}({}) {what}", descriptor.function, trials.show(input));
         match notes.iter_mut().find(|(other, _)| *other == kind) {
             Some((_, shortest)) if note.len() < shortest.len() => *shortest = note,
             Some(_) => {}
@@ -144,11 +145,11 @@ fn troubles(
 
 #[inline]
 fn advice(
-    SearchContext { runner, domain, .. }: &SearchContext<'_, '_>,
+    SearchContext { trials, domain, .. }: &SearchContext<'_, '_>,
     found: &Suggestions,
 ) -> Vec<String> {
     let mut notes = Vec::new();
-    if runner.halt.is_some() {
+    if trials.halt.is_some() {
         notes.push(format!("the search stopped at {MOST_HANGS} hangs; avoid them with `assume`"));
     }
     let is_comparable = domain.output.as_ref().is_some_and(|output| {

@@ -3,10 +3,11 @@
 //! A threshold breaks a relation such as "adding `k` changes nothing" for a few values only, which
 //! random cases miss. But it lies between any two sources whose outputs differ.
 
-use super::case_runner::CaseId;
 use super::hypothesis::SearchContext;
 use super::trial::{Goal, Job};
+use super::trials::CaseId;
 use super::value::Value;
+use crate::execute::Purpose;
 
 /// For each argument, so many pairs of sources are tried, or for a slow function as few as one.
 const PAIRS: (u64, u64) = (16, 1);
@@ -19,7 +20,7 @@ pub(super) fn around_jumps(context: &mut SearchContext<'_, '_>) -> Vec<Vec<Value
         return found;
     }
     for index in 0..context.domain.signature.shapes.len() {
-        let (busy, mut pair) = (context.runner.busy, 0);
+        let (busy, mut pair) = (context.trials.busy, 0);
         while context.wants(pair, PAIRS, busy) {
             // Sources go from small to large, so these two are half that order apart.
             let first = pair as usize * count / PAIRS.0 as usize;
@@ -52,8 +53,8 @@ fn bisect(
     let mut output = |number| {
         let (source, domain) = (with(number), &context.domain);
         let admits = &|_, input: &[Value]| domain.admits(input);
-        let job = Job { source: Some(&source), goal: Goal::Call, admits, shows: false };
-        context.runner.run(CaseId { lane: 1, number: 0 }, job).1.output?.1
+        let job = Job { source: Some(&source), goal: Goal::Call, admits, purpose: Purpose::Search };
+        context.trials.run(CaseId { lane: 1, number: 0 }, job).1.output?.1
     };
     let mut outputs = [output(ends[0])?, output(ends[1])?];
     if outputs[0].gap(&outputs[1]) == 0.0 {

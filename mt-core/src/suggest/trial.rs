@@ -1,17 +1,12 @@
 //! The search's side of one running case. Generated code calls these methods, in this order.
 
 use std::cell::OnceCell;
-use std::fmt::Debug;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::outputs::{Abilities, Observation, OutputType, Pair};
 use super::transforms::InputTransform;
 use super::value::{Shape, Value};
-use super::watch::Watch;
-use crate::choices::Rng;
-use crate::generate::Generator;
-use crate::runner::Step;
+use crate::execute::{Case, Ending, Evidence, Likeness, Progress, Purpose};
 
 /// An output of more items than this may take longer to judge than to make.
 const LARGE: usize = 500;
@@ -23,7 +18,7 @@ pub struct SearchedFunction<'a> {
     /// False for `input = none()`.
     pub generates: bool,
     pub shapes: &'a [Shape],
-    pub case: &'a mut dyn FnMut(&mut Trial<'_, '_>),
+    pub case: &'a mut dyn FnMut(&mut Case<'_>, &mut Trial<'_, '_>) -> Ending,
 }
 
 /// What is done with a function once it is built.
@@ -47,8 +42,7 @@ pub(super) struct Job<'a> {
     pub goal: Goal<'a>,
     /// Whether an input may be run, as the source (0) or as the follow-up (1).
     pub admits: &'a dyn Fn(usize, &[Value]) -> bool,
-    /// Whether values are to be noted as text.
-    pub shows: bool,
+    pub purpose: Purpose,
 }
 
 /// How far a case got.
@@ -75,26 +69,17 @@ pub(super) struct Record {
     pub times: [Duration; 2],
     /// The time that the function took, and the judge too if an output is large.
     pub cost: Duration,
-    /// Whether the latest call was left out, because it is known to hang.
-    pub hangs: bool,
     pub differs: bool,
     /// Only for [`Goal::Call`].
     pub output: Option<(OutputType, Option<Value>)>,
-    pub shown_inputs: [String; 2],
-    pub shown_outputs: [String; 2],
+    /// What the job's purpose recorded.
+    pub evidence: Evidence,
     pub k: Option<Value>,
 }
 
 pub struct Trial<'a, 'j> {
-    /// The position in `sources` of a source that is not to be generated.
-    pub listed: Option<usize>,
-    pub tracing: bool,
     pub(super) job: Job<'j>,
-    pub(super) rng: &'a mut Rng,
-    pub(super) watch: &'a Watch,
-    /// That of the source's call. The follow-up's is the next.
-    pub(super) call_id: u64,
-    pub(super) step: Step,
+    pub(super) progress: &'a Progress,
     pub(super) started: Instant,
     pub(super) record: Record,
 }
@@ -105,29 +90,6 @@ impl<'j> Trial<'_, 'j> {
         self.job.source
     }
 
-    pub fn draw<G: Generator>(&mut self, generator: &G) -> G::Value {
-        self.rng.draw_by_ref(generator)
-    }
-
-    #[inline]
-    pub fn enter(&mut self, step: Step) {
-        self.step = step;
-        if let Step::Function(_) = step {
-            self.started = Instant::now();
-        }
-    }
-
-    #[inline]
-    pub fn note_input(&mut self, index: usize, arguments: &[&dyn Debug]) {
-        let shown: Vec<String> = arguments.iter().map(|argument| format!("{argument:?}")).collect();
-        self.record.shown_inputs[index] = shown.join(", ");
-    }
-
-    #[inline]
-    pub fn note_output(&mut self, index: usize, output: &dyn Debug) {
-        self.record.shown_outputs[index] = format!("{output:?}");
-    }
-
     /// Takes a source that obeys `assume`, and says whether to call the function on it.
     #[inline]
     pub fn start(&mut self, source: Vec<Value>) -> bool {
@@ -135,11 +97,17 @@ impl<'j> Trial<'_, 'j> {
             return false;
         }
         (self.record.inputs[0], self.record.milestone) = (source, Milestone::Drawn);
-        !matches!(self.job.goal, Goal::Draw) && self.may_call(0)
+        self.started = Instant::now();
+        !matches!(self.job.goal, Goal::Draw)
     }
 
     /// Takes the source's output, and gives the follow-up.
-    pub fn derive<O>(&mut self, abilities: &Abilities<O>, output: &O) -> Option<&[Value]> {
+    pub fn derive<O>(
+        &mut self,
+        case: &mut Case<'_>,
+        abilities: &Abilities<O>,
+        output: &O,
+    ) -> Option<&[Value]> {
         (self.record.times[0], self.record.milestone) = (self.started.elapsed(), Milestone::Called);
         self.record.cost = self.record.times[0];
         let Goal::Relate { transform, unrelated, .. } = self.job.goal else {
@@ -147,12 +115,12 @@ impl<'j> Trial<'_, 'j> {
             return None;
         };
         let source = &self.record.inputs[0];
-        let k = self.record.k.insert(transform.parameter.draw(source, self.rng));
+        let k = self.record.k.insert(transform.parameter.draw(source, &mut case.rng));
         let output =
             if transform.action.needs_output() { abilities.value_of(output) } else { None };
         self.record.inputs[1] = match unrelated {
             Some(unrelated) => unrelated.to_vec(),
-            None => transform.follow_up(source, k, output, self.rng)?,
+            None => transform.follow_up(source, k, output, &mut case.rng)?,
         };
         self.record.milestone = Milestone::Derived;
         Some(&self.record.inputs[1])
@@ -160,39 +128,29 @@ impl<'j> Trial<'_, 'j> {
 
     /// Hears that the follow-up obeys `assume`, and says whether to call the function on it.
     #[inline]
-    pub fn follow(&mut self, differs_from_source: bool) -> bool {
-        (self.record.differs, self.record.milestone) = (differs_from_source, Milestone::Assumed);
+    pub fn follow(&mut self, to_source: Likeness) -> bool {
+        let differs = !matches!(to_source, Likeness::Same);
+        (self.record.differs, self.record.milestone) = (differs, Milestone::Assumed);
         if !(self.job.admits)(1, &self.record.inputs[1]) {
             return false;
         }
         self.record.milestone = Milestone::Admitted;
-        self.may_call(1)
-    }
-
-    #[inline]
-    pub fn fail_with(&mut self, _: usize, _: &dyn Debug) {
-        self.record.milestone = Milestone::Refused;
+        self.started = Instant::now();
+        true
     }
 
     pub fn compare<O>(&mut self, abilities: Abilities<O>, [source, follow_up]: [&O; 2]) {
         (self.record.times[1], self.record.milestone) = (self.started.elapsed(), Milestone::Judged);
-        self.watch.call_id.store(0, Relaxed);
         let mut cost = self.record.times[1];
         if let (Goal::Relate { judge, .. }, Some(k)) = (&mut self.job.goal, &self.record.k) {
             let (values, surplus) = (OnceCell::new(), OnceCell::new());
             let outputs = &Pair { abilities, source, follow_up, values, surplus };
-            judge(&Observation { inputs: &self.record.inputs, k, outputs });
+            self.progress
+                .untimed(&mut || judge(&Observation { inputs: &self.record.inputs, k, outputs }));
             if outputs.values.get().is_some_and(|[a, b]| a.len().max(b.len()) > LARGE) {
                 cost = self.started.elapsed();
             }
         }
         self.record.cost += cost;
-    }
-
-    #[inline]
-    fn may_call(&mut self, call: u64) -> bool {
-        self.watch.call_id.store(self.call_id + call, Relaxed);
-        self.record.hangs = self.watch.hung.contains(&(self.call_id + call));
-        !self.record.hangs
     }
 }

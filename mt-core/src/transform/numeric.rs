@@ -136,13 +136,13 @@ pub trait Numbers {
 macro_rules! numbers {
     ($($T:ty)*: |$x:ident, $k:ident| $plus:expr, $times:expr) => {$(
         impl Number for $T {
-            #[inline]
+            #[inline(always)]
             fn plus(self, $k: Self) -> Option<Self> {
                 let $x = self;
                 $plus
             }
 
-            #[inline]
+            #[inline(always)]
             fn times(self, $k: Self) -> Option<Self> {
                 let $x = self;
                 $times
@@ -153,7 +153,7 @@ macro_rules! numbers {
         impl Numbers for $T {
             type Number = Self;
 
-            #[inline]
+            #[inline(always)]
             fn update(&mut self, change: &mut impl FnMut(Self) -> Self) {
                 *self = change(*self);
             }
@@ -165,7 +165,7 @@ macro_rules! numbers {
 macro_rules! unless_infinite {
     ($x:ident $operator:tt $k:ident) => {{
         let result = $x $operator $k;
-        if result.is_finite() || !$x.is_finite() || !$k.is_finite() { Some(result) } else { None }
+        if result.abs() < Self::INFINITY || !$x.is_finite() || !$k.is_finite() { Some(result) } else { None }
     }};
 }
 

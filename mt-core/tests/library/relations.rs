@@ -208,7 +208,7 @@ fn a_run_that_compared_hardly_anything_but_nan_says_so() {
         let check = Check::new(input, identity(), roots, approx(0.0)).also(identity());
         check.run().to_string()
     };
-    assert!(report(-9.0..-1.0).contains("the outputs were NaN in 1000 of 1000 cases"));
+    assert!(report(-9.0..-1.0).contains("the outputs were NaN or infinite in 1000 of 1000 cases"));
     assert!(!report(-9.0..9.0).contains("NaN"));
 
     let exact = Check::new(-9.0..-1.0, identity(), f64::sqrt, equal()).run();

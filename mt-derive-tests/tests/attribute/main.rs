@@ -2,6 +2,8 @@
 //! the engine made of it.
 
 mod derives;
+mod diagnoses;
+mod false_passes;
 mod forms;
 mod keys;
 mod methods;

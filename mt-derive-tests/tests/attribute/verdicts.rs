@@ -202,9 +202,13 @@ fn a_failure_that_does_not_repeat_is_flaky_with_both_results() {
         "verdicts::fails_once_metamorphic::negate",
         &["relation flaky", "first run   violated", "=  true", "second run  held"],
     );
+}
+
+#[test]
+fn a_failure_that_repeats_with_other_outputs_is_a_violation_that_says_so() {
     assert_reports(
         "verdicts::counts_calls_metamorphic::negate",
-        &["relation flaky", "second run  violated", "counts_calls(0)"],
+        &["relation violated", "the outputs differ from run to run", "counts_calls(0)"],
     );
 }
 

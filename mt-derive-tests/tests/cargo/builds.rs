@@ -37,6 +37,7 @@ fn fat_lto_keeps_every_relation_and_hints_at_unchecked_overflow() {
         .says("overflow checks are off");
     assert_eq!(verdicts(&run)[..2], both_verdicts());
     project.run("cargo test --lib widen").passes().says("1 passed");
+    project.run("cargo test --release --lib capped").fails().never_says("overflow");
 }
 
 #[test]

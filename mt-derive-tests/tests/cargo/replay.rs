@@ -69,3 +69,15 @@ fn a_token_left_over_from_another_relation_hides_nothing() {
         .fails()
         .says("MT_REPLAY is damaged");
 }
+
+#[test]
+fn a_token_finds_its_listed_source_where_it_has_moved_or_says_that_it_is_gone() {
+    let listing =
+        |rows| BROKEN.replace("input = 0..1000", &format!("input = none(), sources = {rows}"));
+    let project = Project::new("moved-row", &listing("[5, 500]"));
+    let found = project.run("MT_SAVE=0 cargo test --lib").fails();
+    project.write("src/lib.rs", listing("[1, 5, 500]"));
+    project.run(found.row("replay")).fails().says("capped(500)");
+    project.write("src/lib.rs", listing("[5, 6]"));
+    project.run(found.row("replay")).fails().says("no longer").never_says("holds");
+}

@@ -32,3 +32,31 @@ fn colour_is_for_terminals_that_want_it() {
     project.run(&format!("NO_COLOR=1 {on_terminal}")).says("relation violated").never_says(RED);
     project.run("TERM=xterm cargo test --lib").says("relation violated").never_says("\x1b");
 }
+
+#[test]
+fn a_backtrace_has_the_frames_of_the_shrunk_case_once() {
+    let library = "#[cfg_attr(test, mt_core::metamorphic(input = 0..1000, transform = shift(1), relation = at_least()))]
+        pub fn outer(n: u32) -> u32 { middle(n) }
+        fn middle(n: u32) -> u32 { inner(n) }
+        fn inner(n: u32) -> u32 { assert!(n < 100); n }";
+    let project = Project::new("frames", library);
+    project.run("cargo test --lib").fails().never_says("frames::middle");
+    let run = project.run("RUST_BACKTRACE=1 cargo test --lib").fails().never_says("mt_core::");
+    assert_eq!(run.row("backtrace"), "frames::inner");
+    assert_eq!(run.text.matches("frames::middle").count(), 1, "{}", run.text);
+}
+
+#[test]
+fn a_line_marks_where_the_output_of_the_shrunk_case_begins() {
+    let project =
+        Project::new("printing", &BROKEN.replace("n.min(99)", "println!(\"at {n}\"); n.min(99)"));
+    for flags in ["", "-- --nocapture"] {
+        let run = project.run(&format!("MT_SAVE=0 cargo test --lib {flags}")).fails();
+        let (before, after) = run.stdout.split_once("that of the reported case)").expect(&run.text);
+        let printed = |text: &str| {
+            Vec::from_iter(text.lines().filter(|line| line.starts_with("at ")).map(String::from))
+        };
+        assert!(printed(before).len() > 2);
+        assert_eq!(printed(after), ["at 99", "at 100"]);
+    }
+}

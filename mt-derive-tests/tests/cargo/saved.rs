@@ -141,3 +141,37 @@ fn a_run_that_is_killed_while_shrinking_has_saved_its_failure() {
     cargo.wait().unwrap();
     assert_eq!(project.files("metamorphic-cases").len(), 1);
 }
+
+#[test]
+fn a_case_whose_variants_have_swapped_places_no_longer_replays_as_saved() {
+    let library = "
+        #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(test, derive(mt_core::Generate))]
+        pub enum Action { Open, Close }
+        #[cfg_attr(test, mt_core::metamorphic(transform = reverse()))]
+        pub fn starts_open(actions: &[Action]) -> bool { actions.first() == Some(&Action::Open) }";
+    let project = Project::new("swapped", library);
+    let found = project.run("cargo test --lib").fails();
+    assert_eq!(found.result("starts_open_metamorphic::reverse")["source"], "[Open, Close]");
+    let mended = library.replace("actions.first() == Some(", "actions.contains(");
+    project.write("src/lib.rs", &mended).run("cargo test --lib").passes().never_says("warning");
+    project.write("src/lib.rs", mended.replace("Open, Close", "Close, Open"));
+    project.run("cargo test --lib").passes().says("no longer replays as saved");
+}
+
+#[test]
+fn every_saved_bug_is_reported_with_its_own_token() {
+    let project = Project::new("two-bugs", BROKEN);
+    project.run("cargo test --lib").fails();
+    let panicking = |body| BROKEN.replace("n.min(99)", &format!("assert!(n != 7); {body}"));
+    project.write("src/lib.rs", panicking("n")).run("MT_CASES=50000 cargo test --lib").fails();
+
+    let both = project.write("src/lib.rs", panicking("n.min(99)"));
+    let run = both.run("cargo test --lib").fails().says("another failure");
+    let failures = run.result(BROKEN_TEST)["failures"].as_array().unwrap();
+    let mut found =
+        Vec::from_iter(failures.iter().map(|it| format!("{} {}", it["verdict"], it["source"])));
+    found.sort();
+    assert_eq!(found, [r#""panicked" "6""#, r#""violated" "99""#]);
+    assert_ne!(failures[0]["replay"], failures[1]["replay"]);
+}

@@ -57,17 +57,27 @@ fn each_relation_writes_one_result_file() {
 }
 
 #[test]
-fn a_slow_relation_stops_early_only_when_no_budget_is_set() {
-    let slow = "#[cfg_attr(test, mt_core::metamorphic(transform = negate()))]
-        pub fn slow(x: f64) -> f64 { std::thread::sleep(std::time::Duration::from_millis(150)); x.abs() }";
-    let library =
-        [slow, &slow.replace("slow", "budgeted").replace("negate()", "negate(), cases = 22")]
-            .concat();
-    let run = Project::new("slow", &library)
-        .run("cargo test --lib")
-        .passes()
-        .says("stopped after 5s and 20 cases");
-    assert_eq!(run.result("budgeted_metamorphic::negate")["cases"], 22);
+fn time_is_a_budget_that_the_environment_overrides() {
+    let keys = "reverse(), time = Duration::from_secs(3600), cases = 5000";
+    let project = Project::new("timed", &SOUND.replace("reverse()", keys));
+    let cases = |variables: &str| {
+        let run = project.run(&format!("{variables} cargo test --lib")).passes();
+        run.never_says("warning").result(SOUND_TEST)["cases"].as_u64().unwrap()
+    };
+    assert_eq!(cases(""), 5000);
+    assert!(cases("MT_TIME=0.000001") < 5000);
+    project.run("MT_TIME=soon cargo test --lib").fails().says("MT_TIME is \"soon\"");
+}
+
+#[test]
+fn shrinking_has_a_time_of_its_own() {
+    let project = Project::new("shrink-time", BROKEN);
+    let source = |seconds: &str| {
+        let line = format!("MT_SAVE=0 MT_SEED=1 MT_SHRINK_TIME={seconds} cargo test --lib");
+        project.run(&line).fails().result(BROKEN_TEST)["source"].clone()
+    };
+    assert_eq!(source("600"), "99");
+    assert_ne!(source("0"), "99");
 }
 
 #[test]

@@ -1,7 +1,7 @@
-//! The order of one case, once `__mt_source` is drawn.
+//! The order of one case.
 
-use mt_syntax::code::{Code, Marker, Parameter};
-use mt_syntax::keys::{Category, Form, Given};
+use mt_syntax::code::{Code, Marker};
+use mt_syntax::keys::{Category, Form, Given, Keys};
 use mt_syntax::library::generator;
 use mt_syntax::order::{Order, Preparation};
 use mt_syntax::tokens::blaming;
@@ -9,109 +9,137 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Ident;
 
-use super::invoke::{Callee, Invocation};
-use super::writer::{Plain, Writer, respan};
-
-pub fn source() -> Ident {
-    format_ident!("__mt_source")
-}
-
-pub fn source_output() -> Ident {
-    format_ident!("__mt_output")
-}
-
-/// The statements for the follow-ups, in the three places where they go.
-pub struct FollowUps {
-    pub derivation: TokenStream,
-    pub calls: TokenStream,
-    pub verdict: TokenStream,
-}
+use super::follow_ups::FollowUps;
+use super::invoke::{Callee, Invocation, source, source_output};
+use super::setup::Sourcing;
+use super::writer::{Setup, Writer, respan};
 
 impl Writer<'_> {
-    pub fn case(&mut self) -> TokenStream {
-        if let Form::Chain = self.keys.form() { self.chain() } else { self.relation(false) }
+    /// The body of the closure that runs a case.
+    pub fn case(
+        &self,
+        setup: &mut Setup,
+        sourcing: &Sourcing,
+        links: &[(Ident, Keys)],
+    ) -> TokenStream {
+        let source = self.source(sourcing);
+        let rest = match self.keys.form() {
+            Form::Chain => self.chain(setup, sourcing, links),
+            _ => self.relation(setup, sourcing),
+        };
+        quote!(#source #rest)
     }
 
-    fn relation(&mut self, is_link: bool) -> TokenStream {
-        let keys = self.keys;
-        let order = Order::of(keys, self.function);
-        let mut before = self.note_input(&0usize, &source());
-        let mut sources = vec![source()];
-        if let Form::Combine(_) = keys.form() {
-            sources.push(format_ident!("__mt_second"));
-            before.extend(self.second_source(&sources[1]));
-        }
-        before.extend(self.prepare(&order.before, &sources));
-        if !is_link {
-            before.extend(self.selection());
-        }
+    /// Statements that make the source, and show it.
+    pub fn source(&self, Sourcing { first, .. }: &Sourcing) -> TokenStream {
+        let (ty, show) = (self.input_type(), self.show_input(&0usize, &source()));
+        quote!(let __mt_source: #ty = #first; #show)
+    }
 
-        let keeps_inputs = is_link || keys.judges().any(|code| code.wants(Marker::Inputs));
-        let call = self.invoke(Invocation {
+    fn relation(&self, setup: &mut Setup, sourcing: &Sourcing) -> TokenStream {
+        let Order { before, after, waits } = Order::of(self.keys, self.function);
+        let (mut start, mut sources) = (TokenStream::new(), vec![source()]);
+        if let Form::Combine(_) = self.keys.form() {
+            let (second, ty, value) =
+                (format_ident!("__mt_second"), self.input_type(), &sourcing.second);
+            let show = self.show_input(&1usize, &second);
+            start.extend(quote!(let #second: #ty = #value; #show));
+            sources.push(second);
+        }
+        let (early, before) = self.clone().prepare(setup, &before, &sources);
+        let selection = (!self.is_link).then(|| early.selection());
+
+        let keeps_inputs = self.is_link
+            || self.watches_state()
+            || self.keys.judges().any(|code| code.wants(Marker::Inputs));
+        let remakes = sourcing.remakes;
+        let call = early.invoke(Invocation {
             index: quote!(0),
+            name: 0,
             callee: Callee::Source,
             input: source().into_token_stream(),
             output: source_output(),
-            needed_later: order.waits || keeps_inputs,
+            needed_later: waits || keeps_inputs,
+            may_be_aliased: remakes,
         });
-
-        let after = self.prepare(&order.after, &sources);
-        let FollowUps { derivation, calls, verdict } = match keys.form() {
-            Form::Varying(code) => self.varying(code),
-            Form::Combine(code) => self.combined(code, &sources[1]),
-            Form::Fixed(_) | Form::Chain => self.fixed(keeps_inputs, is_link),
+        let (late, after) = early.prepare(setup, &after, &sources);
+        let FollowUps { variables, types, derivation, calls, judgement } = match self.keys.form() {
+            Form::Varying(code) => late.varying(setup, code, sourcing),
+            Form::Combine(code) => late.combined(setup, code, &sources[1], sourcing),
+            Form::Fixed(_) | Form::Chain => late.fixed(setup, keeps_inputs, sourcing),
         };
-        if order.waits {
-            quote!(#before #call #after #derivation #calls #verdict)
+
+        let (skip, some) = (self.skip(), quote!(::core::option::Option::Some));
+        let first_call = if waits {
+            let show_again = remakes.then(|| self.show_input(&0usize, &source()));
+            quote!(#call #show_again #after #derivation)
         } else {
-            quote!(#before #derivation #call #calls #verdict)
-        }
+            // The follow-ups are declared first, so that they outlive the source's output.
+            quote! {
+                #(let #variables: #types;)*
+                let __mt_derived = if __mt_case.derives() {
+                    #derivation
+                    #some((#(#variables,)*))
+                } else {
+                    ::core::option::Option::None
+                };
+                #call
+                let #some(__mt_derived) = __mt_derived else { #skip };
+                (#(#variables,)*) = __mt_derived;
+            }
+        };
+        let ending = self.ending(quote!(#first_call #calls #judgement));
+        quote!(#start #before #selection #ending)
     }
 
-    fn prepare(&mut self, steps: &[Preparation<'_>], sources: &[Ident]) -> TokenStream {
-        let each = steps.iter().map(|step| match step {
-            Preparation::Given(given) => self.given(given),
-            Preparation::Assume(_) => sources.iter().map(|source| self.assume(source)).collect(),
-        });
-        each.collect()
+    /// Returns the statements, and the writer for what follows them.
+    fn prepare(
+        mut self,
+        setup: &mut Setup,
+        steps: &[Preparation<'_>],
+        sources: &[Ident],
+    ) -> (Self, TokenStream) {
+        let mut statements = TokenStream::new();
+        for step in steps {
+            match step {
+                Preparation::Given(given) => {
+                    let variable = format_ident!("__mt_given_{}", self.visible_count());
+                    statements.extend(self.given(setup, given, &variable));
+                    let value = self.copy(&variable, &given.name);
+                    self = self.revealing(&given.name, value, true);
+                }
+                Preparation::Assume(_) => {
+                    for source in sources {
+                        statements.extend(self.assume(source));
+                    }
+                }
+            }
+        }
+        (self, statements)
     }
 
     /// Each link is the whole case of a sibling, which leaves its follow-up in `__mt_next`.
-    fn chain(&mut self) -> TokenStream {
-        let (keys, ty) = (self.keys, self.input_type());
-        let mut before = self.note_input(&0usize, &source());
-        before.extend(self.assume(&source()));
-        before.extend(self.selection());
-
-        let names = self.links.iter().map(|(name, _)| name.to_string());
-        let links = self.links.iter().enumerate().map(|(index, (_, link))| {
-            let visible = self.visible_count();
-            self.keys = link;
-            let case = self.relation(true);
-            self.hide_from(visible);
-            quote!(#index => (|| { #case })(),)
-        });
-        let links: TokenStream = links.collect();
-        self.keys = keys;
-        quote! {
-            #before
-            __mt_case.chain(&[#(#names),*], __mt_source, |__mt_case, __mt_link, __mt_source: #ty| {
-                let mut __mt_next = ::core::option::Option::None;
-                match __mt_link { #links _ => {} }
-                __mt_next
-            });
+    fn chain(
+        &self,
+        setup: &mut Setup,
+        sourcing: &Sourcing,
+        links: &[(Ident, Keys)],
+    ) -> TokenStream {
+        let (ty, private) = (self.input_type(), self.private());
+        let (assume, selection) = (self.assume(&source()), self.selection());
+        let (mut names, mut arms) = (Vec::new(), TokenStream::new());
+        for (index, (name, keys)) in links.iter().enumerate() {
+            let case = self.for_link(keys).relation(setup, sourcing);
+            names.push(name.to_string());
+            arms.extend(quote!(#index => { #case }));
         }
-    }
-
-    /// An input, for a closure's plain parameters.
-    pub fn values_of(&self, input: &Ident) -> Plain {
-        let copy = self.copy_input(input);
-        if self.call.arguments().len() == 1 { Plain::One(copy) } else { Plain::Tuple(copy) }
-    }
-
-    /// The value of `#[output]`.
-    pub fn marked_output(&self) -> impl Fn(Marker, &Parameter) -> TokenStream {
-        |_, parameter| self.copy(&source_output(), &parameter.pattern)
+        quote! {
+            #assume
+            #selection
+            __mt_case.chain(&[#(#names),*], __mt_source, |__mt_case, __mt_link, __mt_source: #ty, __mt_next| {
+                match __mt_link { #arms _ => #private::Ending::Skipped }
+            })
+        }
     }
 
     /// Where a case ends that is only a candidate of a selection.
@@ -135,30 +163,21 @@ impl Writer<'_> {
         }
     }
 
-    fn second_source(&self, second: &Ident) -> TokenStream {
-        let (ty, draw, note) =
-            (self.input_type(), &self.another_source, self.note_input(&1usize, second));
-        quote! {
-            let #second: #ty = #draw;
-            if __mt_case.tracing { __mt_case.note_combination(); }
-            #note
-        }
-    }
-
     pub fn assume(&self, input: &Ident) -> TokenStream {
         let Some(assume) = &self.keys.assume else { return TokenStream::new() };
-        let private = self.private();
+        let (enter, skip) = (self.enter(quote!(Assume)), self.skip());
         let holds =
             self.in_user_scope(assume, self.apply(assume, self.values_of(input), &|_, _| quote!()));
         quote! {
-            __mt_case.enter(#private::Step::Assume);
+            #enter
             let __mt_holds: ::core::primitive::bool = #holds;
-            if !__mt_holds { return; }
+            if !__mt_holds { #skip }
         }
     }
 
-    fn given(&mut self, Given { name, ty, generator: code }: &Given) -> TokenStream {
-        let (private, span) = (self.private(), blaming(code));
+    fn given(&self, setup: &mut Setup, given: &Given, variable: &Ident) -> TokenStream {
+        let Given { name, ty, generator: code } = given;
+        let span = blaming(code);
         let draw = |generator: TokenStream| quote_spanned!(span=> __mt_case.draw(&#generator));
         let value = match code {
             Code::Closure(closure) => {
@@ -177,17 +196,12 @@ impl Writer<'_> {
                     self.in_library_scope(code, draw(quote!((#generator))))
                 } else {
                     let built = self.in_library_scope(code, generator.into_token_stream());
-                    draw(respan(&self.hoist("generator", built), span))
+                    draw(respan(&setup.hoist("generator", built), span))
                 }
             }
         };
-        let variable = self.variable("given");
-        self.reveal(name, self.copy(&variable, name), true);
-        let (ty, label, debug) = (ty.iter(), name.to_string(), self.debug(&variable));
-        quote! {
-            __mt_case.enter(#private::Step::Generator);
-            let #variable #(: #ty)* = #value;
-            if __mt_case.tracing { __mt_case.note_given(#label, #debug); }
-        }
+        let (ty, label, enter) = (ty.iter(), name.to_string(), self.enter(quote!(Generator)));
+        let show = self.show(quote!(Given(#label)), &[self.debug(variable)]);
+        quote!(#enter let #variable #(: #ty)* = #value; #show)
     }
 }

@@ -7,113 +7,159 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Expr, Ident, Pat, parse_quote};
 
-use super::case::{FollowUps, source, source_output};
-use super::invoke::{Callee, Invocation};
-use super::writer::{Plain, Writer, rewrite};
+use super::facts;
+use super::invoke::{Callee, Invocation, follow_up, source, source_output};
+use super::setup::Sourcing;
+use super::writer::{Plain, Setup, Writer, rewrite};
+
+/// The statements for the follow-ups, in the three places where they go.
+pub struct FollowUps {
+    /// What the derivation binds.
+    pub variables: Vec<Ident>,
+    pub types: Vec<TokenStream>,
+    pub derivation: TokenStream,
+    pub calls: TokenStream,
+    /// Binds `__mt_judgement`.
+    pub judgement: TokenStream,
+}
 
 impl Writer<'_> {
     /// `transform`: as many follow-ups as are written.
-    pub fn fixed(&mut self, keeps_inputs: bool, is_link: bool) -> FollowUps {
-        let (ty, keys) = (self.input_type(), self.keys);
+    pub fn fixed(&self, setup: &mut Setup, keeps_inputs: bool, sourcing: &Sourcing) -> FollowUps {
+        let (ty, own) = (self.input_type(), self.own_source(sourcing));
         let (mut derivation, mut calls) = (TokenStream::new(), TokenStream::new());
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-        for (index, transform) in (1usize..).zip(keys.derivations()) {
-            let (input, output) = (self.variable("follow_up"), self.variable("output"));
+        for (index, transform) in (1usize..).zip(self.keys.derivations()) {
+            let (input, output) = (follow_up(index), format_ident!("__mt_output_{index}"));
             let value = match transform {
-                Code::Value(value) => self.library_transform(value),
-                _ => self.own_transform(transform, self.values_of(&source()), &ty),
+                Code::Value(value) => self.library_transform(setup, value),
+                _ => self.own_transform(transform, self.plain(quote!(__mt_own)), &ty),
             };
-            let follow = self.follow(&index, &input, &[source()]);
-            derivation.extend(quote!(let #input: #ty = #value; #follow));
+            let follow = self.follow(&index, &input, &[source()], Some(transform));
+            derivation.extend(quote!(let #input: #ty = { let __mt_own = #own; #value }; #follow));
             calls.extend(self.invoke(Invocation {
                 index: index.to_token_stream(),
+                name: index,
                 callee: Callee::FollowUp,
                 input: input.to_token_stream(),
                 output: output.clone(),
                 needed_later: keeps_inputs,
+                may_be_aliased: sourcing.remakes,
             }));
             inputs.push(input);
             outputs.push(output);
         }
-        let mut verdict = self.judge_fixed(&inputs, &outputs);
-        if is_link {
+        let mut judgement = self.judge_fixed(setup, &inputs, &outputs);
+        if self.is_link {
             let next = self.copy_input(&inputs[0]);
-            verdict.extend(quote!(__mt_next = ::core::option::Option::Some(#next);));
+            judgement.extend(quote!(*__mt_next = ::core::option::Option::Some(#next);));
         }
-        FollowUps { derivation, calls, verdict }
+        FollowUps { types: vec![ty; inputs.len()], variables: inputs, derivation, calls, judgement }
     }
 
     /// `transforms`: as many as the source makes for.
-    pub fn varying(&mut self, code: &Code) -> FollowUps {
-        let (private, ty) = (self.private(), self.input_type());
+    pub fn varying(&self, setup: &mut Setup, code: &Code, sourcing: &Sourcing) -> FollowUps {
+        let (private, ty, own) = (self.private(), self.input_type(), self.own_source(sourcing));
         let (index, input) = (quote!(__mt_index + 1), quote!((*__mt_follow_up)));
         let each = quote!(for (__mt_index, __mt_follow_up) in ::core::iter::Iterator::enumerate(__mt_follow_ups.iter()));
 
-        let derived = self.own_transform(code, self.values_of(&source()), &quote!(_));
-        let (at_code, follow) = (self.private_at(code), self.follow(&index, &input, &[source()]));
+        let derived = self.own_transform(code, self.plain(quote!(__mt_own)), &quote!(_));
+        let (at_code, follow) =
+            (self.private_at(code), self.follow(&index, &input, &[source()], None));
         let derivation = quote_spanned! {blaming(code)=>
+            let __mt_own = #own;
             let __mt_follow_ups = #at_code::follow_ups::<#ty>(#derived);
             #each { #follow }
         };
         let output = format_ident!("__mt_one");
         let call = self.invoke(Invocation {
             index,
+            name: 1,
             callee: Callee::FollowUp,
             input,
             output: output.clone(),
             needed_later: true,
-        });
-        let calls = quote! {
-            let mut __mt_outputs = #private::Vec::new();
-            #each { #call __mt_outputs.push(#output); }
-        };
-        FollowUps { derivation, calls, verdict: self.judge_varying() }
-    }
-
-    /// `combine`: one follow-up, made of two sources.
-    pub fn combined(&mut self, code: &Code, second: &Ident) -> FollowUps {
-        let ty = self.input_type();
-        let (input, outputs) =
-            (self.variable("follow_up"), [self.variable("output"), self.variable("output")]);
-        let copies = [self.copy_input(&source()), self.copy_input(second)];
-        let value = self.own_transform(code, Plain::Tuple(quote!((#(#copies),*))), &ty);
-        let follow = self.follow(&2usize, &input, &[source(), second.clone()]);
-
-        let invocations = [(1usize, Callee::Source, second), (2, Callee::FollowUp, &input)]
-            .into_iter()
-            .zip(outputs.clone());
-        let calls = invocations.map(|((index, callee, input), output)| {
-            self.invoke(Invocation {
-                index: index.to_token_stream(),
-                callee,
-                input: input.to_token_stream(),
-                output,
-                needed_later: true,
-            })
+            may_be_aliased: sourcing.remakes,
         });
         FollowUps {
-            derivation: quote!(let #input: #ty = #value; #follow),
-            calls: calls.collect(),
-            verdict: self.judge_combined(
-                &[second.clone(), input],
-                [&source_output(), &outputs[0], &outputs[1]],
-            ),
+            variables: vec![format_ident!("__mt_follow_ups")],
+            types: vec![quote!(#private::Vec<#ty>)],
+            derivation,
+            calls: quote! {
+                let mut __mt_outputs = #private::Vec::new();
+                #each { #call __mt_outputs.push(#output); }
+            },
+            judgement: self.judge_varying(setup),
         }
     }
 
-    /// Counts and notes a follow-up. Through another function, even an unchanged one checks something.
+    /// `combine`: one follow-up, made of two sources.
+    pub fn combined(
+        &self,
+        setup: &mut Setup,
+        code: &Code,
+        second: &Ident,
+        sourcing: &Sourcing,
+    ) -> FollowUps {
+        let (ty, input) = (self.input_type(), follow_up(1));
+        let (copy, other_copy) = (self.copy_input(&source()), self.copy_input(second));
+        let Sourcing { first, second: other, .. } = sourcing;
+        let own =
+            copied_or_remade(sourcing, quote!((#copy, #other_copy)), quote!((#first, #other)));
+        let value = self.own_transform(code, Plain::Tuple(quote!(__mt_own)), &ty);
+        let follow = self.follow(&2usize, &input, &[source(), second.clone()], None);
+
+        let outputs = [format_ident!("__mt_output_1"), format_ident!("__mt_output_2")];
+        let mut calls = TokenStream::new();
+        for (index, callee, input) in [(1, Callee::Source, second), (2, Callee::FollowUp, &input)] {
+            calls.extend(self.invoke(Invocation {
+                index: quote!(#index),
+                name: index,
+                callee,
+                input: input.to_token_stream(),
+                output: outputs[index - 1].clone(),
+                needed_later: true,
+                may_be_aliased: sourcing.remakes,
+            }));
+        }
+        let outputs = [&source_output(), &outputs[0], &outputs[1]];
+        FollowUps {
+            derivation: quote!(let #input: #ty = { let __mt_own = #own; #value }; #follow),
+            calls,
+            judgement: self.judge_combined(setup, &[second.clone(), input.clone()], outputs),
+            variables: vec![input],
+            types: vec![ty],
+        }
+    }
+
+    /// The source, for a transform to consume.
+    fn own_source(&self, sourcing: &Sourcing) -> TokenStream {
+        copied_or_remade(sourcing, self.copy_input(&source()), sourcing.first.clone())
+    }
+
+    /// Compares a follow-up with the sources, and shows it. Through another function, even an
+    /// unchanged one checks something.
     fn follow(
         &self,
-        index: &impl ToTokens,
-        input: &impl ToTokens,
+        index: &dyn ToTokens,
+        input: &dyn ToTokens,
         sources: &[Ident],
+        transform: Option<&Code>,
     ) -> TokenStream {
-        let (private, note) = (self.private(), self.note_input(index, input));
-        let differs = match self.keys.follow_up {
-            Some(_) => quote!(true),
-            None => quote!(#(#private::Probe(&#input).differs_from(&#sources))||*),
-        };
-        quote!(__mt_case.follow(#differs); #note)
+        let (private, mut statements) = (self.private(), self.show_input(index, input));
+        if self.keys.follow_up.is_some() {
+            return quote!(#statements __mt_case.compare(#private::Likeness::Different, &(), &()););
+        }
+        let fields = self.fields(input);
+        for source in sources {
+            for (position, of_source) in self.fields(source).iter().enumerate() {
+                if !transform.is_some_and(|code| facts::passes_on(code, position, fields.len())) {
+                    let pair = self.pair(&fields[position], of_source);
+                    statements.extend(quote!(__mt_case.compare(#pair);));
+                }
+            }
+        }
+        statements
     }
 
     /// The call of a closure or function that returns `ty`.
@@ -134,14 +180,14 @@ impl Writer<'_> {
         )
     }
 
-    fn library_transform(&mut self, value: &Expr) -> TokenStream {
-        let (private, copy) = (self.private(), self.copy_input(&source()));
+    fn library_transform(&self, setup: &mut Setup, value: &Expr) -> TokenStream {
         let built = self.in_library_scope(value, self.pinned(value, &self.input_type()));
         if self.depends_on_draws(value) {
-            return quote!({ __mt_case.enter(#private::Step::Transform); __mt_case.transform(&#built, #copy) });
+            let enter = self.enter(quote!(Transform));
+            return quote!({ #enter __mt_case.transform(&#built, __mt_own) });
         }
-        let built = self.hoist("transform", built);
-        quote!(__mt_case.transform(&#built, #copy))
+        let built = setup.hoist("transform", built);
+        quote!(__mt_case.transform(&#built, __mt_own))
     }
 
     /// A library transform with the root of its chain pinned to `ty`, so that the rest is inferred.
@@ -193,4 +239,11 @@ impl Writer<'_> {
         }
         transform
     }
+}
+
+fn copied_or_remade(sourcing: &Sourcing, copy: TokenStream, remade: TokenStream) -> TokenStream {
+    if !sourcing.remakes {
+        return copy;
+    }
+    quote!(if __mt_case.remakes() { __mt_case.remake(|__mt_case| #remade) } else { #copy })
 }

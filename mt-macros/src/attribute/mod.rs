@@ -1,6 +1,7 @@
 //! Expands `#[metamorphic]`. `mt-syntax` has found every mistake by then, so nothing here can fail.
 
 mod case;
+mod facts;
 mod features;
 mod follow_ups;
 mod invoke;

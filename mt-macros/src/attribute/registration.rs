@@ -3,8 +3,8 @@
 //! Each relation becomes a `const _` block in the user's own scope, which holds its body and its
 //! registration. The test module holds only one-line tests that look the registration up.
 
-use mt_syntax::code::Code;
 use mt_syntax::keys::Keys;
+use mt_syntax::library::Library;
 use mt_syntax::model::{Annotated, Test};
 use mt_syntax::names;
 use mt_syntax::tokens::blaming;
@@ -13,9 +13,13 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Attribute, Ident, Meta};
 
-use super::features;
 use super::search_descriptor::search_descriptor;
 use super::writer::Writer;
+use super::{facts, features};
+
+/// The name of each generated function, and of the trait that holds it for a method.
+const BODY: (&str, &str) = ("__mt_body", "__MtBody");
+const SOURCE_ONLY: (&str, &str) = ("__mt_source_only", "__MtSourceOnly");
 
 pub fn tests(annotated: &Annotated<'_>) -> TokenStream {
     let Annotated { function, tests, .. } = annotated;
@@ -92,16 +96,13 @@ fn test_function(annotated: &Annotated<'_>, test: &Test<'_>) -> TokenStream {
         quote!(#[ignore #(= #reason)*])
     });
     let suffix = format!("::{name}");
-    let (run, kind) = match test.keys.suggest {
-        true => (quote!(suggest::run_test), quote!(Suggest)),
-        false => (quote!(run_test), quote!(Test)),
-    };
+    let kind = if test.keys.suggest { quote!(Suggest) } else { quote!(Test) };
     quote! {
         #(#[cfg(#predicates)])*
         #[::core::prelude::v1::test]
         #ignore
         fn #name() {
-            #library::__private::#run(#library::__private::label!(#kind, ::core::module_path!(), #suffix), #line);
+            #library::__private::run_test(#library::__private::label!(#kind, ::core::module_path!(), #suffix), #line);
         }
     }
 }
@@ -109,82 +110,109 @@ fn test_function(annotated: &Annotated<'_>, test: &Test<'_>) -> TokenStream {
 fn registration(annotated: &Annotated<'_>, module: &Ident, test: &Test<'_>) -> TokenStream {
     let Test { name, keys, call, .. } = test;
     let library = &annotated.library;
-    let writer = Writer::new(annotated, test);
-    let (statements, driver) = match keys.suggest {
-        true => (writer.search_body(), quote!(suggest::Driver)),
-        false => (writer.body(), quote!(Driver)),
-    };
-    let signature = quote!(fn __mt_body(__mt_drive: #library::__private::#driver<'_>));
-    // Inside an `impl` of the method's type, the attribute's code can say `Self`.
-    let (definition, body) = match &call.owner {
-        Some(owner) => (
-            quote! {
-                trait __MtBody { #signature; }
-                impl __MtBody for #owner { #signature { #statements } }
-            },
-            quote!(<#owner as __MtBody>::__mt_body),
-        ),
-        None => (quote!(#signature { #statements }), quote!(__mt_body)),
-    };
-
-    let mut settings = quote!(#library::Settings::new());
-    for (key, value) in [("cases", &keys.cases), ("seed", &keys.seed)] {
-        let key = Ident::new(key, Span::call_site());
-        settings.extend(value.iter().map(|value| quote!(.#key(#value))));
-    }
-    if let Some(timeout) = &keys.timeout {
-        settings = quote!({ use ::core::time::Duration; #library::__private::with_timeout(#settings, #timeout) });
-    }
-
-    let is_own = |code: &Code| !matches!(code, Code::Value(_));
-    let overflow_probe = if test
-        .links
-        .iter()
-        .map(|(_, link)| link)
-        .chain([keys])
-        .flat_map(Keys::derivations)
-        .any(is_own)
-    {
-        quote!(::core::option::Option::Some(|__mt_byte| __mt_byte + 1))
-    } else {
-        quote!(::core::option::Option::None)
-    };
-    let tolerates = keys.tolerate.is_some();
+    let (definitions, body) = bodies(annotated, test);
+    let (settings, arithmetic) = (settings(library, keys), arithmetic(library, test));
     let suffix = format!("::{module}::{name}");
     let function = annotated.function.signature.ident.unraw().to_string();
     let shown = keys.shown().into_iter().map(|(key, text)| quote!((#key, #text)));
     let (line, should_fail, ignore) = (line(test), keys.should_fail, keys.ignore.is_some());
-    let (aliases, features) = (&call.aliases, features::flags());
-    let path = quote!(::core::module_path!(), #suffix);
-    let shared = quote! {
-        function: #function,
-        file: ::core::file!(),
-        line: #line,
-        build: #library::__build!(#(#features),*),
-        settings: || #settings,
-        body: #body,
-    };
-    let entry = if keys.suggest {
-        search_descriptor(annotated, test, quote!(path: ::core::concat!(#path), #shared))
-    } else {
-        let kind = if ignore { quote!(IgnoredRelation) } else { quote!(Relation) };
-        quote! {
+    let (tolerates, aliases, features) =
+        (keys.tolerate.is_some(), &call.aliases, features::flags());
+    // Only a relation that is due to run is missed in a target without a harness.
+    let kind = if ignore || keys.suggest { quote!(IgnoredRelation) } else { quote!(Relation) };
+    quote! {
+        #aliases
+        #definitions
+        #library::__private::inventory::submit! {
             #library::registry::Registration {
                 __descriptor: #library::__private::Descriptor {
-                    label: #library::__private::label!(#kind, #path),
-                    #shared
+                    label: #library::__private::label!(#kind, ::core::module_path!(), #suffix),
+                    function: #function,
+                    file: ::core::file!(),
+                    line: #line,
                     keys: &[#(#shown),*],
                     should_fail: #should_fail,
                     ignore: #ignore,
                     tolerates: #tolerates,
-                    overflow_probe: #overflow_probe,
+                    build: #library::__build!(#(#features),*),
+                    settings: || #settings,
+                    arithmetic: #arithmetic,
+                    body: #library::__private::TestBody::#body,
                 },
             }
         }
+    }
+}
+
+/// The functions of a test, and the variant of `TestBody` that names them.
+fn bodies(annotated: &Annotated<'_>, test: &Test<'_>) -> (TokenStream, TokenStream) {
+    let writer = Writer::new(annotated, test);
+    let private = writer.private();
+    let define = |(name, holder): (&str, &str), driver: TokenStream, statements: TokenStream| {
+        let name = Ident::new(name, Span::call_site());
+        let signature = quote!(fn #name(__mt_drive: #private::#driver<'_>));
+        // Inside an `impl` of the method's type, the attribute's code can say `Self`.
+        let Some(owner) = &test.call.owner else {
+            return (quote!(#signature { #statements }), quote!(#name));
+        };
+        let holder = Ident::new(holder, Span::call_site());
+        let definition = quote! {
+            trait #holder { #signature; }
+            impl #holder for #owner { #signature { #statements } }
+        };
+        (definition, quote!(<#owner as #holder>::#name))
     };
-    quote! {
-        #aliases
-        #definition
-        #library::__private::inventory::submit! { #entry }
+    if test.keys.suggest {
+        let (definition, body) = define(BODY, quote!(suggest::Driver), writer.search_body());
+        let descriptor = search_descriptor(annotated, test, body);
+        let body = quote!(Suggest(|__mt_invocation| #private::suggest::run(__mt_invocation, &#descriptor)));
+        return (definition, body);
+    }
+    let (mut definitions, mut source_only) = (TokenStream::new(), quote!(None));
+    if let Some(statements) = writer.source_only_body() {
+        let (definition, body) = define(SOURCE_ONLY, quote!(Driver), statements);
+        (definitions, source_only) = (definition, quote!(Some(#body)));
+    }
+    let statements = writer.body(&test.links, &site(annotated));
+    let (definition, whole) = define(BODY, quote!(Driver), statements);
+    let bodies = quote!(#private::Bodies { whole: #whole, source_only: ::core::option::Option::#source_only });
+    (quote!(#definition #definitions), quote!(Relation(#bodies)))
+}
+
+fn site(annotated: &Annotated<'_>) -> TokenStream {
+    let (library, first, body) =
+        (&annotated.library, line(&annotated.tests[0]), annotated.function.body);
+    let place = |brace: Span| quote_spanned!(brace=> (::core::line!(), ::core::column!()));
+    let (open, close) = (place(body.open()), place(body.close()));
+    quote!(#library::__private::Site { file: ::core::file!(), line: #first, body: [#open, #close] })
+}
+
+fn settings(library: &Library, keys: &Keys) -> TokenStream {
+    let mut settings = quote!(#library::Settings::new());
+    for (key, value) in [("cases", &keys.cases), ("seed", &keys.seed), ("time", &keys.time)] {
+        let key = Ident::new(key, Span::call_site());
+        settings.extend(value.as_ref().map(|value| quote!(.#key(#value))));
+    }
+    if let Some(timeout) = &keys.timeout {
+        settings = quote!(#library::__private::with_timeout(#settings, #timeout));
+    }
+    let duration = (keys.timeout.is_some() || keys.time.is_some()).then(|| {
+        quote!(
+            use ::core::time::Duration;
+        )
+    });
+    quote!({ #duration #settings })
+}
+
+fn arithmetic(library: &Library, Test { keys, links, call, .. }: &Test<'_>) -> TokenStream {
+    let computes = |keys: &Keys| keys.derivations().any(facts::may_compute);
+    match facts::narrowest_integer(call) {
+        Some(bits) if computes(keys) || links.iter().any(|(_, link)| computes(link)) => {
+            quote!(::core::option::Option::Some(#library::__private::Arithmetic {
+                add_one: |__mt_byte| __mt_byte + 1,
+                bits: #bits,
+            }))
+        }
+        _ => quote!(::core::option::Option::None),
     }
 }

@@ -5,15 +5,20 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Ident;
 
-use super::case::{source, source_output};
-use super::invoke::{Callee, Invocation};
-use super::writer::{Writer, tuple_or_only};
+use super::invoke::{Callee, Invocation, source, source_output};
+use super::setup::Sourcing;
+use super::writer::{Setup, Writer, tuple_or_only};
 
 impl Writer<'_> {
-    pub fn search_body(mut self) -> TokenStream {
-        let (private, ty) = (self.private(), self.input_type());
-        let (input, listed, drawn) = self.sourcing();
-        let codecs = self.codecs();
+    pub fn search_body(self) -> TokenStream {
+        let mut setup = Setup::default();
+        self.with_fixtures(&mut setup).search_subject(setup)
+    }
+
+    fn search_subject(&self, mut setup: Setup) -> TokenStream {
+        let (private, ty, skip) = (self.private(), self.input_type(), self.skip());
+        let Sourcing { fields: counts, first: drawn, .. } = self.sourcing(&mut setup);
+        let codecs = self.codecs(&mut setup);
         let (source, follow_up) = (source(), format_ident!("__mt_follow_up"));
         let (output, other) = (source_output(), format_ident!("__mt_other_output"));
 
@@ -23,61 +28,63 @@ impl Writer<'_> {
         let fields = self.fields(&source);
         let [before_source, before_follow_up] =
             [(0usize, &source), (1, &follow_up)].map(|(index, input)| {
-                let (note, assume) = (self.note_input(&index, input), self.assume(input));
-                quote!(#note #assume)
+                let (show, assume) = (self.show_input(&index, input), self.assume(input));
+                quote!(#show #assume)
             });
         let calls =
             [(0usize, Callee::Source, &source, &output), (1, Callee::FollowUp, &follow_up, &other)];
         let [source_call, follow_up_call] = calls.map(|(index, callee, input, output)| {
             self.invoke(Invocation {
                 index: index.to_token_stream(),
+                name: index,
                 callee,
                 input: input.to_token_stream(),
                 output: output.clone(),
                 needed_later: callee == Callee::Source,
+                may_be_aliased: false,
             })
         });
         let abilities = self.abilities(&codecs);
 
-        let setup = &self.setup;
+        let setup = setup.statements;
         quote! {
             use #private::fallbacks::*;
             use #private::suggest::fallbacks::*;
             #setup
             __mt_drive(#private::suggest::SearchedFunction {
-                listed: #listed,
-                generates: #private::generates(&#input),
+                #counts
                 shapes: &[#((#codecs.shape)()),*],
-                case: &mut |__mt_case| {
+                case: &mut |__mt_case, __mt_trial| {
                     // Declared first, so that it outlives both outputs.
                     let #follow_up: #ty;
-                    let #source: #ty = match __mt_case.supplied() {
+                    let #source: #ty = match __mt_trial.supplied() {
                         ::core::option::Option::Some(__mt_values) => #lowered,
                         ::core::option::Option::None => #drawn,
                     };
                     #before_source
-                    if !__mt_case.start([#((#codecs.lift)(&#fields)),*].into()) { return; }
+                    if !__mt_trial.start([#((#codecs.lift)(&#fields)),*].into()) { #skip }
                     #source_call
                     let __mt_abilities = #abilities;
-                    #follow_up = match __mt_case.derive(&__mt_abilities, &#output) {
+                    #follow_up = match __mt_trial.derive(__mt_case, &__mt_abilities, &#output) {
                         ::core::option::Option::Some(__mt_values) => #lowered,
-                        ::core::option::Option::None => return,
+                        ::core::option::Option::None => { #skip }
                     };
                     #before_follow_up
-                    if !__mt_case.follow(#private::Probe(&#follow_up).differs_from(&#source)) { return; }
+                    if !__mt_trial.follow(#private::Probe(&#follow_up).likeness(&#source)) { #skip }
                     #follow_up_call
-                    __mt_case.compare(#abilities, [&#output, &#other]);
+                    __mt_trial.compare(#abilities, [&#output, &#other]);
+                    #private::Ending::Skipped
                 },
             });
         }
     }
 
     /// A variable for each argument, which converts it.
-    fn codecs(&mut self) -> Vec<Ident> {
+    fn codecs(&self, setup: &mut Setup) -> Vec<Ident> {
         let codecs = self.call.arguments().into_iter().map(|argument| {
             let (private, ty) = (self.private_at(&argument.syntax), &argument.owned);
             let probe = quote_spanned!(blaming(&argument.syntax)=> #private::suggest::Kind::<#ty>::PROBE.codec());
-            self.hoist("codec", probe)
+            setup.hoist("codec", probe)
         });
         codecs.collect()
     }

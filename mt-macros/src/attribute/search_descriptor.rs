@@ -7,15 +7,16 @@ use mt_syntax::signature::{Supply, name_and_type};
 use mt_syntax::tokens::{as_written, mentions};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
 
 /// The keys that say how the function is called. `assume` and `types` are not repeated as written.
-const CARRIED: [&str; 6] = ["input", "sources", "fixture", "runtime", "skip_errors", "observe"];
+const CARRIED: [&str; 7] =
+    ["input", "sources", "fixture", "runtime", "skip_errors", "with_state", "observe"];
 
-/// `shared` are the fields that a relation's descriptor has too.
 pub fn search_descriptor(
     annotated: &Annotated<'_>,
     test: &Test<'_>,
-    shared: TokenStream,
+    body: TokenStream,
 ) -> TokenStream {
     let Annotated { library, renamed, tests, .. } = annotated;
     let path = renamed.as_ref().map(|path| as_written(path.to_token_stream()));
@@ -37,12 +38,14 @@ pub fn search_descriptor(
         None => quote!(::core::option::Option::None),
     };
     let (path, has_input) = (path.as_deref().unwrap_or("mt_core"), test.keys.input.is_some());
+    let function = annotated.function.signature.ident.unraw().to_string();
     let has_observe = test.keys.observe.is_some();
     let siblings = tests.iter().map(|sibling| sibling.name.to_string());
     let suffix = test.name.to_string().replacen("suggest", "", 1);
     quote! {
         #library::__private::suggest::SearchDescriptor {
-            #shared
+            function: #function,
+            body: #body,
             library: #path,
             arguments: &[#(#arguments),*],
             carried: &[#(#carried),*],
@@ -77,7 +80,7 @@ fn carried(Test { keys, chosen, .. }: &Test<'_>) -> Vec<String> {
         choices.map(|(entry, it)| format!("{} = {}", entry.name, as_written(it.clone()))).collect();
     let types = (!choices.is_empty()).then(|| format!("types({})", choices.join(", ")));
     let others = CARRIED.into_iter().filter_map(|key| {
-        let sign = if matches!(key, "fixture" | "skip_errors") { "" } else { " = " };
+        let sign = if matches!(key, "fixture" | "skip_errors" | "with_state") { "" } else { " = " };
         Some(format!("{key}{sign}{}", written(keys, key)?))
     });
     types.into_iter().chain(others).collect()

@@ -1,93 +1,138 @@
 //! The part of a test's body that runs once: fixtures, generators and listed sources.
 
-use mt_syntax::keys::Keys;
+use mt_syntax::keys::{Form, Keys};
 use mt_syntax::library::generator;
 use mt_syntax::signature::parts;
 use mt_syntax::signature::{Access, Supply};
-use mt_syntax::tokens::{awaits, bare_expr, blaming};
+use mt_syntax::tokens::{awaits, bare_expr, blaming, mentions};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Expr, Ident, Type};
 
-use super::writer::{Writer, respan, tuple_or_only};
+use super::facts;
+use super::writer::{Setup, Writer, respan, tuple_or_only};
 
 pub fn fixture_variable(index: usize) -> Ident {
     format_ident!("__mt_fixture_{index}")
 }
 
+/// The code that comes by the sources of a case.
+pub struct Sourcing {
+    /// The fields `listed` and `generates` of a subject.
+    pub fields: TokenStream,
+    /// The expressions of a case's source, and of one more.
+    pub first: TokenStream,
+    pub second: TokenStream,
+    /// Whether those may be evaluated again, for a transform that must share nothing with them.
+    pub remakes: bool,
+}
+
 impl Writer<'_> {
-    /// Builds what the relation needs, and hands the driver a closure that runs one case.
-    pub fn body(mut self) -> TokenStream {
-        let private = self.private();
-        let (input, listed, source) = self.sourcing();
-        let (ty, criteria, case) = (self.input_type(), self.criteria(), self.case());
-        let (setup, strategy) = (&self.setup, self.strategy());
+    /// Builds what the relation needs, and hands the driver a closure that runs one case. `site`
+    /// says where the function stands.
+    pub fn body(self, links: &[(Ident, Keys)], site: &TokenStream) -> TokenStream {
+        let (private, setup) = (self.private(), &mut Setup::default());
+        let writer = self.with_fixtures(setup);
+        let sourcing = writer.sourcing(setup);
+        let (criteria, strategy) = (writer.criteria(setup), writer.strategy());
+        let case = writer.case(setup, &sourcing, links);
+        let form = match writer.keys.form() {
+            Form::Fixed(_) => quote!(Fixed),
+            Form::Varying(_) | Form::Chain => quote!(Varying),
+            Form::Combine(_) => quote!(Combined),
+        };
         let categories =
-            self.keys.categories.iter().map(|category| category.name.unraw().to_string());
+            writer.keys.categories.iter().map(|category| category.name.unraw().to_string());
+        let (Sourcing { fields, remakes, .. }, setup) = (sourcing, &setup.statements);
         quote! {
             use #private::fallbacks::*;
             #setup
             __mt_drive(#private::Subject {
-                listed: #listed,
-                generates: #private::generates(&#input),
+                #fields
+                form: #private::Form::#form,
                 criteria: #criteria,
                 strategy: #strategy,
                 categories: &[#(#categories),*],
-                case: &mut |__mt_case| {
-                    let __mt_source: #ty = #source;
-                    #case
-                },
+                may_share: #remakes,
+                site: ::core::option::Option::Some(#site),
+                case: &mut |__mt_case| { #case },
             });
         }
     }
 
-    /// The generator's variable, the number of listed sources, and the expression of a case's source.
-    pub fn sourcing(&mut self) -> (Ident, TokenStream, TokenStream) {
-        let private = self.private();
-        self.runtime();
-        self.fixtures();
-        let input = self.input();
-        let input = self.hoist("input", input);
-
-        let generated = quote!(__mt_case.draw(&#input));
-        let (listed, source) = match &self.keys.sources {
-            Some(sources) => {
-                let sources = self.sources(sources);
-                let sources = self.hoist("sources", sources);
-                let copy = self.copy_input(&quote!(#sources[__mt_index]));
-                self.another_source = quote! {
-                    if #private::generates(&#input) { #generated } else {
-                        let __mt_index = __mt_case.draw(&(0..#sources.len()));
-                        #copy
-                    }
-                };
-                let source = quote! {
-                    match __mt_case.listed {
-                        ::core::option::Option::Some(__mt_index) => {
-                            __mt_case.enter(#private::Step::Generator);
-                            #copy
-                        }
-                        ::core::option::Option::None => #generated,
-                    }
-                };
-                (quote!(#sources.len()), source)
-            }
-            None => {
-                self.another_source = generated.clone();
-                (quote!(0), generated)
-            }
-        };
-        (input, listed, source)
+    /// A body that only shows the source, if the relation has fixtures and its sources need none.
+    pub fn source_only_body(&self) -> Option<TokenStream> {
+        let Keys { input, sources, fixture, .. } = self.keys;
+        let needs_one = input.iter().chain(sources).any(|code| self.mentions_a_fixture(code));
+        if fixture.is_empty() || needs_one {
+            return None;
+        }
+        let (private, mut setup) = (self.private(), Setup::default());
+        let sourcing = self.sourcing(&mut setup);
+        let (source, fields, setup) = (self.source(&sourcing), sourcing.fields, setup.statements);
+        Some(quote! {
+            use #private::fallbacks::*;
+            #setup
+            __mt_drive(#private::Subject {
+                #fields
+                ..#private::Subject::new(&mut |__mt_case| { #source #private::Ending::Skipped })
+            });
+        })
     }
 
-    fn criteria(&mut self) -> TokenStream {
+    pub fn sourcing(&self, setup: &mut Setup) -> Sourcing {
+        let (private, input) = (self.private(), setup.hoist("input", self.input()));
+        let generates = quote!(#private::generates(&#input));
+        let drawn = quote!(__mt_case.draw(&#input));
+        let remakes =
+            facts::may_share(self.call) && self.keys.chain.is_empty() && !self.keys.suggest;
+        let Some(expr) = &self.keys.sources else {
+            let fields = quote!(listed: 0, generates: #generates,);
+            return Sourcing { fields, first: drawn.clone(), second: drawn, remakes };
+        };
+
+        // A closure that kept a fixture borrowed would keep the function from mutating it.
+        let list = (remakes && !self.mentions_a_fixture(expr)).then(|| {
+            let sources = self.sources(expr);
+            setup.hoist("list", quote!(|| #sources))
+        });
+        let sources = list.as_ref().map_or_else(|| self.sources(expr), |list| quote!(#list()));
+        let sources = setup.hoist("sources", sources);
+        let mut listed = self.copy_input(&quote!(#sources[__mt_index]));
+        if let Some(list) = list {
+            listed = quote! {
+                #private::relisted(__mt_case.remakes(), &#list, __mt_index).unwrap_or_else(|| #listed)
+            };
+        }
+        let enter = self.enter(quote!(Generator));
+        Sourcing {
+            fields: quote!(listed: #sources.len(), generates: #generates,),
+            first: quote! {
+                match __mt_case.listed() {
+                    ::core::option::Option::Some(__mt_index) => { #enter #listed }
+                    ::core::option::Option::None => #drawn,
+                }
+            },
+            second: quote! {
+                if #generates { #drawn } else {
+                    let __mt_index = __mt_case.draw(&(0..#sources.len()));
+                    #listed
+                }
+            },
+            remakes,
+        }
+    }
+
+    fn mentions_a_fixture(&self, code: &Expr) -> bool {
+        self.keys.fixture.iter().any(|fixture| mentions(code, &fixture.name))
+    }
+
+    fn criteria(&self, setup: &mut Setup) -> TokenStream {
         let (private, Keys { min_degree, tolerate, repeat, .. }) = (self.private(), self.keys);
-        self.setup.extend(
-            repeat
-                .iter()
-                .map(|repeat| quote!(let __mt_repeat: ::core::primitive::usize = #repeat;)),
-        );
+        if let Some(repeat) = repeat {
+            setup.statements.extend(quote!(let __mt_repeat: ::core::primitive::usize = #repeat;));
+        }
         let (min_degree, tolerate) = (min_degree.iter(), tolerate.iter());
         let repeat = repeat.iter().map(|_| quote!(__mt_repeat));
         quote! {
@@ -124,19 +169,15 @@ impl Writer<'_> {
         quote_spanned!(blaming(select)=> ({ let __mt_selection: #library::Selection<#ty> = #value; __mt_selection }))
     }
 
-    fn runtime(&mut self) {
+    /// Builds the runtime and the fixtures, and returns the writer for code that sees them.
+    pub fn with_fixtures(mut self, setup: &mut Setup) -> Self {
         let private = self.private();
-        let runtime = match &self.keys.runtime {
-            Some(runtime) => runtime.to_token_stream(),
-            None if self.is_async => {
-                quote!(<#private::Executor as ::core::default::Default>::default())
-            }
-            None => return,
-        };
-        self.setup.extend(quote!(let __mt_runtime = #runtime;));
-    }
-
-    fn fixtures(&mut self) {
+        if let Some(runtime) = &self.keys.runtime {
+            setup.statements.extend(quote!(let __mt_runtime = #runtime;));
+        } else if self.is_async {
+            let runtime = quote!(<#private::Runtime as ::core::default::Default>::default());
+            setup.statements.extend(quote!(let __mt_runtime = #runtime;));
+        }
         for (index, fixture) in self.keys.fixture.iter().enumerate() {
             let variable = fixture_variable(index);
             let is_mutated = self.call.parameters.iter().any(|parameter| {
@@ -149,11 +190,12 @@ impl Writer<'_> {
             if self.is_async && awaits(fixture.value.to_token_stream()) {
                 value = quote!(__mt_runtime.block_on(async { #value }));
             }
-            self.setup.extend(quote!(let #mutability #variable = #value;));
+            setup.statements.extend(quote!(let #mutability #variable = #value;));
             if fixture.name != "self" {
-                self.reveal(&fixture.name, quote!(&#variable), false);
+                self = self.revealing(&fixture.name, quote!(&#variable), false);
             }
         }
+        self
     }
 
     /// The generator of sources.

@@ -3,11 +3,11 @@
 use mt_syntax::code::{Code, Parameter};
 use mt_syntax::tokens::blaming;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Ident;
 
-use super::case::{source, source_output};
-use super::writer::{Plain, Writer, respan};
+use super::invoke::{follow_up, source, source_output, state};
+use super::writer::{Plain, Setup, Writer, respan};
 
 /// Makes the value of `#[inputs]` for the parameter that asks for it.
 type Inputs<'a> = &'a dyn Fn(&Parameter) -> TokenStream;
@@ -19,8 +19,43 @@ struct Built {
 }
 
 impl Writer<'_> {
-    pub fn judge_fixed(&mut self, inputs: &[Ident], outputs: &[Ident]) -> TokenStream {
-        let (built, output) = (self.library_relation(), source_output());
+    /// The end of a case, whose `statements` make the calls and bind `__mt_judgement`.
+    pub fn ending(&self, statements: TokenStream) -> TokenStream {
+        let private = self.private();
+        if !self.watches_state() {
+            return quote!(#statements #private::Ending::Judged(__mt_judgement));
+        }
+        let (mut states, mut before, mut seen) = (Vec::new(), Vec::new(), TokenStream::new());
+        let (of_source, of_follow_up) = (self.fields(&source()), self.fields(&follow_up(1)));
+        for (index, argument) in self.call.mutated().into_iter().enumerate() {
+            let own = [state(0, argument), state(1, argument)];
+            let after = self.pair(&own[0], &own[1]);
+            seen.extend(quote! {
+                __mt_case.doubts().see_states(__mt_before[#index], #private::look_alike(#after));
+            });
+            before.push(self.pair(&of_source[argument], &of_follow_up[argument]));
+            states.extend(own);
+        }
+        // An output may borrow its state, which can be read only once that is gone.
+        quote! {
+            #(let mut #states;)*
+            let (__mt_judgement, __mt_before) = {
+                #statements
+                let __mt_before = __mt_case.doubts().wants_states().then(|| [#(#private::look_alike(#before)),*]);
+                (__mt_judgement, __mt_before)
+            };
+            if let ::core::option::Option::Some(__mt_before) = __mt_before { #seen }
+            #private::Ending::Judged(__mt_judgement)
+        }
+    }
+
+    pub fn judge_fixed(
+        &self,
+        setup: &mut Setup,
+        inputs: &[Ident],
+        outputs: &[Ident],
+    ) -> TokenStream {
+        let (built, output) = (self.library_relation(setup), source_output());
         let Some(expect) = &self.keys.expect else {
             let all = quote!((#output, #(#outputs),*));
             return self
@@ -52,8 +87,9 @@ impl Writer<'_> {
     }
 
     /// For the vectors `__mt_follow_ups` and `__mt_outputs`.
-    pub fn judge_varying(&mut self) -> TokenStream {
-        let (built, private, output) = (self.library_relation(), self.private(), source_output());
+    pub fn judge_varying(&self, setup: &mut Setup) -> TokenStream {
+        let (built, private, output) =
+            (self.library_relation(setup), self.private(), source_output());
         let source = self.copy_input(&source());
         let Some(expect) = self.keys.expect.as_ref().map(|list| &list.items[0]) else {
             let inputs = |parameter: &Parameter| {
@@ -85,11 +121,12 @@ impl Writer<'_> {
 
     /// `inputs` are the second source and the follow-up.
     pub fn judge_combined(
-        &mut self,
+        &self,
+        setup: &mut Setup,
         inputs: &[Ident],
         [first, second, combined]: [&Ident; 3],
     ) -> TokenStream {
-        let built = self.library_relation();
+        let built = self.library_relation(setup);
         let inputs = |_: &Parameter| self.inputs(inputs);
         let judgement = match (&self.keys.expect, &built.relation) {
             (Some(expect), _) => self.judge_expected(
@@ -101,7 +138,7 @@ impl Writer<'_> {
                 &inputs,
             ),
             (None, Some(relation)) => {
-                quote!(__mt_case.relate_combined(&#relation, &[#first, #second], &#combined))
+                self.relate(quote!(relate_combined(&#relation, &[#first, #second], &#combined)))
             }
             (None, None) => self.ask_user(quote!((#first, #second, #combined)), &inputs),
         };
@@ -120,17 +157,18 @@ impl Writer<'_> {
             return conclusion(&built.preparation, self.ask_user(all, inputs));
         };
         let output = source_output();
-        let (first, other) = (
-            self.note_output(&0usize, &output),
-            self.note_output(&quote!(__mt_index + 1), &quote!(__mt_outputs[__mt_index])),
-        );
+        let judgement = self.relate(quote!(relate(&#relation, &#output, &__mt_outputs)));
+        let (private, first) = (self.private(), self.debug(&output));
+        let other = self.debug(&quote!(__mt_outputs[__mt_index]));
         quote! {
             let __mt_outputs = #follow_ups;
             #preparation
-            let __mt_judgement = __mt_case.relate(&#relation, &#output, &__mt_outputs);
-            if __mt_case.conclude(__mt_judgement) {
-                #first
-                for __mt_index in 0..__mt_outputs.len() { #other }
+            let __mt_judgement = #judgement;
+            if __mt_case.is_new_violation(&__mt_judgement) {
+                __mt_case.show(#private::Slot::Output(0), &[#first]);
+                for __mt_index in 0..__mt_outputs.len() {
+                    __mt_case.show(#private::Slot::Output(__mt_index + 1), &[#other]);
+                }
             }
         }
     }
@@ -141,8 +179,8 @@ impl Writer<'_> {
         built: &Built,
         expect: &Code,
         from: Plain,
-        call: &impl ToTokens,
-        actual: &impl ToTokens,
+        call: &dyn ToTokens,
+        actual: &dyn ToTokens,
         inputs: Inputs<'_>,
     ) -> TokenStream {
         let expected =
@@ -150,20 +188,22 @@ impl Writer<'_> {
         let judgement = match &built.relation {
             Some(relation) => {
                 let expected = respan(&quote!(&__mt_expected), blaming(expect));
-                quote!(__mt_case.relate_expected(&#relation, &#actual, #expected))
+                self.relate(quote!(relate_expected(&#relation, &#actual, #expected)))
             }
             None => self.ask_user(quote!((__mt_expected, #actual)), inputs),
         };
-        let (private, debug) = (self.private(), self.debug(&quote!(__mt_expected)));
-        quote!({
-            __mt_case.enter(#private::Step::Expect);
-            let __mt_expected = #expected;
-            if __mt_case.tracing { __mt_case.note_expected(#call, #debug); }
-            #judgement
-        })
+        let enter = self.enter(quote!(Expect));
+        let show = self.show(quote!(Expected(#call)), &[self.debug(&quote!(__mt_expected))]);
+        quote!({ #enter let __mt_expected = #expected; #show #judgement })
     }
 
-    fn library_relation(&mut self) -> Built {
+    /// The judgement of a library relation, through one of the functions that ask it.
+    fn relate(&self, call: TokenStream) -> TokenStream {
+        let (private, enter) = (self.private(), self.enter(quote!(Relation)));
+        quote!({ #enter #private::#call })
+    }
+
+    fn library_relation(&self, setup: &mut Setup) -> Built {
         let (library, private) = (self.library, self.private());
         let (built, is_drawn) = match &self.keys.relation {
             Some(Code::Value(value)) => {
@@ -186,10 +226,10 @@ impl Writer<'_> {
         if !is_drawn && !self.call.lends() {
             return Built {
                 preparation: TokenStream::new(),
-                relation: Some(self.hoist("relation", built)),
+                relation: Some(setup.hoist("relation", built)),
             };
         }
-        let variable = self.variable("relation");
+        let variable = format_ident!("__mt_built");
         Built {
             preparation: quote!(__mt_case.enter(#private::Step::Prepare); let #variable = #built;),
             relation: Some(variable),
@@ -220,9 +260,5 @@ impl Writer<'_> {
 }
 
 fn conclusion(preparation: &TokenStream, judgement: TokenStream) -> TokenStream {
-    quote! {
-        #preparation
-        let __mt_judgement = #judgement;
-        __mt_case.conclude(__mt_judgement);
-    }
+    quote!(#preparation let __mt_judgement = #judgement;)
 }

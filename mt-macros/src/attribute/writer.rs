@@ -1,4 +1,4 @@
-//! The state that the parts of a test's body share, and how they embed the user's code.
+//! What the parts of a test's body know of their place, and how they embed the user's code.
 
 use mt_syntax::code::{Closure, Code, Marker, Parameter};
 use mt_syntax::keys::Keys;
@@ -10,24 +10,25 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Ident, Type};
 
+/// Writes the code of one relation, at one point of its case. It never changes: a later point, or a
+/// step of a chain, has a writer of its own.
+///
 /// Generated variables start with `__mt_`. Hygiene would not protect them from a user's constant of
 /// the same name.
+#[derive(Clone)]
 pub struct Writer<'a> {
     pub library: &'a Library,
     pub keys: &'a Keys,
-    pub links: &'a [(Ident, Keys)],
     pub call: &'a Call,
     pub function: &'a Ident,
-    /// The expression that draws one more source.
-    pub another_source: TokenStream,
     pub is_async: bool,
-    /// The statements that run once, before any case.
-    pub setup: TokenStream,
-    /// The names that the user's code can see at this point, each with the value to bind it to.
+    /// Whether the relation is a step of a chain, whose source is the follow-up of the step before.
+    pub is_link: bool,
+    /// The names that the user's code can see, each with the value to bind it to.
     visible: Vec<Visible>,
-    variables: usize,
 }
 
+#[derive(Clone)]
 struct Visible {
     name: Ident,
     value: TokenStream,
@@ -35,25 +36,65 @@ struct Visible {
     is_drawn: bool,
 }
 
+/// The statements that run once, before any case.
+#[derive(Default)]
+pub struct Setup {
+    pub statements: TokenStream,
+    variables: usize,
+}
+
+impl Setup {
+    /// Builds `value` once, and returns its variable.
+    pub fn hoist(&mut self, purpose: &str, value: TokenStream) -> Ident {
+        self.variables += 1;
+        let variable = format_ident!("__mt_{purpose}_{}", self.variables);
+        self.statements.extend(quote!(let #variable = #value;));
+        variable
+    }
+}
+
 impl<'a> Writer<'a> {
     pub fn new(annotated: &'a Annotated<'_>, test: &'a Test<'_>) -> Self {
         Self {
             library: &annotated.library,
             keys: &test.keys,
-            links: &test.links,
             call: &test.call,
             function: &annotated.function.signature.ident,
-            another_source: TokenStream::new(),
             is_async: annotated.function.signature.asyncness.is_some()
                 || test.keys.runtime.is_some(),
-            setup: TokenStream::new(),
+            is_link: false,
             visible: Vec::new(),
-            variables: 0,
         }
     }
 
+    pub fn for_link(&self, keys: &'a Keys) -> Self {
+        Self { keys, is_link: true, ..self.clone() }
+    }
+
+    /// The writer for code that sees one more name.
+    pub fn revealing(mut self, name: &Ident, value: TokenStream, is_drawn: bool) -> Self {
+        self.visible.push(Visible { name: name.clone(), value, is_drawn });
+        self
+    }
+
+    pub fn visible_count(&self) -> usize {
+        self.visible.len()
+    }
+
+    /// A statement that says whose code runs next.
+    pub fn enter(&self, step: TokenStream) -> TokenStream {
+        let private = self.private();
+        quote!(__mt_case.enter(#private::Step::#step);)
+    }
+
+    /// A statement that ends the case without a verdict.
+    pub fn skip(&self) -> TokenStream {
+        let private = self.private();
+        quote!(return #private::Ending::Skipped;)
+    }
+
     /// The hidden module's path, with errors pointing at `guilty`.
-    pub fn private_at(&self, guilty: &impl ToTokens) -> TokenStream {
+    pub fn private_at(&self, guilty: &dyn ToTokens) -> TokenStream {
         let span = blaming(guilty);
         let library = self.library.at(span);
         quote_spanned!(span=> #library::__private)
@@ -64,11 +105,6 @@ impl<'a> Writer<'a> {
         quote!(#library::__private)
     }
 
-    pub fn variable(&mut self, purpose: &str) -> Ident {
-        self.variables += 1;
-        format_ident!("__mt_{purpose}_{}", self.variables)
-    }
-
     /// The type of a source: the one argument, or a tuple.
     pub fn input_type(&self) -> TokenStream {
         let types: Vec<&Type> =
@@ -77,14 +113,14 @@ impl<'a> Writer<'a> {
     }
 
     /// A clone of a value, with an error that says why it is needed.
-    pub fn copy(&self, value: &impl ToTokens, guilty: &impl ToTokens) -> TokenStream {
+    pub fn copy(&self, value: &dyn ToTokens, guilty: &dyn ToTokens) -> TokenStream {
         let private = self.private_at(guilty);
         let value = respan(value, blaming(guilty));
         quote_spanned!(blaming(guilty)=> #private::copy(&#value))
     }
 
     /// A clone of an input, argument by argument.
-    pub fn copy_input(&self, input: &impl ToTokens) -> TokenStream {
+    pub fn copy_input(&self, input: &dyn ToTokens) -> TokenStream {
         let copies: Vec<_> = self
             .call
             .arguments()
@@ -96,54 +132,34 @@ impl<'a> Writer<'a> {
     }
 
     /// The place of each argument in an input.
-    pub fn fields(&self, input: &impl ToTokens) -> Vec<TokenStream> {
+    pub fn fields(&self, input: &dyn ToTokens) -> Vec<TokenStream> {
         match self.call.arguments().len() {
             1 => vec![input.to_token_stream()],
             count => (0..count).map(syn::Index::from).map(|index| quote!(#input.#index)).collect(),
         }
     }
 
-    pub fn reveal(&mut self, name: &Ident, value: TokenStream, is_drawn: bool) {
-        self.visible.push(Visible { name: name.clone(), value, is_drawn });
-    }
-
-    pub fn visible_count(&self) -> usize {
-        self.visible.len()
-    }
-
-    /// Hides the names that were revealed after there were `count`.
-    pub fn hide_from(&mut self, count: usize) {
-        self.visible.truncate(count);
-    }
-
-    pub fn depends_on_draws(&self, code: &impl ToTokens) -> bool {
+    pub fn depends_on_draws(&self, code: &dyn ToTokens) -> bool {
         self.visible.iter().any(|visible| visible.is_drawn && mentions(code, &visible.name))
     }
 
     /// Binds the visible names that `code` uses. Each piece of code gets its own clones.
-    fn bindings(&self, code: &impl ToTokens) -> TokenStream {
+    fn bindings(&self, code: &dyn ToTokens) -> TokenStream {
         let used = self.visible.iter().filter(|visible| mentions(code, &visible.name));
         used.map(|Visible { name, value, .. }| quote!(let #name = #value; let _ = &#name;))
             .collect()
     }
 
     /// `expr` in a block where `code` sees the visible names.
-    pub fn in_user_scope(&self, code: &impl ToTokens, expr: TokenStream) -> TokenStream {
+    pub fn in_user_scope(&self, code: &dyn ToTokens, expr: TokenStream) -> TokenStream {
         let bindings = self.bindings(code);
         quote!({ #bindings #expr })
     }
 
     /// `expr` in a block where `code` sees the visible names and those of the library.
-    pub fn in_library_scope(&self, code: &impl ToTokens, expr: TokenStream) -> TokenStream {
+    pub fn in_library_scope(&self, code: &dyn ToTokens, expr: TokenStream) -> TokenStream {
         let bindings = self.bindings(code);
         self.library.scope(quote!(#bindings #expr))
-    }
-
-    /// Builds `value` once, before any case, and returns its variable.
-    pub fn hoist(&mut self, purpose: &str, value: TokenStream) -> Ident {
-        let variable = self.variable(purpose);
-        self.setup.extend(quote!(let #variable = #value;));
-        variable
     }
 
     /// The call of a closure or path. `plain` is one value or a tuple of several, as `spread` says.
@@ -225,7 +241,7 @@ pub fn tuple_or_only(parts: &[impl ToTokens]) -> TokenStream {
 }
 
 /// Generated tokens, moved to where an error about them should point.
-pub fn respan(tokens: &impl ToTokens, span: Span) -> TokenStream {
+pub fn respan(tokens: &dyn ToTokens, span: Span) -> TokenStream {
     let moved = tokens.to_token_stream().into_iter().map(|mut token| {
         token.set_span(span);
         token

@@ -6,7 +6,7 @@ mod floats;
 mod integers;
 mod sequences;
 
-use super::bits::{Bias, Bits, StreamPosition, scale};
+use super::bits::{Bias, Bits, scale};
 
 /// How the numbers of one case are spread. Holding this for a whole case yields inputs that
 /// independent draws would almost never make, such as a long list of ones and twos.
@@ -94,15 +94,24 @@ impl Sampler {
         }
     }
 
-    /// Starts the case at whose `position` the bits stand.
+    /// Starts the case of this number, at which the bits stand.
     #[inline(always)]
-    pub fn start(&mut self, position: StreamPosition) {
-        let style = match position.bias {
-            None => STYLES[((self.bits.key() ^ position.number) % 16) as usize],
-            Some(Bias::Usual) => STYLES[self.bits.below(16) as usize],
-            Some(Bias::Uniform) => Style::Uniform,
-            Some(Bias::Edges) => EDGE_STYLES[self.bits.below(8) as usize],
+    pub fn start_in_turn(&mut self, number: u64) {
+        self.start(STYLES[((self.bits.key() ^ number) & 15) as usize]);
+    }
+
+    /// Starts a case of a selection.
+    pub fn start_leaning(&mut self, bias: Bias) {
+        let style = match bias {
+            Bias::Usual => STYLES[self.bits.below(16) as usize],
+            Bias::Uniform => Style::Uniform,
+            Bias::Edges => EDGE_STYLES[self.bits.below(8) as usize],
         };
+        self.start(style);
+    }
+
+    #[inline(always)]
+    fn start(&mut self, style: Style) {
         self.set_style(style);
         self.mixed = 0;
         self.integers.count = 0;

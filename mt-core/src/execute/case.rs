@@ -1,0 +1,238 @@
+//! One running case. Its public methods are all that generated code and `Check` say to the engine.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::categories::{CategoryCounts, Class};
+use super::coverage::Meter;
+use super::doubts::{Doubts, Likeness, look_alike};
+use super::execution::Purpose;
+use super::progress::Progress;
+use super::step::Step;
+use super::trace::{Slot, Trace};
+use crate::choices::Rng;
+use crate::generate::Generator;
+use crate::panics::Skip;
+use crate::relation::Judgement;
+use crate::transform::Transform;
+
+#[doc(hidden)]
+pub struct Case<'a> {
+    pub(crate) rng: Rng,
+    pub(super) mode: Mode,
+    pub(super) position: Position,
+    pub(super) min_degree: f64,
+    pub(super) trace: Trace,
+    pub(super) doubts: Doubts,
+    pub(super) categories: CategoryCounts,
+    pub(super) meter: Meter,
+    pub(super) progress: &'a Progress,
+}
+
+/// What the executor asks of a case.
+#[derive(Clone, Copy)]
+pub(super) struct Mode {
+    pub purpose: Purpose,
+    pub traces: bool,
+    /// The position in `sources` of a source that is not to be generated.
+    pub listed: Option<usize>,
+    pub is_selected: bool,
+    /// False to call the function on the source alone.
+    pub derives: bool,
+    /// Whether a transform gets a source made anew, and not a clone.
+    pub remakes: bool,
+    /// From this count of steps on, the case ends where its purpose or a stall says.
+    pub stop_from: u64,
+}
+
+/// How far a case has come.
+#[derive(Clone, Copy)]
+pub(super) struct Position {
+    pub step: Step,
+    pub steps: u64,
+    pub calls: usize,
+    /// Whether a follow-up differs from the source.
+    pub has_changed: bool,
+}
+
+/// What a case returns, unless it unwinds.
+#[doc(hidden)]
+pub enum Ending {
+    Judged(Judgement),
+    /// `assume` turned it down, or only the source was to run.
+    Skipped,
+    /// Under `skip_errors`, the call of this number gave an error.
+    Error(usize),
+    /// The source of a candidate, if it is to be kept.
+    Offered(Option<Box<dyn Any>>),
+}
+
+impl Mode {
+    pub const SEARCH: Self = Self {
+        purpose: Purpose::Search,
+        traces: false,
+        listed: None,
+        is_selected: false,
+        derives: true,
+        remakes: false,
+        stop_from: u64::MAX,
+    };
+}
+
+impl Position {
+    pub const START: Self = Self { step: Step::Generator, steps: 0, calls: 0, has_changed: false };
+}
+
+impl Case<'_> {
+    /// Says whose code runs from here on.
+    #[inline(always)]
+    pub fn enter(&mut self, step: Step) {
+        self.position.step = step;
+        self.position.steps += 1;
+        self.progress.steps.store(self.position.steps, Relaxed);
+        if let Step::Function(_) = step {
+            self.position.calls += 1;
+        }
+        if cfg!(mt_coverage) {
+            self.meter.enter(step);
+        }
+        if self.position.steps >= self.mode.stop_from {
+            self.stop();
+        }
+    }
+
+    #[cold]
+    fn stop(&self) {
+        if self.mode.purpose != Purpose::Inputs || self.position.calls > 0 {
+            Skip::Assumption.raise()
+        }
+    }
+
+    /// The position in `sources` of this case's source, unless it is to be drawn.
+    #[inline(always)]
+    pub fn listed(&self) -> Option<usize> {
+        self.mode.listed
+    }
+
+    #[inline(always)]
+    pub fn draw<G: Generator>(&mut self, generator: &G) -> G::Value {
+        self.enter(Step::Generator);
+        self.rng.draw_by_ref(generator)
+    }
+
+    /// Whether inputs must share nothing, so that no clone will do.
+    #[inline(always)]
+    pub fn remakes(&self) -> bool {
+        self.mode.remakes
+    }
+
+    /// Makes the first draws of this case again.
+    pub fn remake<I>(&mut self, draw: impl FnOnce(&mut Self) -> I) -> I {
+        let replica = self.rng.replica();
+        let own = std::mem::replace(&mut self.rng, replica);
+        let source = draw(self);
+        self.rng = own;
+        source
+    }
+
+    pub fn categorize<C: Class>(&mut self, category: usize, choice: &C, text: &dyn Debug) {
+        let will_run = !matches!(self.mode.purpose, Purpose::Candidate { .. });
+        self.categories.set(category, choice, will_run.then_some(text));
+    }
+
+    /// Marks the source as complete. If it is only a candidate, return its [`offer`](Self::offer).
+    #[inline(always)]
+    pub fn is_candidate(&mut self) -> bool {
+        self.mode.is_selected && {
+            // What is drawn from here on is to have the bias that it has without a selection.
+            self.rng.sampler.vary();
+            matches!(self.mode.purpose, Purpose::Candidate { .. })
+        }
+    }
+
+    pub fn offer<I: 'static>(&self, source: I) -> Ending {
+        match self.mode.purpose {
+            Purpose::Candidate { keeps_source: true } => Ending::Offered(Some(Box::new(source))),
+            _ => Ending::Offered(None),
+        }
+    }
+
+    /// Whether there are to be follow-ups. If not, call the function on the source, and skip.
+    #[inline(always)]
+    pub fn derives(&self) -> bool {
+        self.mode.derives
+    }
+
+    #[inline(always)]
+    pub fn transform<I>(&mut self, transform: &Transform<I>, source: I) -> I {
+        self.enter(Step::Transform);
+        if transform.is_identity() {
+            self.compare(Likeness::Different, &(), &());
+        }
+        transform.apply(source, &mut self.rng)
+    }
+
+    /// Calls a transform that the user wrote as a closure.
+    #[inline(always)]
+    pub fn derive<A, I>(&mut self, arguments: A, transform: impl FnOnce(A, &mut Rng) -> I) -> I {
+        self.enter(Step::Transform);
+        self.rng.open_group();
+        let follow_up = transform(arguments, &mut self.rng);
+        self.rng.close();
+        follow_up
+    }
+
+    /// Hears how an argument of a follow-up compares with that of the source.
+    #[inline(always)]
+    pub fn compare(&mut self, likeness: Likeness, follow_up: &dyn Debug, source: &dyn Debug) {
+        match likeness {
+            Likeness::Same => {}
+            Likeness::Different => {
+                self.position.has_changed = true;
+                self.doubts.has_seen_change = true;
+            }
+            _ => self.compare_texts(likeness, follow_up, source),
+        }
+    }
+
+    /// A `Debug` may leave out what has changed, so equal texts without `==` only raise a doubt.
+    fn compare_texts(&mut self, likeness: Likeness, follow_up: &dyn Debug, source: &dyn Debug) {
+        self.position.has_changed |= matches!(likeness, Likeness::Unknown);
+        if !(self.position.has_changed && self.doubts.has_seen_change)
+            && look_alike(likeness, follow_up, source) != Some(true)
+        {
+            self.compare(Likeness::Different, follow_up, source);
+        }
+    }
+
+    #[inline(always)]
+    pub fn doubts(&mut self) -> &mut Doubts {
+        &mut self.doubts
+    }
+
+    /// Whether values are to be shown. Only a case that is run again for its report pays for that.
+    #[inline(always)]
+    pub fn traces(&self) -> bool {
+        self.mode.traces
+    }
+
+    /// Whether the outputs are to be shown after all, since such a violation may never come again.
+    #[inline(always)]
+    pub fn is_new_violation(&self, judgement: &Judgement) -> bool {
+        judgement.degree < self.min_degree && self.mode.purpose == Purpose::Search
+    }
+
+    /// `values` is one value, or the arguments of an input.
+    pub fn show(&mut self, slot: Slot, values: &[&dyn Debug]) {
+        self.progress.untimed(&mut || self.trace.note(slot, values));
+    }
+
+    /// Ends the case, because a call gave an error under `skip_errors`.
+    pub fn fail_with(&mut self, call: usize, error: &dyn Debug) -> Ending {
+        if self.mode.traces || (call > 0 && self.mode.purpose == Purpose::Search) {
+            self.show(Slot::Output(call), &[error]);
+        }
+        Ending::Error(call)
+    }
+}

@@ -1,0 +1,92 @@
+//! Saves each failure as soon as it is found, and replaces it once it is shrunk.
+
+use std::io;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use mt_protocol::Task;
+
+use crate::execute::{Evidence, Verdict};
+use crate::invocation::Invocation;
+use crate::report::console;
+use crate::search::{Failure, Findings, Observer};
+use crate::source::Origin;
+use crate::store::CaseStore;
+use crate::warning::Warning;
+
+pub(super) struct Saver {
+    pub store: CaseStore,
+    saves_failures: bool,
+    /// Whether to save the one case that was played, whether it held or not.
+    saves_played: bool,
+    /// The names of the files that this run wrote before shrinking.
+    unshrunk: Mutex<Vec<String>>,
+}
+
+impl Saver {
+    pub fn new(invocation: &Invocation, should_fail: bool) -> Self {
+        let Invocation { environment, target, test, .. } = invocation;
+        Self {
+            store: CaseStore::new(target, test),
+            saves_failures: environment.save.unwrap_or(!environment.ci)
+                && !should_fail
+                && matches!(environment.task, None | Some(Task::For(_))),
+            saves_played: matches!(environment.task, Some(Task::Save(_))),
+            unshrunk: Mutex::default(),
+        }
+    }
+
+    pub fn unshrunk(&self) -> MutexGuard<'_, Vec<String>> {
+        self.unshrunk.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Saves the final form of each failure, or else the case that held. Says for each whether it
+    /// is now among the saved ones.
+    pub fn finish(&self, findings: &Findings) -> io::Result<Vec<bool>> {
+        let mut cases = Vec::new();
+        for failure in findings.failures() {
+            let is_wanted =
+                self.saves_played || (self.wants(failure) && !findings.is_statistical());
+            cases.push(is_wanted.then_some(&failure.evidence));
+        }
+        for warning in findings.warnings.iter().filter(|_| self.saves_played) {
+            if let Warning::ReplayHeld(evidence) = warning {
+                cases.push(Some(evidence));
+            }
+        }
+        let mut saved = Vec::new();
+        for evidence in cases {
+            let file = evidence.map_or(Ok(None), |evidence| self.save(evidence))?;
+            self.unshrunk().retain(|name| file.as_ref().is_none_or(|(own, _)| own != name));
+            saved.push(file.is_some());
+        }
+        for name in self.unshrunk().iter() {
+            self.store.withdraw(name);
+        }
+        Ok(saved)
+    }
+
+    /// Only a failure that is the function's own is worth keeping.
+    fn wants(&self, failure: &Failure) -> bool {
+        self.saves_failures
+            && failure.origin != Origin::Replay
+            && matches!(failure.verdict(), Verdict::Violated | Verdict::Panicked | Verdict::Timeout)
+    }
+
+    fn save(&self, Evidence { recipe, trace }: &Evidence) -> io::Result<Option<(String, bool)>> {
+        recipe.as_ref().map(|recipe| self.store.save(recipe, trace)).transpose()
+    }
+}
+
+impl Observer for Saver {
+    fn found(&self, failure: &Failure) {
+        if self.wants(failure)
+            && let Ok(Some((name, true))) = self.save(&failure.evidence)
+        {
+            self.unshrunk().push(name);
+        }
+    }
+
+    fn showing(&self) {
+        console::mark_output();
+    }
+}

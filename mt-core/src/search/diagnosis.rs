@@ -1,0 +1,247 @@
+//! From a case that failed once to a failure that is confirmed and shrunk.
+
+use super::findings::{Failure, Hint, Unshrunk};
+use super::plan::Plan;
+use crate::choices::Recipe;
+use crate::execute::{
+    Call, Cause, Evidence, Execution, Executor, Fault, Kind, Purpose, Start, Status, Trace, Verdict,
+};
+use crate::panics::Skip;
+use crate::shrink::{Reply, ShrinkLimit, shrink};
+
+/// Where chance plays a part, a case has this many runs to fail again, and a simpler one must fail
+/// [`STREAK`] times in a row, or shrinking would end on a case that hardly ever fails.
+const SECOND_CHANCES: usize = 30;
+const STREAK: usize = 3;
+
+/// An error under `skip_errors` may pass, and says nothing of the relation. A case has so many runs.
+const ERROR_TRIES: usize = 4;
+
+/// The inputs of a failing case are made so many more times, to see whether they are the same.
+const INPUT_CHECKS: usize = 8;
+
+/// A shrunk case must fail so many times in a row. Once one has not, the function is under
+/// suspicion, and those before it must fail so much more often.
+const CONFIRMATIONS: (usize, usize) = (3, 10);
+
+/// So many of those earlier cases are tried.
+const FALLBACKS: usize = 20;
+
+/// Hears of what must not wait for the end of the run.
+pub(crate) trait Observer: Send + Sync {
+    /// A failure is confirmed, and about to be shrunk.
+    fn found(&self, _failure: &Failure) {}
+
+    /// The next run is that which the report will show, if it fails again.
+    fn showing(&self) {}
+}
+
+pub(crate) struct Unobserved;
+
+impl Observer for Unobserved {}
+
+pub(super) struct Diagnosis<'d, 'a> {
+    executor: &'d mut Executor<'a>,
+    limit: Option<ShrinkLimit>,
+    observer: &'d dyn Observer,
+    kind: Kind,
+    allows_chance: bool,
+}
+
+impl<'d, 'a> Diagnosis<'d, 'a> {
+    pub fn new(
+        executor: &'d mut Executor<'a>,
+        plan: &Plan,
+        observer: &'d dyn Observer,
+        fault: &Fault,
+    ) -> Self {
+        let allows_chance = executor.subject.criteria.allows_chance() && !fault.is_stall();
+        Self { executor, limit: plan.shrink_limit(), observer, kind: fault.kind(), allows_chance }
+    }
+
+    /// `first` has whatever the first run of the case noted.
+    pub fn diagnose(mut self, start: &Start, first: Failure) -> Failure {
+        let is_statistical = self.executor.subject.criteria.tolerate.is_some()
+            && first.fault.verdict() == Verdict::Violated;
+        let inputs = self.executor.inputs(start.clone());
+        let inputs_vary = (0..INPUT_CHECKS)
+            .any(|_| !self.executor.inputs(start.clone()).trace.has_the_inputs_of(&inputs.trace));
+        self.allows_chance |= inputs_vary;
+        let first = Failure { hint: inputs_vary.then_some(Hint::InputsVary), ..first };
+
+        let again = self.run_until_it_fails(start, Purpose::Report);
+        if !again.fails_as(&self.kind) {
+            let mut failure = unrepeated(first, inputs, again);
+            // The rate is the evidence, and this case only an example.
+            failure.other_run.take_if(|_| is_statistical);
+            return failure;
+        }
+        let found = shown_by(first, again);
+        if !is_statistical && self.limit.is_some() {
+            self.observer.found(&found);
+        }
+        self.shrink(found)
+    }
+
+    /// Shrinks a failure that is confirmed, as far as it stays so.
+    pub fn shrink(&mut self, found: Failure) -> Failure {
+        let (Some(limit), Some(recipe)) = (self.limit, found.evidence.recipe.clone()) else {
+            return found;
+        };
+        let (mut ever_simpler, shrink_calls, is_cut_short) = self.simplify(recipe, limit);
+        let found = Failure { shrink_calls, ..found };
+        // A stall has been seen, and seeing it again may take the whole timeout.
+        let as_found = usize::from(found.fault.is_stall());
+
+        let mut refusal = None;
+        for recipe in ever_simpler.drain(as_found..).rev() {
+            match self.confirm(&found, &Start::played(recipe), refusal.is_some()) {
+                Ok(failure) if refusal.is_some() => {
+                    return Failure { unshrunk: Some(Unshrunk::Unsteady), ..failure };
+                }
+                Ok(failure) => {
+                    return Failure {
+                        unshrunk: is_cut_short.then_some(Unshrunk::OutOfTime),
+                        ..failure
+                    };
+                }
+                Err(execution) => refusal = Some(execution),
+            }
+        }
+        match refusal {
+            None => Failure { unshrunk: is_cut_short.then_some(Unshrunk::OutOfTime), ..found },
+            Some(last) if as_found == 0 && !self.allows_chance && last.fault().is_none() => {
+                Failure { other_run: Some((None, last.into_evidence().trace)), ..found }
+            }
+            Some(_) => Failure { unshrunk: Some(Unshrunk::Unsteady), ..found },
+        }
+    }
+
+    /// Returns `recipe` and the last few cases that were the simplest so far, the count of calls,
+    /// and whether the limit ended them.
+    fn simplify(&mut self, recipe: Recipe, limit: ShrinkLimit) -> (Vec<Recipe>, u64, bool) {
+        let streak = if self.allows_chance { STREAK } else { 1 };
+        let (listed, mut ever_simpler) = (recipe.listed, vec![recipe.clone()]);
+        let shrunk = shrink(recipe.choices, limit, &mut |choices| {
+            let execution =
+                self.run(&Start::played(Recipe { listed, choices }), Purpose::Shrinking);
+            if let Status::Skipped(skip) = execution.status {
+                return Reply::Skipped(skip);
+            }
+            let fails = execution.fails_as(&self.kind);
+            let Some(recipe) = execution.into_evidence().recipe.filter(|_| fails) else {
+                return Reply::Passes;
+            };
+            let mut fails_again = |_| {
+                self.run(&Start::played(recipe.clone()), Purpose::Shrinking).fails_as(&self.kind)
+            };
+            if !(1..streak).all(&mut fails_again) {
+                return Reply::Passes;
+            }
+            let best = &ever_simpler[ever_simpler.len() - 1];
+            if recipe.choices.cmp_simplicity(&best.choices).is_lt() {
+                if ever_simpler.len() > FALLBACKS {
+                    ever_simpler.remove(1);
+                }
+                ever_simpler.push(recipe.clone());
+            }
+            Reply::Fails(recipe.choices)
+        });
+        (ever_simpler, shrunk.calls, shrunk.cut_short)
+    }
+
+    /// `found` in the form of this case, or else the run in which the case did not fail so.
+    fn confirm(
+        &mut self,
+        found: &Failure,
+        start: &Start,
+        is_suspect: bool,
+    ) -> Result<Failure, Execution> {
+        let runs = match is_suspect {
+            _ if self.allows_chance || found.fault.is_stall() => 1,
+            false => CONFIRMATIONS.0,
+            true => CONFIRMATIONS.1,
+        };
+        let mut earlier: Option<Trace> = None;
+        for _ in 1..runs {
+            let execution = self.run(start, Purpose::Check);
+            if !execution.fails_as(&self.kind) {
+                return Err(execution);
+            }
+            earlier = Some(execution.into_evidence().trace);
+        }
+        self.observer.showing();
+        let last = self.run_until_it_fails(start, Purpose::Report);
+        if !last.fails_as(&self.kind) {
+            return Err(last);
+        }
+        let mut failure = shown_by(found.clone(), last);
+        if let Some(earlier) = earlier {
+            if !earlier.has_the_inputs_of(&failure.evidence.trace) {
+                failure.hint = Some(Hint::InputsVary);
+            } else if !earlier.has_the_outputs_of(&failure.evidence.trace) {
+                failure.hint = Some(Hint::OutputsVary);
+            }
+        }
+        Ok(failure)
+    }
+
+    fn run_until_it_fails(&mut self, start: &Start, purpose: Purpose) -> Execution {
+        let runs = if self.allows_chance { SECOND_CHANCES } else { 1 };
+        let mut execution = self.run(start, purpose);
+        for _ in 1..runs {
+            if !execution.fails_as(&self.kind) {
+                execution = self.run(start, purpose);
+            }
+        }
+        execution
+    }
+
+    /// Runs a case, and again after an error, unless such an error is the failure in hand.
+    fn run(&mut self, start: &Start, purpose: Purpose) -> Execution {
+        let mut execution = self.executor.run(start.clone(), purpose);
+        for _ in 1..ERROR_TRIES {
+            let is_error = match &execution.status {
+                Status::Skipped(skip) => *skip == Skip::Error,
+                Status::Failed(fault) => matches!(fault.cause, Cause::FollowUpError),
+                _ => false,
+            };
+            if is_error && !execution.fails_as(&self.kind) {
+                execution = self.executor.run(start.clone(), purpose);
+            }
+        }
+        execution
+    }
+}
+
+/// The failure as a later run of it showed it.
+fn shown_by(failure: Failure, execution: Execution) -> Failure {
+    let fault = execution.fault().cloned().unwrap_or(failure.fault);
+    Failure { fault, evidence: execution.into_evidence(), ..failure }
+}
+
+/// A failure that did not come again. `inputs` are those that its case makes before any call.
+fn unrepeated(mut first: Failure, inputs: Evidence, again: Execution) -> Failure {
+    // Unless it was traced, the first run noted its outputs at most. They must not be shown beside
+    // inputs that it may never have had.
+    let noted = &mut first.evidence.trace;
+    if noted.calls.iter().all(|call| call.arguments.is_empty()) {
+        let outputs = std::mem::take(&mut noted.calls);
+        if first.hint.is_none() {
+            *noted = inputs.trace;
+        }
+        for (index, Call { output, expected, .. }) in outputs.into_iter().enumerate() {
+            let call = noted.call(index);
+            (call.output, call.expected) = (output, expected);
+        }
+        for call in noted.calls.iter_mut().filter(|call| call.arguments.is_empty()) {
+            call.arguments.push("..".into());
+        }
+        first.evidence.recipe = inputs.recipe;
+    }
+    let verdicts = (first.fault.verdict(), again.fault().map(Fault::verdict));
+    if verdicts == (Verdict::Panicked, Some(Verdict::Panicked)) {
+        return Failure { hint: Some(Hint::LeavesState), ..first };
+    }
+    Failure { other_run: Some((again.fault().cloned(), again.into_evidence().trace)), ..first }
+}

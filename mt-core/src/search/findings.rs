@@ -1,0 +1,122 @@
+//! What a run found.
+
+use super::tally::Tally;
+use crate::execute::{Evidence, Fault, Reached, Trace, Verdict};
+use crate::panics::Skip;
+use crate::source::Origin;
+use crate::warning::Warning;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Findings {
+    pub tally: Tally,
+    /// The share of violations that was tolerated.
+    pub tolerated: Option<f64>,
+    pub reached: Vec<Reached>,
+    pub conclusion: Conclusion,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Conclusion {
+    Held,
+    Vacuous(Vacuity),
+    /// No case is to blame.
+    Error(String),
+    /// At least one, each of another kind. The first gives the verdict.
+    Failed(Vec<Failure>),
+}
+
+/// Why a run checked nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Vacuity {
+    NoSources,
+    NoBudget,
+    /// Nearly all cases were skipped, most of them for this.
+    Skipped(Skip),
+    Trivial,
+    /// Under `tolerate`, even a violation in each of the cases would not be enough.
+    TooFewCases,
+    TooFewSources,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Failure {
+    pub origin: Origin,
+    /// The number of the case that was found, from 1.
+    pub number: u64,
+    pub fault: Fault,
+    pub evidence: Evidence,
+    /// For a flaky failure, how another run of the same case went.
+    pub other_run: Option<(Option<Fault>, Trace)>,
+    pub hint: Option<Hint>,
+    pub shrink_calls: u64,
+    pub unshrunk: Option<Unshrunk>,
+}
+
+/// What running a failing case again showed, besides the failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hint {
+    /// The same choices gave other inputs.
+    InputsVary,
+    OutputsVary,
+    /// After its panic, the function panicked in another way.
+    LeavesState,
+}
+
+/// Why a failure may not be in its simplest form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unshrunk {
+    OutOfTime,
+    /// The simplest form did not fail again.
+    Unsteady,
+    /// A simpler form hung, and no child process could take over.
+    Interrupted,
+    /// It did not crash again in a child process.
+    NeedsState,
+}
+
+impl Failure {
+    pub fn new(origin: Origin, number: u64, fault: Fault, evidence: Evidence) -> Self {
+        let (other_run, hint, unshrunk) = (None, None, None);
+        Self { origin, number, fault, evidence, other_run, hint, shrink_calls: 0, unshrunk }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        if self.other_run.is_some() { Verdict::Flaky } else { self.fault.verdict() }
+    }
+}
+
+impl Findings {
+    pub fn new(tally: Tally, conclusion: Conclusion) -> Self {
+        Self { tally, tolerated: None, reached: Vec::new(), conclusion, warnings: Vec::new() }
+    }
+
+    pub fn error(message: String) -> Self {
+        Self::new(Tally::default(), Conclusion::Error(message))
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match &self.conclusion {
+            Conclusion::Held => Verdict::Held,
+            Conclusion::Vacuous(_) => Verdict::Vacuous,
+            Conclusion::Error(_) => Verdict::Error,
+            Conclusion::Failed(failures) => failures[0].verdict(),
+        }
+    }
+
+    pub fn failures(&self) -> &[Failure] {
+        match &self.conclusion {
+            Conclusion::Failed(failures) => failures,
+            _ => &[],
+        }
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failures().first()
+    }
+
+    /// Whether it took the whole run to fail, so that no one case can show it again.
+    pub fn is_statistical(&self) -> bool {
+        self.tolerated.is_some() && self.verdict() == Verdict::Violated
+    }
+}

@@ -1,0 +1,21 @@
+//! Runs the cases of one relation within a budget, and says what it found.
+
+mod budget;
+mod diagnosis;
+mod findings;
+mod plan;
+mod recovery;
+mod run;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod watched;
+
+pub(crate) use diagnosis::{Observer, Unobserved};
+pub(crate) use findings::{Conclusion, Failure, Findings, Hint, Unshrunk, Vacuity};
+pub(crate) use plan::{Plan, TimeLimit};
+pub use recovery::Bodies;
+pub(crate) use recovery::Recovery;
+pub(crate) use run::search;
+pub(crate) use tally::{Degrees, LEVEL, Tally};
+pub(crate) use watched::{Found, Interruption, WatchedSearch};

@@ -1,0 +1,75 @@
+//! Which cases a run is to try.
+
+use std::time::{Duration, Instant};
+
+use crate::choices::Stream;
+use crate::execute::Survey;
+use crate::settings::{Method, Settings};
+use crate::shrink::ShrinkLimit;
+use crate::source::{SavedCase, Token};
+
+const DEFAULT_CASES: u64 = 1000;
+const DEFAULT_TIME: Duration = Duration::from_secs(5);
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+const DEFAULT_SHRINKING: (u64, Duration) = (50_000, Duration::from_secs(10));
+
+#[derive(Clone)]
+pub(crate) struct Plan {
+    pub seed: u64,
+    pub stream: Stream,
+    /// The budget of generated cases.
+    pub cases: u64,
+    pub time: Option<TimeLimit>,
+    pub clock: fn() -> Instant,
+    /// `None` to leave a failure as it was found.
+    pub shrinking: Option<(u64, Duration)>,
+    pub survey: Option<Survey>,
+    pub timeout: Duration,
+    /// Overrides the relation's own way to choose sources.
+    pub select: Option<Method>,
+    /// The one case to run in place of all others.
+    pub replay: Option<Token>,
+    pub saved: Vec<SavedCase>,
+}
+
+/// How long a run may take before it stops short of its cases.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum TimeLimit {
+    /// Nobody set a budget, so the user is to hear of it.
+    Default(Duration),
+    /// One turn of a campaign.
+    Turn(Duration),
+    /// The user's own, which a slow function overruns by as little as it can.
+    Asked(Duration),
+}
+
+impl Plan {
+    pub fn new(settings: &Settings) -> Self {
+        let seed = settings.seed.unwrap_or(0);
+        let (index, count) = settings.shard.map_or((0, 1), |shard| (shard.index, shard.count));
+        let (cases, time) = match (settings.cases, settings.time) {
+            (None, None) => (DEFAULT_CASES, Some(TimeLimit::Default(DEFAULT_TIME))),
+            (cases, time) => (cases.unwrap_or(u64::MAX), time.map(TimeLimit::Asked)),
+        };
+        Self {
+            seed,
+            stream: Stream::new(seed, index, count),
+            cases,
+            time,
+            clock: Instant::now,
+            shrinking: match settings.shrink_time {
+                Some(time) => (!time.is_zero()).then_some((u64::MAX, time)),
+                None => Some(DEFAULT_SHRINKING),
+            },
+            survey: None,
+            timeout: settings.timeout.unwrap_or(DEFAULT_TIMEOUT),
+            select: settings.select,
+            replay: None,
+            saved: Vec::new(),
+        }
+    }
+
+    pub(super) fn shrink_limit(&self) -> Option<ShrinkLimit> {
+        self.shrinking.map(|(calls, time)| ShrinkLimit { calls, time, clock: self.clock })
+    }
+}

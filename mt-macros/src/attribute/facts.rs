@@ -1,0 +1,123 @@
+//! What the tokens of a relation show for certain, so that the engine need not find it out.
+
+use mt_syntax::code::{Closure, Code};
+use mt_syntax::signature::Call;
+use mt_syntax::tokens::{bare_expr, callee, find, mentions};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{Expr, Pat, Stmt};
+
+/// The words of the types whose clones share nothing, beside those of integers.
+const PLAIN: [&str; 15] = [
+    "f32", "f64", "bool", "char", "str", "String", "Vec", "VecDeque", "Option", "Box", "BTreeMap",
+    "BTreeSet", "HashMap", "HashSet", "mut",
+];
+
+/// The methods of integers that wrap without overflow checks, and have no operator.
+const WRAPPING: [&str; 5] = ["pow", "abs", "sum", "product", "next_power_of_two"];
+
+/// Whether an argument may be of a type such as `Rc<RefCell<_>>`.
+pub fn may_share(call: &Call) -> bool {
+    integer_widths(call).contains(&None)
+}
+
+/// The fewest bits that an integer of the input may have, if it may have integers.
+pub fn narrowest_integer(call: &Call) -> Option<u32> {
+    integer_widths(call).into_iter().map(|bits| bits.unwrap_or(8)).min()
+}
+
+/// The bits of each integer type among the arguments, and `None` for each type that is not plain.
+fn integer_widths(call: &Call) -> Vec<Option<u32>> {
+    let mut widths = Vec::new();
+    for argument in call.arguments() {
+        for token in leaves(argument.syntax.to_token_stream()) {
+            let TokenTree::Ident(word) = token else { continue };
+            let word = word.to_string();
+            match word.strip_prefix(['i', 'u']) {
+                Some("size") => widths.push(Some(usize::BITS)),
+                _ if PLAIN.contains(&word.as_str()) => {}
+                bits => widths.push(bits.and_then(|bits| bits.parse().ok())),
+            }
+        }
+    }
+    widths
+}
+
+/// Whether a transform has arithmetic of the user's, or calls a function that may have.
+pub fn may_compute(transform: &Code) -> bool {
+    let Code::Closure(closure) = transform else { return matches!(transform, Code::Path(_)) };
+    let tokens: Vec<TokenTree> = closure.syntax.body.to_token_stream().into_iter().collect();
+    computes(&tokens)
+}
+
+fn computes(tokens: &[TokenTree]) -> bool {
+    let is_dot = |at: Option<usize>| at.is_some_and(|at| tokens[at].to_string() == ".");
+    (0..tokens.len()).any(|at| match (&tokens[at], tokens.get(at + 1)) {
+        (TokenTree::Punct(first), Some(TokenTree::Punct(second))) if first.as_char() == '<' => {
+            second.as_char() == '<'
+        }
+        (TokenTree::Punct(operator), _) => "+-*".contains(operator.as_char()),
+        (TokenTree::Ident(name), _) if WRAPPING.iter().any(|method| name == method) => true,
+        (TokenTree::Ident(name), Some(TokenTree::Group(_))) => {
+            !is_dot(at.checked_sub(1)) && name.to_string().starts_with(char::is_lowercase)
+        }
+        (TokenTree::Group(group), _) => computes(&Vec::from_iter(group.stream())),
+        _ => false,
+    })
+}
+
+/// Whether the transform surely passes the argument at `index` of `count` on as it is.
+pub fn passes_on(transform: &Code, index: usize, count: usize) -> bool {
+    match transform {
+        Code::Closure(closure) => closure_passes_on(closure, index, count).is_some(),
+        Code::Value(value) => match bare_expr(value) {
+            Expr::Tuple(parts) if count > 1 && parts.elems.len() == count => {
+                callee(&parts.elems[index]).is_some_and(|name| name == "identity")
+            }
+            _ => false,
+        },
+        Code::Path(_) => false,
+    }
+}
+
+/// The parameter, or its clone, must stand in its own place of the result, and nowhere else.
+fn closure_passes_on(closure: &Closure, index: usize, count: usize) -> Option<()> {
+    let pattern = match (&closure.plain[..], count) {
+        (each, _) if each.len() == count => &each[index].pattern,
+        ([only], _) => match &only.pattern {
+            Pat::Tuple(tuple) if tuple.elems.len() == count => &tuple.elems[index],
+            _ => return None,
+        },
+        _ => return None,
+    };
+    let Pat::Ident(syn::PatIdent { ident: name, subpat: None, .. }) = pattern else { return None };
+    let (before, result) = match bare_expr(&closure.syntax.body) {
+        Expr::Block(block) => match block.block.stmts.split_last()? {
+            (Stmt::Expr(result, None), before) => (quote!(#(#before)*), bare_expr(result)),
+            _ => return None,
+        },
+        result => (TokenStream::new(), result),
+    };
+    let mut parts = match result {
+        Expr::Tuple(tuple) if count > 1 => Vec::from_iter(&tuple.elems),
+        only => vec![only],
+    };
+    let own = (parts.len() == count).then(|| parts.remove(index))?.to_token_stream().to_string();
+    let rest = quote!(#before #(#parts)*);
+    let is_own = [quote!(#name), quote!(#name.clone())].iter().any(|form| form.to_string() == own);
+    (is_own && !mentions(&rest, name) && find(rest, "return").is_none()).then_some(())
+}
+
+fn leaves(tokens: TokenStream) -> Vec<TokenTree> {
+    let mut found = Vec::new();
+    let mut is_lifetime = false;
+    for token in tokens {
+        let follows_quote = std::mem::replace(&mut is_lifetime, token.to_string() == "'");
+        match token {
+            TokenTree::Group(group) => found.append(&mut leaves(group.stream())),
+            _ if follows_quote => {}
+            leaf => found.push(leaf),
+        }
+    }
+    found
+}
