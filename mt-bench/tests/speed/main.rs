@@ -1,9 +1,11 @@
 //! The benchmarks that go through the real attribute.
 
 mod scale;
+mod stopwatch;
 mod time;
 
-use mt_core::{Settings, Verdict, registry};
+use mt_core::registry::{self, Registration};
+use mt_core::{Settings, Verdict};
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -15,9 +17,11 @@ fn main() {
     }
 }
 
+fn find(test: &str) -> &'static Registration {
+    registry::iter().find(|relation| relation.test().ends_with(test)).expect("a relation")
+}
+
 fn run_relation(test: &str, cases: u64) {
-    let relation =
-        registry::iter().find(|relation| relation.test().ends_with(test)).expect("a relation");
-    let outcome = relation.run_with(Settings::new().cases(cases));
+    let outcome = find(test).run_with(Settings::new().cases(cases));
     assert_eq!((outcome.verdict(), outcome.cases()), (Verdict::Held, cases), "{outcome}");
 }

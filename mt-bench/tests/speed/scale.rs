@@ -5,9 +5,9 @@ use std::time::Instant;
 use std::{env, fs};
 
 use mt_bench::table;
-use mt_core::{metamorphic, registry};
+use mt_core::metamorphic;
 
-use crate::run_relation;
+use crate::{find, run_relation};
 
 #[metamorphic(name = short, input = vecs(any(), 0..=64), transform = permute())]
 #[metamorphic(name = holds_1000, input = vecs(any(), 1000), transform = permute())]
@@ -62,11 +62,7 @@ pub fn in_this_process(test: &str, cases: u64) {
     if cases > 0 {
         run_relation(test, cases);
     } else {
-        let report = registry::iter()
-            .find(|relation| relation.test().ends_with(test))
-            .expect("a relation")
-            .run()
-            .to_string();
+        let report = find(test).run().to_string();
         assert!(report.contains("relation violated") && !report.contains("cut short"), "{report}");
     }
     let elapsed = started.elapsed();

@@ -4,12 +4,15 @@
 
 use std::f64::consts::PI;
 use std::hint::black_box;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use hegel::generators as gs;
 use mt_bench::peers::Run;
 use mt_bench::table;
-use mt_core::metamorphic;
+use mt_core::{Settings, metamorphic};
 use proptest::collection::vec;
 use proptest::prelude::{self as pt, Strategy};
 use quickcheck::{Arbitrary, Gen};
@@ -17,23 +20,25 @@ use rand::rngs::SmallRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
-use crate::run_relation;
+use crate::stopwatch::{Stopwatch, take_time, timed};
+use crate::{find, run_relation};
 
 const ALPHABET: &str = "abcdefghijklmnopqrstuvwxyz 0é中";
 const ROUNDS: usize = 9;
 const ROUND: Duration = Duration::from_millis(60);
+const DEFAULT_CASES: u64 = 1000;
 
-#[metamorphic(input = -100.0..100.0, transform = shift(PI), expect = |y| -y, relation = approx(1e-9))]
+#[metamorphic(input = timed(-100.0..100.0), transform = shift(PI), expect = |y| -y, relation = approx(1e-9))]
 fn sine(x: f64) -> f64 {
     black_box(x).sin()
 }
 
-#[metamorphic(input = one_of(0..=64).flat_map(|len| vecs(any(), len)), transform = permute())]
+#[metamorphic(input = timed(one_of(0..=64).flat_map(|len| vecs(any(), len))), transform = permute())]
 fn sum(xs: &[i32]) -> i32 {
     black_box(xs).iter().fold(0, |sum, &x| sum.wrapping_add(x))
 }
 
-#[metamorphic(input = texts(), transform = reverse())]
+#[metamorphic(input = timed(texts()), transform = reverse())]
 fn count(text: &str) -> usize {
     black_box(text).chars().count()
 }
@@ -73,21 +78,30 @@ impl Arbitrary for Text {
 
 pub fn run() {
     let profile = if cfg!(debug_assertions) { "debug" } else { "release" };
-    let columns = ["Relation", "Bare loop, ns", "mt-core", "quickcheck", "proptest", "hegeltest"];
+    let columns = [
+        "Relation",
+        "Bare loop, ns",
+        "mt-core, default budget",
+        "mt-core, set budget",
+        "quickcheck",
+        "proptest",
+        "hegeltest",
+        "mt-core's thread, µs a run",
+    ];
     table::heading(&format!("Time of a case as a multiple of a bare loop, {profile}"), &columns);
 
     let run = |cases| Run { seed: 1, cases: Some(cases) };
     let bare = |cases, holds: &dyn Fn(&mut SmallRng) -> bool| {
-        let mut rng = SmallRng::seed_from_u64(1);
+        static SEEDS: AtomicU64 = AtomicU64::new(0);
+        let mut rng = SmallRng::seed_from_u64(SEEDS.fetch_add(1, Relaxed));
         assert!((0..cases).all(|_| holds(&mut rng)));
     };
     let letters: Vec<char> = ALPHABET.chars().collect();
 
     compare(
-        "sine",
+        "sine_metamorphic::shift",
         [
             &|cases| bare(cases, &|rng| sine_holds(rng.random_range(-100.0..100.0))),
-            &|cases| run_relation("sine_metamorphic::shift", cases),
             &|cases| {
                 run(cases).quickcheck(
                     100,
@@ -104,7 +118,7 @@ pub fn run() {
         ],
     );
     compare(
-        "sum",
+        "sum_metamorphic::permute",
         [
             &|cases| {
                 bare(cases, &|rng| {
@@ -114,7 +128,6 @@ pub fn run() {
                     )
                 })
             },
-            &|cases| run_relation("sum_metamorphic::permute", cases),
             &|cases| run(cases).quickcheck(65, sum_holds as fn(Vec<i32>, u64) -> bool),
             &|cases| {
                 run(cases)
@@ -134,7 +147,7 @@ pub fn run() {
         ],
     );
     compare(
-        "count",
+        "count_metamorphic::reverse",
         [
             &|cases| {
                 bare(cases, &|rng| {
@@ -143,7 +156,6 @@ pub fn run() {
                     )
                 })
             },
-            &|cases| run_relation("count_metamorphic::reverse", cases),
             &|cases| {
                 run(cases).quickcheck(33, (|text: Text| count_holds(text.0)) as fn(Text) -> bool)
             },
@@ -166,29 +178,51 @@ pub fn run() {
     );
 }
 
-/// The first tool is the bare loop. Rounds alternate between the tools, and each keeps its best.
-fn compare(relation: &str, tools: [&dyn Fn(u64); 5]) {
-    let time = |tool: &dyn Fn(u64), cases| {
+/// Rounds alternate between the tools, and each keeps its best.
+fn compare(test: &str, [bare, quickcheck, proptest, hegel]: [&(dyn Fn(u64) + Sync); 4]) {
+    let relation = find(test);
+    let default_runs = |runs| {
+        for seed in 0..runs {
+            assert_eq!(relation.run_with(Settings::new().seed(seed)).cases(), DEFAULT_CASES);
+        }
+    };
+    // A loop in a `#[test]` starts on a new thread too.
+    let bare_run = || {
+        let _stopwatch = Stopwatch::start();
+        bare(DEFAULT_CASES);
+    };
+    let bare_runs = |runs| (0..runs).for_each(|_| thread::scope(|scope| _ = scope.spawn(bare_run)));
+    let tools: [&dyn Fn(u64); 7] = [
+        bare,
+        &bare_runs,
+        &default_runs,
+        &|cases| run_relation(test, cases),
+        quickcheck,
+        proptest,
+        hegel,
+    ];
+    // In all, and on the thread of a relation.
+    let time = |tool: &dyn Fn(u64), count| {
         let started = Instant::now();
-        tool(cases);
-        started.elapsed()
+        tool(count);
+        [started.elapsed(), take_time()]
     };
     let counts = tools.map(|tool| {
-        (8..)
-            .map(|power| 1 << power)
-            .find(|&cases| time(tool, cases) >= ROUND)
-            .expect("time passes")
+        let mut counts = (4..).map(|power| 1 << power);
+        counts.find(|&count| time(tool, count)[0] >= ROUND).expect("time passes")
     });
-    let mut best = [f64::INFINITY; 5];
+    let mut best = [[f64::INFINITY; 2]; 7];
     for _ in 0..ROUNDS {
-        for (index, tool) in tools.iter().enumerate() {
-            best[index] = best[index]
-                .min(time(tool, counts[index]).as_secs_f64() * 1e9 / counts[index] as f64);
+        for ((tool, count), best) in tools.iter().zip(counts).zip(&mut best) {
+            for (time, best) in time(tool, count).into_iter().zip(best) {
+                *best = best.min(time.as_secs_f64() * 1e9 / count as f64);
+            }
         }
     }
-    let ratios = best[1..].iter().map(|time| format!("{:.2}", time / best[0]));
-    table::row(
-        relation,
-        &[format!("{:.0}", best[0])].into_iter().chain(ratios).collect::<Vec<_>>(),
-    );
+
+    let [[bare, _], [_, bare_run], [whole_run, on_its_thread], others @ ..] = best;
+    let mut cells = vec![format!("{bare:.0}"), format!("{:.2}", on_its_thread / bare_run)];
+    cells.extend(others.map(|[time, _]| format!("{:.2}", time / bare)));
+    cells.push(format!("{:.0}", (whole_run - on_its_thread) / 1e3));
+    table::row(test.split('_').next().expect("a function"), &cells);
 }
