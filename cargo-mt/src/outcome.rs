@@ -144,6 +144,7 @@ impl Outcome {
             (Format::FIELD, json!(Format::RESULT.0)),
             ("shrink_calls", json!(0)),
             ("follow_ups", Value::Null),
+            ("failures", json!([])),
         ];
         Ok(Self {
             id: id.clone(),

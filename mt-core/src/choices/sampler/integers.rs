@@ -170,8 +170,8 @@ mod tests {
             let (min, max) =
                 [(-4, 7), (0, 255), (-99, -3), (i64::MIN.into(), i64::MAX.into()), (i128::MIN, 9)]
                     [number as usize % 5];
-            together.start(Stream::new(1, 0, 1), number);
-            singly.start(Stream::new(1, 0, 1), number);
+            together.start(&Stream::new(1, 0, 1), number);
+            singly.start(&Stream::new(1, 0, 1), number);
             let expected: Vec<i128> = (0..20).map(|_| singly.sampler.integer(min, max)).collect();
             assert_eq!(together.sampler.integers(min, max, 20, |value| value), expected);
         }
