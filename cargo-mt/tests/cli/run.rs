@@ -60,7 +60,7 @@ fn no_way_to_die_costs_another_relation_its_result_and_xml_keeps_text_as_text() 
         column(&results, "verdict"),
         ["panicked", "panicked", "timeout", "held", "panicked"]
     );
-    assert_eq!(column(&results, "source"), ["9", "null", "9", "null", "9"]);
+    assert_eq!(column(&results, "source"), ["9", "9", "9", "null", "9"]);
     assert!(column(&results, "report")[1].contains("last words"));
 
     let xml = fs::read_to_string(project.path().join("out/j unit.xml")).unwrap();
