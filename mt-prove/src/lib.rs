@@ -18,6 +18,7 @@ mod machine;
 mod request;
 mod solver;
 mod source;
+mod syntax;
 mod terms;
 #[cfg(test)]
 mod tests;

@@ -2,11 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Expr, ExprClosure, Pat, Result, Token, Type};
+use syn::Result;
 
 use crate::errors::{fail, nearest};
-use crate::tokens::bare_expr;
+use crate::expr::{ClosureParts, Expr, Shape};
+use crate::pattern::Parameter;
+use crate::tokens::find;
 
 #[derive(Clone)]
 pub enum Code {
@@ -24,16 +25,14 @@ pub struct List {
 
 #[derive(Clone)]
 pub struct Closure {
-    pub syntax: ExprClosure,
+    pub syntax: Expr,
+    /// The parameter list, for an error to point at.
+    pub head: TokenStream,
     pub plain: Vec<Parameter>,
     pub marked: Vec<(Marker, Parameter)>,
-}
-
-#[derive(Clone)]
-pub struct Parameter {
-    pub attributes: Vec<Attribute>,
-    pub pattern: Pat,
-    pub ty: Option<Type>,
+    /// The arrow and the type, or nothing.
+    pub output: TokenStream,
+    pub body: Expr,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,10 +47,10 @@ const MARKERS: [(&str, Marker); 3] =
 
 impl Code {
     pub fn new(expr: &Expr) -> Result<Self> {
-        Ok(match bare_expr(expr) {
-            Expr::Closure(closure) => Self::Closure(Closure::new(closure)?),
-            path @ Expr::Path(_) => Self::Path(path.clone()),
-            value => Self::Value(value.clone()),
+        Ok(match expr.shape() {
+            Shape::Closure(parts) => Self::Closure(Closure::new(expr.bare(), parts)?),
+            Shape::Path(_) => Self::Path(expr.bare()),
+            _ => Self::Value(expr.bare()),
         })
     }
 
@@ -81,34 +80,29 @@ impl ToTokens for Code {
 }
 
 impl Closure {
-    fn new(syntax: &ExprClosure) -> Result<Self> {
-        if let Some(keyword) = syntax.asyncness {
+    fn new(syntax: Expr, parts: ClosureParts) -> Result<Self> {
+        let ClosureParts { keywords, head, parameters, output, body } = parts;
+        if let Some(keyword) = find(keywords, "async") {
             return fail(keyword, "this closure cannot be `async`; outputs arrive already awaited");
         }
-        let mut closure = Self { syntax: syntax.clone(), plain: Vec::new(), marked: Vec::new() };
-        for input in &syntax.inputs {
-            let parameter: Parameter = syn::parse2(input.to_token_stream())?;
+        let mut closure =
+            Self { syntax, head, plain: Vec::new(), marked: Vec::new(), output, body };
+        for parameter in parameters {
             match parameter.marker()? {
                 None if closure.marked.is_empty() => closure.plain.push(parameter),
                 None => {
                     return fail(
-                        input,
+                        parameter,
                         "plain parameters come first; move this before the marked ones",
                     );
                 }
                 Some(marker) if closure.marked.iter().any(|(other, _)| *other == marker) => {
-                    return fail(input, "this marker is given twice; remove one");
+                    return fail(parameter, "this marker is given twice; remove one");
                 }
                 Some(marker) => closure.marked.push((marker, parameter)),
             }
         }
         Ok(closure)
-    }
-
-    /// The parameter list, for an error to point at.
-    pub fn head(&self) -> TokenStream {
-        let ExprClosure { inputs_begin, inputs, inputs_end, .. } = &self.syntax;
-        quote::quote!(#inputs_begin #inputs #inputs_end)
     }
 }
 
@@ -137,20 +131,5 @@ impl Parameter {
                 format!("unknown marker `#[{name}]`; write `#[rng]`, `#[output]` or `#[inputs]`"),
             ),
         }
-    }
-
-    /// The number of fields, if the pattern spells out a whole tuple.
-    pub fn tuple_len(&self) -> Option<usize> {
-        let Pat::Tuple(tuple) = &self.pattern else { return None };
-        tuple.elems.iter().all(|field| !matches!(field, Pat::Rest(_))).then_some(tuple.elems.len())
-    }
-}
-
-impl Parse for Parameter {
-    fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let attributes = input.call(Attribute::parse_outer)?;
-        let pattern = Pat::parse_single(input)?;
-        let ty = input.parse::<Option<Token![:]>>()?.map(|_| input.parse()).transpose()?;
-        Ok(Self { attributes, pattern, ty })
     }
 }

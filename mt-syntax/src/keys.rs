@@ -1,15 +1,18 @@
 //! Parses the keys of one attribute.
 
+use std::rc::Rc;
+
 use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Error, Expr, Ident, Lit, Path, Result, Token, Type, parse_quote, token};
+use syn::{Error, Ident, Lit, Path, Result, Token, Type, token};
 
 use crate::code::{Code, List};
 use crate::errors::{Errors, fail, nearest};
+use crate::expr::Expr;
 use crate::gather::Declaration;
-use crate::tokens::as_written;
+use crate::tokens::{as_written, since};
 use crate::value::Value;
 
 /// Each key, as it is written.
@@ -93,8 +96,8 @@ pub struct Keys {
     pub timeout: Option<Expr>,
     pub should_fail: bool,
     /// With its reason, if it has one.
-    pub ignore: Option<Option<syn::LitStr>>,
-    pub library: Option<Path>,
+    pub ignore: Option<Option<Rc<syn::LitStr>>>,
+    pub library: Option<Rc<Path>>,
 }
 
 /// How a relation comes by its follow-ups.
@@ -111,7 +114,7 @@ pub const FORM_KEYS: [&str; 5] = ["transform", "transforms", "combine", "chain",
 #[derive(Clone)]
 pub struct Given {
     pub name: Ident,
-    pub ty: Option<Type>,
+    pub ty: Option<Rc<Type>>,
     pub generator: Code,
 }
 
@@ -147,7 +150,7 @@ impl Keys {
             }
             // Alone, `follow_up` compares two functions on the same input.
             if keys.follow_up.is_some() && FORM_KEYS.iter().all(|key| keys.key(key).is_none()) {
-                let same: Expr = parse_quote!(|__mt_same| __mt_same);
+                let same = Expr(quote!(|__mt_same| __mt_same));
                 keys.transform = Some(List { items: vec![Code::new(&same)?], syntax: same });
             }
             errors.finish().map(|()| keys)
@@ -229,15 +232,10 @@ impl Keys {
             errors.at(&key, format!("`{name}` is given twice; {fix}"));
         }
 
-        let mut cursor = input.cursor();
+        let start = input.cursor();
         self.parse_value(&name, &key, input)?;
-        let mut tokens = Vec::new();
-        while let Some((token, next)) = cursor.token_tree().filter(|_| cursor < input.cursor()) {
-            tokens.push(token);
-            cursor = next;
-        }
-        let value = tokens.into_iter().skip_while(|token| token.to_string() == "=");
-        self.written.push((key, as_written(value.collect())));
+        let text = as_written(since(start, input));
+        self.written.push((key, text.trim_start_matches(['=', ' ']).to_owned()));
         if !input.is_empty() && input.parse::<Token![,]>().is_err() {
             return Err(input.error("expected a comma between two keys"));
         }
@@ -276,16 +274,18 @@ impl Keys {
             "seed" => self.seed = Some(value.assigned()?),
             "timeout" => self.timeout = Some(value.assigned()?),
             "should_fail" => self.should_fail = value.flag()?,
-            "ignore" if input.peek(Token![=]) => self.ignore = Some(Some(value.assigned()?)),
+            "ignore" if input.peek(Token![=]) => {
+                self.ignore = Some(Some(Rc::new(value.assigned()?)))
+            }
             "ignore" => self.ignore = value.flag()?.then_some(None),
-            _ => self.library = Some(value.path()?),
+            _ => self.library = Some(Rc::new(value.path()?)),
         }
         Ok(())
     }
 }
 
 /// The attribute of an `impl` block is bare, but for the path of a renamed dependency.
-pub fn parse_for_impl(declaration: &Declaration) -> Result<Option<Path>> {
+pub fn parse_for_impl(declaration: &Declaration) -> Result<Option<Rc<Path>>> {
     let keys = Keys::parse(declaration)?;
     match keys.written.iter().find(|(key, _)| key != "crate") {
         Some((key, _)) => fail(
@@ -301,7 +301,7 @@ impl Parse for Given {
         let name = input.parse()?;
         let ty = input.parse::<Option<Token![:]>>()?.map(|_| input.parse()).transpose()?;
         input.parse::<Token![=]>()?;
-        Ok(Self { name, ty, generator: Code::new(&input.parse()?)? })
+        Ok(Self { name, ty: ty.map(Rc::new), generator: Code::new(&input.parse()?)? })
     }
 }
 

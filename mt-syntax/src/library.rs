@@ -2,23 +2,23 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, TokenStreamExt, quote, quote_spanned};
-use syn::{Expr, Path, Type, parse_quote};
+use syn::{Path, Type};
 
-use crate::tokens::bare_expr;
+use crate::expr::{Expr, Shape};
 
 /// The path of the `mt_core` crate.
 #[derive(Clone)]
-pub struct Library(Path);
+pub struct Library(TokenStream);
 
 impl Library {
     pub fn new(renamed: Option<&Path>) -> Self {
-        Self(renamed.cloned().unwrap_or_else(|| parse_quote!(::mt_core)))
+        Self(renamed.map_or_else(|| quote!(::mt_core), Path::to_token_stream))
     }
 
     /// The path with its tokens at `span`, so that an error about the whole call lands there.
     pub fn at(&self, span: Span) -> TokenStream {
         let mut moved = TokenStream::new();
-        for mut token in self.0.to_token_stream() {
+        for mut token in self.0.clone() {
             // `$crate` is known by its span.
             if token.to_string() != "$crate" {
                 token.set_span(span);
@@ -49,11 +49,13 @@ impl ToTokens for Library {
 
 /// A generator, in which `(0..9).map(..)` means the generator's `map` and not the iterator's.
 pub fn generator(expr: &Expr) -> Expr {
-    let Expr::MethodCall(call) = bare_expr(expr) else { return expr.clone() };
-    let is_combinator = ["map", "filter", "flat_map"].iter().any(|name| call.method == name);
-    let receiver = match bare_expr(&call.receiver) {
-        range @ Expr::Range(_) if is_combinator => parse_quote!((&(#range))),
-        _ => generator(&call.receiver),
+    let Shape::MethodCall { receiver, selector, name, arguments } = expr.shape() else {
+        return expr.clone();
     };
-    Expr::MethodCall(syn::ExprMethodCall { receiver: Box::new(receiver), ..call.clone() })
+    let is_combinator = ["map", "filter", "flat_map"].iter().any(|known| name == known);
+    let receiver = match receiver.shape() {
+        Shape::Range if is_combinator => quote!((&#receiver)),
+        _ => generator(&receiver).0,
+    };
+    expr.with_call(quote!(#receiver #selector), &arguments)
 }

@@ -1,5 +1,7 @@
 //! An annotated function and its tests, validated and ready to expand.
 
+use std::rc::Rc;
+
 use proc_macro2::TokenStream;
 use syn::{Ident, Path, Result};
 
@@ -15,7 +17,7 @@ pub struct Annotated<'a> {
     pub function: Function<'a>,
     pub library: Library,
     /// Whether the user named the library's path, which may then be relative.
-    pub renamed: Option<Path>,
+    pub renamed: Option<Rc<Path>>,
     pub tests: Vec<Test<'a>>,
 }
 
@@ -36,11 +38,11 @@ impl<'a> Annotated<'a> {
     pub fn new(
         function: Function<'a>,
         relations: Vec<(&'a Declaration, Keys)>,
-        renamed: Option<&Path>,
+        renamed: Option<&Rc<Path>>,
     ) -> Result<Self> {
         let renamed =
             relations.iter().find_map(|(_, keys)| keys.library.as_ref()).or(renamed).cloned();
-        let library = Library::new(renamed.as_ref());
+        let library = Library::new(renamed.as_deref());
         let mut errors = Errors::default();
         let base_names = errors.keep(names::of_relations(&relations)).unwrap_or_default();
 
@@ -55,8 +57,7 @@ impl<'a> Annotated<'a> {
                 valid::check_keys(function, declaration, &keys)?;
                 suggest::check_keys(&keys)?;
                 for chosen in choices(&keys) {
-                    let call =
-                        Call::new(function.signature, function.owner, &keys, &chosen, &library)?;
+                    let call = Call::new(function, &keys, &chosen, &library)?;
                     valid::check_call(function, &keys, &call)?;
                     let name = names::of_instance(base_name, &keys, &chosen);
                     let name =

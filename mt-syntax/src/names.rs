@@ -3,20 +3,23 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::ext::IdentExt;
-use syn::{Expr, Ident, ItemImpl, Result, Signature, Type};
+use syn::{Ident, Result, Type};
 
 use crate::code::Code;
 use crate::errors::fail;
+use crate::expr::{Expr, Shape};
+use crate::function::Function;
 use crate::gather::Declaration;
 use crate::keys::Keys;
-use crate::tokens::{bare_expr, bare_type, callee};
+use crate::tokens::bare_type;
 
 /// `<fn>_metamorphic`, or `<Type>_<method>_metamorphic`. A plain `mod sine` beside `fn sine` would
 /// collide with the user's modules and imports.
-pub fn of_module(signature: &Signature, owner: Option<&ItemImpl>) -> Ident {
-    let prefix = owner.map(|block| format!("{}_", of_type(&block.self_ty))).unwrap_or_default();
-    let span = Span::call_site().located_at(signature.ident.span());
-    Ident::new(&format!("{prefix}{}_metamorphic", signature.ident.unraw()), span)
+pub fn of_module(Function { definition, owner, .. }: Function<'_>) -> Ident {
+    let prefix =
+        owner.map(|owner| format!("{}_", of_type(&owner.head.self_ty))).unwrap_or_default();
+    let span = Span::call_site().located_at(definition.ident.span());
+    Ident::new(&format!("{prefix}{}_metamorphic", definition.ident.unraw()), span)
 }
 
 fn of_type(ty: &Type) -> String {
@@ -59,20 +62,18 @@ pub fn of_relations(relations: &[(&Declaration, Keys)]) -> Result<Vec<Ident>> {
 
 fn default(keys: &Keys) -> Ident {
     let head = keys.transform.as_ref().and_then(|list| match list.items.as_slice() {
-        [Code::Value(value)] => {
-            callee(root(value)).filter(|name| *name != "new" && *name != "from")
-        }
+        [Code::Value(value)] => root(value).callee().filter(|name| name != "new" && name != "from"),
         _ => None,
     });
     let plain = if keys.suggest { "suggest" } else { "holds" };
-    head.cloned().unwrap_or_else(|| format_ident!("{plain}"))
+    head.unwrap_or_else(|| format_ident!("{plain}"))
 }
 
 /// The start of a chain of method calls.
-fn root(expr: &Expr) -> &Expr {
-    match bare_expr(expr) {
-        Expr::MethodCall(call) => root(&call.receiver),
-        other => other,
+fn root(expr: &Expr) -> Expr {
+    match expr.shape() {
+        Shape::MethodCall { receiver, .. } => root(&receiver),
+        _ => expr.clone(),
     }
 }
 

@@ -3,11 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{
-    FnArg, GenericArgument, GenericParam, Generics, Ident, ItemImpl, Pat, PathArguments,
-    ReceiverKind, Result, ReturnType, Signature, Type, TypeParamBound, parse_quote,
+    GenericArgument, GenericParam, Ident, PathArguments, Result, ReturnType, Type, TypeParamBound,
 };
 
 use crate::errors::{Errors, fail};
+use crate::function::{Function, declared_in};
+use crate::item::Input;
 use crate::keys::Keys;
 use crate::library::Library;
 use crate::substitute::{Binding, substitute};
@@ -47,66 +48,25 @@ pub enum Supply {
 
 pub struct Argument {
     /// The type as the user wrote it, for errors to point at.
-    pub syntax: Type,
+    pub syntax: TokenStream,
     /// The type that a case holds.
     pub owned: Type,
     /// The helper that borrows the inner items, for a type such as `&[&str]`.
     pub lender: Option<TokenStream>,
 }
 
-/// A parameter's name and type. `self` has both, like any other.
-pub fn name_and_type(argument: &FnArg) -> (Option<Ident>, Type) {
-    match argument {
-        FnArg::Typed(typed) => match &*typed.pat {
-            Pat::Ident(pattern) => (Some(pattern.ident.clone()), (*typed.ty).clone()),
-            _ => (None, (*typed.ty).clone()),
-        },
-        FnArg::Receiver(receiver) => {
-            let this = Ident::new("Self", receiver.self_token.span);
-            let ty = match &receiver.kind {
-                ReceiverKind::Reference(and, _, mutability) => parse_quote!(#and #mutability #this),
-                ReceiverKind::Typed(_, ty) => (**ty).clone(),
-                _ => parse_quote!(#this),
-            };
-            (Some(receiver.self_token.into()), ty)
-        }
-    }
-}
-
-/// The type and const parameters of the `impl` block and of the function.
-pub fn generic_parameters<'a>(
-    signature: &'a Signature,
-    owner: Option<&'a ItemImpl>,
-) -> Vec<(&'a Ident, &'a GenericParam)> {
-    let mut parameters = owner.map_or_else(Vec::new, |block| declared_in(&block.generics));
-    parameters.append(&mut declared_in(&signature.generics));
-    parameters
-}
-
-fn declared_in(generics: &Generics) -> Vec<(&Ident, &GenericParam)> {
-    let mut parameters = Vec::new();
-    for parameter in &generics.params {
-        match parameter {
-            GenericParam::Type(ty) => parameters.push((&ty.ident, parameter)),
-            GenericParam::Const(constant) => parameters.push((&constant.ident, parameter)),
-            GenericParam::Lifetime(_) => {}
-        }
-    }
-    parameters
-}
-
 impl Call {
     /// `chosen` has one value for each entry of the `types` key.
     pub fn new(
-        signature: &Signature,
-        owner: Option<&ItemImpl>,
+        function: Function<'_>,
         keys: &Keys,
         chosen: &[TokenStream],
         library: &Library,
     ) -> Result<Self> {
+        let (signature, owner) = (function.definition, function.owner.map(|owner| owner.head));
         let (mut bindings, mut aliases) = (Vec::new(), TokenStream::new());
         let mut unbound = Vec::new();
-        for (name, parameter) in generic_parameters(signature, owner) {
+        for (name, parameter) in function.generic_parameters() {
             let Some(position) = keys.types.iter().position(|entry| entry.name == *name) else {
                 unbound.push((name, parameter));
                 continue;
@@ -122,8 +82,7 @@ impl Call {
             bindings.push(Binding { name: name.clone(), value, owner: first_bound(parameter) });
         }
         if let Some(block) = owner {
-            let implemented =
-                block.trait_.as_ref().map(|(path, _)| substitute(path, &bindings, "_"));
+            let implemented = block.trait_.as_ref().map(|path| substitute(path, &bindings, "_"));
             let value = substitute(&block.self_ty, &bindings, "_");
             bindings.push(Binding {
                 name: Ident::new("Self", blaming(&block.self_ty)),
@@ -133,7 +92,7 @@ impl Call {
         }
 
         let mut errors = Errors::default();
-        let declared: Vec<_> = signature.inputs.iter().map(name_and_type).collect();
+        let declared = &signature.inputs;
         let fixture_of = |name: &Option<Ident>| {
             keys.fixture.iter().position(|fixture| Some(&fixture.name) == name.as_ref())
         };
@@ -142,10 +101,10 @@ impl Call {
             let of_function =
                 signature.generics.type_params().any(|parameter| parameter.ident == *generic);
             of_function
-                && declared.iter().any(|(_, ty)| mentions(ty, generic))
-                && declared
-                    .iter()
-                    .all(|(name, ty)| !mentions(ty, generic) || fixture_of(name).is_some())
+                && declared.iter().any(|Input { ty, .. }| mentions(ty, generic))
+                && declared.iter().all(|Input { name, ty, .. }| {
+                    !mentions(ty, generic) || fixture_of(name).is_some()
+                })
         };
         if let Some((generic, parameter)) = unbound.iter().find(|(name, _)| !is_settled(name)) {
             let is_const = matches!(parameter, GenericParam::Const(_));
@@ -158,7 +117,7 @@ impl Call {
             );
         }
         let mut parameters = Vec::new();
-        for (name, ty) in &declared {
+        for Input { name, ty, .. } in declared {
             match Parameter::new(ty, fixture_of(name), &bindings, library) {
                 Ok(parameter) => parameters.push(parameter),
                 Err(error) => errors.push(error),
@@ -173,7 +132,7 @@ impl Call {
             }
         };
         Ok(Self {
-            path: path(signature, owner, &bindings),
+            path: path(function, &bindings),
             owner: owner.map(|block| substitute(&block.self_ty, &bindings, "static")),
             parameters,
             aliases,
@@ -218,14 +177,17 @@ impl Call {
 }
 
 /// How many parts the input has: the arguments, or the fields of a lone tuple.
-pub fn parts(arguments: &[&Argument]) -> Vec<Type> {
-    match arguments {
-        [only] => match bare_type(&only.owned) {
-            Type::Tuple(tuple) if tuple.elems.len() > 1 => tuple.elems.iter().cloned().collect(),
-            _ => vec![only.owned.clone()],
-        },
-        _ => arguments.iter().map(|argument| argument.owned.clone()).collect(),
+pub fn parts<'a>(arguments: &[&'a Argument]) -> Vec<&'a Type> {
+    let mut parts = Vec::new();
+    for argument in arguments {
+        match bare_type(&argument.owned) {
+            Type::Tuple(tuple) if arguments.len() == 1 && tuple.elems.len() > 1 => {
+                parts.extend(&tuple.elems);
+            }
+            _ => parts.push(&argument.owned),
+        }
     }
+    parts
 }
 
 fn first_bound(parameter: &GenericParam) -> Option<TokenStream> {
@@ -236,17 +198,17 @@ fn first_bound(parameter: &GenericParam) -> Option<TokenStream> {
     })
 }
 
-fn path(signature: &Signature, owner: Option<&ItemImpl>, bindings: &[Binding]) -> TokenStream {
-    let name = &signature.ident;
+fn path(Function { definition, owner, .. }: Function<'_>, bindings: &[Binding]) -> TokenStream {
+    let (name, owner) = (&definition.ident, owner.map(|owner| owner.head));
     let mut arguments = Vec::new();
-    for (name, _) in declared_in(&signature.generics) {
+    for (name, _) in declared_in(&definition.generics) {
         let binding = bindings.iter().find(|binding| binding.name == *name);
         arguments.push(binding.map_or(quote!(_), |binding| binding.value.clone()));
     }
     let turbofish = (!arguments.is_empty()).then(|| quote!(::<#(#arguments),*>));
     let Some(block) = owner else { return quote!(#name #turbofish) };
     let ty = substitute(&block.self_ty, bindings, "_");
-    let Some((implemented, _)) = &block.trait_ else { return quote!(<#ty>::#name #turbofish) };
+    let Some(implemented) = &block.trait_ else { return quote!(<#ty>::#name #turbofish) };
     let implemented = substitute(implemented, bindings, "_");
     quote!(<#ty as #implemented>::#name #turbofish)
 }
@@ -308,7 +270,11 @@ impl Parameter {
         let owned = syn::parse2(owned)?;
         Ok(Self {
             access,
-            supply: Supply::Input(Box::new(Argument { syntax: syntax.clone(), owned, lender })),
+            supply: Supply::Input(Box::new(Argument {
+                syntax: syntax.to_token_stream(),
+                owned,
+                lender,
+            })),
         })
     }
 }

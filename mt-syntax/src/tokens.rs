@@ -1,9 +1,11 @@
 //! Small questions about the user's tokens.
 
 use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, TokenStreamExt};
+use syn::buffer::Cursor;
+use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
-use syn::{Expr, Path, Type};
+use syn::{Path, Result, Token, Type};
 
 /// A span at which errors point to `tokens`, but lints still know the code to be generated.
 pub fn blaming(tokens: &dyn ToTokens) -> Span {
@@ -11,14 +13,6 @@ pub fn blaming(tokens: &dyn ToTokens) -> Span {
 }
 
 /// Looks through parentheses, and the invisible ones around a `macro_rules!` fragment.
-pub fn bare_expr(expr: &Expr) -> &Expr {
-    match expr {
-        Expr::Group(group) => bare_expr(&group.expr),
-        Expr::Paren(paren) => bare_expr(&paren.expr),
-        _ => expr,
-    }
-}
-
 pub fn bare_type(ty: &Type) -> &Type {
     match ty {
         Type::Group(group) => bare_type(&group.elem),
@@ -31,11 +25,45 @@ pub fn ends_with(path: &Path, name: &str) -> bool {
     path.segments.last().is_some_and(|segment| segment.ident == name)
 }
 
-/// The last segment of the function that `expr` calls, as `scale` in `prelude::scale(2)`.
-pub fn callee(expr: &Expr) -> Option<&Ident> {
-    let Expr::Call(call) = bare_expr(expr) else { return None };
-    let Expr::Path(function) = bare_expr(&call.func) else { return None };
-    function.path.segments.last().map(|segment| &segment.ident)
+/// What is inside `tokens`, if they are one group with this delimiter.
+pub(crate) fn enclosed(tokens: &TokenStream, delimiter: Delimiter) -> Option<TokenStream> {
+    let mut trees = tokens.clone().into_iter();
+    match (trees.next()?, trees.next()) {
+        (TokenTree::Group(group), None) if group.delimiter() == delimiter => Some(group.stream()),
+        _ => None,
+    }
+}
+
+/// The tokens that were parsed from `start` on.
+pub(crate) fn since(mut start: Cursor<'_>, input: ParseStream<'_>) -> TokenStream {
+    let mut tokens = TokenStream::new();
+    while start < input.cursor()
+        && let Some((token, next)) = start.token_tree()
+    {
+        tokens.append(token);
+        start = next;
+    }
+    tokens
+}
+
+pub(crate) fn starts_a_path(input: ParseStream<'_>) -> bool {
+    let is_keyword = |word: Ident| ["self", "Self", "super", "crate"].iter().any(|it| word == it);
+    input.peek(syn::Ident)
+        || input.peek(Token![::])
+        || input.peek(Token![<])
+        || input.cursor().ident().is_some_and(|(word, _)| is_keyword(word))
+}
+
+/// As `parse_terminated`, which would compile a `Punctuated` for each `T`.
+pub(crate) fn comma_separated<T: Parse>(input: ParseStream<'_>) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    while !input.is_empty() {
+        items.push(input.parse()?);
+        if !input.is_empty() {
+            input.parse::<Token![,]>()?;
+        }
+    }
+    Ok(items)
 }
 
 /// The first use of `name` other than as a field or method, also inside a format string.

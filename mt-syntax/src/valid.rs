@@ -1,15 +1,17 @@
 //! The mistakes that can be seen in an attribute and a signature, before types are known.
 
 use quote::ToTokens;
-use syn::{Error, Expr, Ident, Lit, Result, Type};
+use syn::{Error, Ident, LitInt, Result, Type};
 
-use crate::code::{Closure, Code, Marker, Parameter};
+use crate::code::{Closure, Code, Marker};
 use crate::errors::{Errors, fail, nearest};
+use crate::expr::{Expr, Shape};
 use crate::function::Function;
 use crate::gather::Declaration;
 use crate::keys::{FORM_KEYS, Form, Keys};
-use crate::signature::{Argument, Call, generic_parameters, name_and_type, parts};
-use crate::tokens::{bare_expr, bare_type, callee, mentions};
+use crate::pattern::Parameter;
+use crate::signature::{Argument, Call, parts};
+use crate::tokens::{bare_type, mentions};
 
 /// The most arguments that the library's tuples hold.
 const MAX_ARGUMENTS: usize = 12;
@@ -18,7 +20,7 @@ const MAX_ARGUMENTS: usize = 12;
 pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys) -> Result<()> {
     check_form(declaration, keys)?;
     let mut errors = Errors::default();
-    let signature = function.signature;
+    let signature = function.definition;
 
     check_bindings(&mut errors, function, keys);
     for code in keys.derivations() {
@@ -43,13 +45,13 @@ pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys
     errors.keep(check_outputs(keys));
     errors.keep(check_input(keys));
     errors.keep(check_selection(keys));
-    if let Some(Expr::Lit(literal)) = keys.timeout.as_ref().map(bare_expr) {
+    if let Some(Shape::Literal(literal)) = keys.timeout.as_ref().map(Expr::shape) {
         errors
             .at(literal, "`timeout` takes a `Duration`; write `timeout = Duration::from_secs(5)`");
     }
     let returns_future = signature.output.to_token_stream().to_string().contains("Future");
     if let Some(key) =
-        keys.key("runtime").filter(|_| signature.asyncness.is_none() && !returns_future)
+        keys.key("runtime").filter(|_| signature.qualifier("async").is_none() && !returns_future)
     {
         errors.at(key, "`runtime` is for an `async fn`, and this function is not one; remove it");
     }
@@ -84,7 +86,7 @@ fn check_form(declaration: &Declaration, keys: &Keys) -> Result<()> {
             fail(value, "`combine` takes a closure over two sources; write `combine = |a, b| ..`")
         }
         Form::Combine(Code::Closure(closure)) if closure.plain.len() != 2 => fail(
-            closure.head(),
+            &closure.head,
             "`combine` gets two sources, each a tuple if there are several arguments; write `|a, b|`",
         ),
         _ => Ok(()),
@@ -94,10 +96,10 @@ fn check_form(declaration: &Declaration, keys: &Keys) -> Result<()> {
 /// Checks the names to which the keys give values.
 fn check_bindings(errors: &mut Errors, function: Function<'_>, keys: &Keys) {
     let (mut parameters, mut generics) = (Vec::new(), Vec::new());
-    for input in &function.signature.inputs {
-        parameters.extend(name_and_type(input).0);
+    for input in &function.definition.inputs {
+        parameters.extend(input.name.clone());
     }
-    for (name, _) in generic_parameters(function.signature, function.owner) {
+    for (name, _) in function.generic_parameters() {
         generics.push(name.clone());
     }
 
@@ -203,7 +205,7 @@ fn check_outputs(keys: &Keys) -> Result<()> {
         [tuple] if tuple.tuple_len() == Some(wanted) => Ok(()),
         plain if plain.len() == wanted => Ok(()),
         plain => fail(
-            closure.head(),
+            &closure.head,
             format!(
                 "the relation gets {wanted} outputs, but this takes {}; write `|{form}|`",
                 plain.len()
@@ -216,8 +218,8 @@ fn check_output_count(code: &Code, wanted: usize) -> Result<()> {
     let Code::Closure(closure) = code else { return Ok(()) };
     match wanted {
         _ if closure.plain.len() == wanted => Ok(()),
-        1 => fail(closure.head(), "this closure takes one output; write `|out|`"),
-        _ => fail(closure.head(), "this closure takes the outputs of both sources; write `|a, b|`"),
+        1 => fail(&closure.head, "this closure takes one output; write `|out|`"),
+        _ => fail(&closure.head, "this closure takes the outputs of both sources; write `|a, b|`"),
     }
 }
 
@@ -232,12 +234,12 @@ fn check_selection(keys: &Keys) -> Result<()> {
         check_markers(&category.choice, "categories", &[])?;
     }
     let Some(select) = &keys.select else { return Ok(()) };
-    match bare_expr(select) {
-        Expr::Path(_) | Expr::Closure(_) => fail(
+    match select.shape() {
+        Shape::Path(_) | Shape::Closure(_) => fail(
             select,
             "`select` takes a library value; write `adaptive()`, `max_min()` or `max_sum()`",
         ),
-        _ if keys.input.as_ref().and_then(callee).is_some_and(|name| name == "none") => fail(
+        _ if keys.input.as_ref().is_some_and(|input| input.calls("none")) => fail(
             select,
             "with `input = none()` there are no sources to choose from; remove `select`",
         ),
@@ -246,7 +248,9 @@ fn check_selection(keys: &Keys) -> Result<()> {
 }
 
 fn check_input(keys: &Keys) -> Result<()> {
-    let is_zero = |cases: &Expr| matches!(bare_expr(cases), Expr::Lit(literal) if matches!(&literal.lit, Lit::Int(int) if int.base10_digits() == "0"));
+    let is_zero = |cases: &Expr| {
+        syn::parse2::<LitInt>(cases.bare().0).is_ok_and(|int| int.base10_digits() == "0")
+    };
     if let Some(cases) =
         keys.cases.as_ref().filter(|cases| is_zero(cases) && keys.sources.is_none())
     {
@@ -256,13 +260,13 @@ fn check_input(keys: &Keys) -> Result<()> {
         );
     }
     let Some(input) = &keys.input else { return Ok(()) };
-    match bare_expr(input) {
-        Expr::Closure(_) => fail(input, "`input` takes a generator; write `from_fn(|rng| ..)`"),
-        Expr::Array(_) => fail(
+    match input.shape() {
+        Shape::Closure(_) => fail(input, "`input` takes a generator; write `from_fn(|rng| ..)`"),
+        Shape::Array(_) => fail(
             input,
             "`input` takes a generator; write `one_of([..])`, or `sources = [..]` to run each",
         ),
-        _ if keys.sources.is_none() && callee(input).is_some_and(|name| name == "none") => {
+        _ if keys.sources.is_none() && input.calls("none") => {
             fail(input, "`none()` leaves only `sources`; add `sources = [..]`")
         }
         _ => match keys
@@ -292,7 +296,7 @@ fn is_free(expr: &Expr, name: &Ident) -> bool {
 
 /// Checks the keys against the arguments that make up the input.
 pub fn check_call(function: Function<'_>, keys: &Keys, call: &Call) -> Result<()> {
-    let signature = function.signature;
+    let signature = function.definition;
     let arguments = call.arguments();
     if arguments.is_empty() {
         return fail(
@@ -302,7 +306,7 @@ pub fn check_call(function: Function<'_>, keys: &Keys, call: &Call) -> Result<()
     }
     if arguments.len() > MAX_ARGUMENTS {
         return fail(
-            &signature.inputs,
+            &signature.parameter_list,
             format!(
                 "a relation takes up to {MAX_ARGUMENTS} arguments; annotate a wrapper that takes a struct"
             ),
@@ -350,16 +354,16 @@ pub fn check_call(function: Function<'_>, keys: &Keys, call: &Call) -> Result<()
 
 fn check_tuple(expr: &Expr, arguments: &[&Argument], what: &str, filler: &str) -> Result<()> {
     let wanted = arguments.len();
-    match bare_expr(expr) {
-        Expr::Tuple(tuple) if wanted > 1 && tuple.elems.len() != wanted => fail(
-            tuple,
+    match expr.shape() {
+        Shape::Tuple(parts) if wanted > 1 && parts.len() != wanted => fail(
+            expr.bare(),
             format!(
                 "the input has {wanted} arguments, but this has {}; write one for each, with `{filler}` to fill in",
-                count(tuple.elems.len(), what)
+                count(parts.len(), what)
             ),
         ),
-        Expr::Range(range) if wanted > 1 => fail(
-            range,
+        Shape::Range if wanted > 1 => fail(
+            expr.bare(),
             format!("the input has {wanted} arguments; write a tuple with a {what} for each"),
         ),
         _ => Ok(()),
@@ -386,7 +390,7 @@ fn check_closure(closure: &Closure, arguments: &[&Argument]) -> Result<()> {
             count(wanted, "argument"),
             names.join(", ")
         );
-        return fail(closure.head(), message);
+        return fail(&closure.head, message);
     }
     let is_reference = |ty: &Type| matches!(bare_type(ty), Type::Reference(_));
     for (Parameter { pattern, ty, .. }, argument) in closure.plain.iter().zip(arguments) {
@@ -399,8 +403,8 @@ fn check_closure(closure: &Closure, arguments: &[&Argument]) -> Result<()> {
                 "closures take their parameters by value, `&[T]` as `Vec<T>` and `&str` as `String`; remove this type",
             );
         }
-        if let syn::Pat::Reference(reference) = pattern {
-            return fail(reference, "closures take their parameters by value; remove the `&`");
+        if pattern.is_reference() {
+            return fail(pattern, "closures take their parameters by value; remove the `&`");
         }
     }
     Ok(())

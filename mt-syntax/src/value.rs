@@ -4,11 +4,12 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{Expr, Ident, Lit, Path, Result, Token, parenthesized, parse_quote, token};
+use syn::{Ident, LitStr, Path, Result, Token, parenthesized, token};
 
 use crate::code::{Code, List};
 use crate::errors::fail;
-use crate::tokens::bare_expr;
+use crate::expr::{Expr, Shape};
+use crate::tokens::comma_separated;
 
 pub struct Value<'a> {
     /// The key as it should be spelt, and an example of its use.
@@ -35,11 +36,9 @@ impl Value<'_> {
 
     pub fn unquoted(&self) -> Result<Expr> {
         let expr: Expr = self.assigned()?;
-        match bare_expr(&expr) {
-            Expr::Lit(literal) if matches!(literal.lit, Lit::Str(_)) => {
-                self.misused(literal, "takes no quotes")
-            }
-            _ => Ok(expr),
+        match syn::parse2::<LitStr>(expr.bare().0) {
+            Ok(literal) => self.misused(&literal, "takes no quotes"),
+            Err(_) => Ok(expr),
         }
     }
 
@@ -50,26 +49,23 @@ impl Value<'_> {
     pub fn list(&self) -> Result<List> {
         let syntax = self.unquoted()?;
         let mut items = Vec::new();
-        match bare_expr(&syntax) {
-            Expr::Array(array) if array.elems.is_empty() => {
-                return self.misused(array, "cannot be an empty list");
+        match syntax.shape() {
+            Shape::Array(elements) if elements.is_empty() => {
+                return self.misused(&syntax, "cannot be an empty list");
             }
-            Expr::Array(array) => {
-                for item in &array.elems {
+            Shape::Array(elements) => {
+                for item in &elements {
                     items.push(Code::new(item)?);
                 }
             }
-            single => items.push(Code::new(single)?),
+            _ => items.push(Code::new(&syntax)?),
         }
         Ok(List { syntax, items })
     }
 
     pub fn path(&self) -> Result<Path> {
         let expr = self.unquoted()?;
-        match bare_expr(&expr) {
-            Expr::Path(path) => Ok(path.path.clone()),
-            _ => self.misused(&expr, "takes a name"),
-        }
+        syn::parse2(expr.bare().0).or_else(|_| self.misused(&expr, "takes a name"))
     }
 
     pub fn ident(&self) -> Result<Ident> {
@@ -79,7 +75,7 @@ impl Value<'_> {
 
     pub fn function(&self) -> Result<Expr> {
         let expr = self.unquoted()?;
-        if matches!(bare_expr(&expr), Expr::Path(_)) {
+        if matches!(expr.shape(), Shape::Path(_)) {
             Ok(expr)
         } else {
             self.misused(&expr, "takes a function's path")
@@ -109,7 +105,7 @@ impl Value<'_> {
         if !(0.0..=1.0).contains(&value) || value == excluded {
             return self.misused(&expr, "takes a fraction between 0 and 1");
         }
-        Ok(parse_quote!(#value))
+        Ok(Expr(value.into_token_stream()))
     }
 
     pub fn flag(&self) -> Result<bool> {
@@ -131,14 +127,6 @@ impl Value<'_> {
             content.parse::<TokenStream>()?;
             return self.misused(self.key, "needs a name for each value");
         }
-        // `parse_terminated` would compile a `Punctuated` for each `T`.
-        let mut bindings = Vec::new();
-        while !content.is_empty() {
-            bindings.push(content.parse()?);
-            if !content.is_empty() {
-                content.parse::<Token![,]>()?;
-            }
-        }
-        Ok(bindings)
+        comma_separated(&content)
     }
 }

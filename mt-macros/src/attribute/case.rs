@@ -182,7 +182,7 @@ impl Writer<'_> {
         let value = match code {
             Code::Closure(closure) => {
                 let mut closure = closure.clone();
-                *closure.syntax.body = generator(&closure.syntax.body);
+                closure.body = generator(&closure.body);
                 let generator = self.apply(
                     &Code::Closure(closure),
                     self.values_of(&source()),

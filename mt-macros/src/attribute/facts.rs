@@ -1,11 +1,11 @@
 //! What the tokens of a relation show for certain, so that the engine need not find it out.
 
 use mt_syntax::code::{Closure, Code};
+use mt_syntax::expr::{Expr, Shape};
 use mt_syntax::signature::Call;
-use mt_syntax::tokens::{bare_expr, callee, find, mentions};
-use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote};
-use syn::{Expr, Pat, Stmt};
+use mt_syntax::tokens::{find, mentions};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::{ToTokens, TokenStreamExt, quote};
 
 /// The words of the types whose clones share nothing, beside those of integers.
 const PLAIN: [&str; 15] = [
@@ -30,7 +30,7 @@ pub fn narrowest_integer(call: &Call) -> Option<u32> {
 fn integer_widths(call: &Call) -> Vec<Option<u32>> {
     let mut widths = Vec::new();
     for argument in call.arguments() {
-        for token in leaves(argument.syntax.to_token_stream()) {
+        for token in leaves(argument.syntax.clone()) {
             let TokenTree::Ident(word) = token else { continue };
             let word = word.to_string();
             match word.strip_prefix(['i', 'u']) {
@@ -46,7 +46,7 @@ fn integer_widths(call: &Call) -> Vec<Option<u32>> {
 /// Whether a transform has arithmetic of the user's, or calls a function that may have.
 pub fn may_compute(transform: &Code) -> bool {
     let Code::Closure(closure) = transform else { return matches!(transform, Code::Path(_)) };
-    let tokens: Vec<TokenTree> = closure.syntax.body.to_token_stream().into_iter().collect();
+    let tokens: Vec<TokenTree> = closure.body.to_token_stream().into_iter().collect();
     computes(&tokens)
 }
 
@@ -70,9 +70,9 @@ fn computes(tokens: &[TokenTree]) -> bool {
 pub fn passes_on(transform: &Code, index: usize, count: usize) -> bool {
     match transform {
         Code::Closure(closure) => closure_passes_on(closure, index, count).is_some(),
-        Code::Value(value) => match bare_expr(value) {
-            Expr::Tuple(parts) if count > 1 && parts.elems.len() == count => {
-                callee(&parts.elems[index]).is_some_and(|name| name == "identity")
+        Code::Value(value) => match value.shape() {
+            Shape::Tuple(parts) if count > 1 && parts.len() == count => {
+                parts[index].calls("identity")
             }
             _ => false,
         },
@@ -82,30 +82,39 @@ pub fn passes_on(transform: &Code, index: usize, count: usize) -> bool {
 
 /// The parameter, or its clone, must stand in its own place of the result, and nowhere else.
 fn closure_passes_on(closure: &Closure, index: usize, count: usize) -> Option<()> {
-    let pattern = match (&closure.plain[..], count) {
-        (each, _) if each.len() == count => &each[index].pattern,
-        ([only], _) => match &only.pattern {
-            Pat::Tuple(tuple) if tuple.elems.len() == count => &tuple.elems[index],
-            _ => return None,
-        },
+    let name = match &closure.plain[..] {
+        each if each.len() == count => each[index].pattern.name()?,
+        [only] => only.pattern.fields().filter(|fields| fields.len() == count)?[index].name()?,
         _ => return None,
     };
-    let Pat::Ident(syn::PatIdent { ident: name, subpat: None, .. }) = pattern else { return None };
-    let (before, result) = match bare_expr(&closure.syntax.body) {
-        Expr::Block(block) => match block.block.stmts.split_last()? {
-            (Stmt::Expr(result, None), before) => (quote!(#(#before)*), bare_expr(result)),
-            _ => return None,
-        },
-        result => (TokenStream::new(), result),
+    let (before, result) = match closure.body.shape() {
+        Shape::Block(statements) => split_off_result(statements),
+        _ => (TokenStream::new(), closure.body.clone()),
     };
-    let mut parts = match result {
-        Expr::Tuple(tuple) if count > 1 => Vec::from_iter(&tuple.elems),
-        only => vec![only],
+    let mut parts = match result.shape() {
+        Shape::Tuple(parts) if count > 1 => parts,
+        _ => vec![result.bare()],
     };
     let own = (parts.len() == count).then(|| parts.remove(index))?.to_token_stream().to_string();
     let rest = quote!(#before #(#parts)*);
     let is_own = [quote!(#name), quote!(#name.clone())].iter().any(|form| form.to_string() == own);
-    (is_own && !mentions(&rest, name) && find(rest, "return").is_none()).then_some(())
+    (is_own && !mentions(&rest, &name) && find(rest, "return").is_none()).then_some(())
+}
+
+/// The statements of a block, and what follows the last of them.
+fn split_off_result(block: TokenStream) -> (TokenStream, Expr) {
+    let (mut statements, mut result) = (TokenStream::new(), TokenStream::new());
+    for token in block {
+        let is_end = match &token {
+            TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
+            other => other.to_string() == ";",
+        };
+        result.append(token);
+        if is_end {
+            statements.extend(std::mem::take(&mut result));
+        }
+    }
+    (statements, Expr(result))
 }
 
 fn leaves(tokens: TokenStream) -> Vec<TokenTree> {

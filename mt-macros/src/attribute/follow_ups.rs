@@ -1,11 +1,13 @@
 //! Derives the follow-ups and calls the function on them, in each form of relation.
 
-use mt_syntax::code::{Code, Marker, Parameter};
+use mt_syntax::code::{Code, Marker};
+use mt_syntax::expr::{ClosureParts, Expr, Shape};
+use mt_syntax::pattern::Parameter;
 use mt_syntax::signature::parts;
-use mt_syntax::tokens::{bare_expr, blaming, callee};
+use mt_syntax::tokens::blaming;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{Expr, Ident, Pat, parse_quote};
+use syn::Ident;
 
 use super::facts;
 use super::invoke::{Callee, Invocation, follow_up, source, source_output};
@@ -193,51 +195,51 @@ impl Writer<'_> {
     /// A library transform with the root of its chain pinned to `ty`, so that the rest is inferred.
     fn pinned(&self, transform: &Expr, ty: &TokenStream) -> TokenStream {
         let (span, library) = (blaming(transform), self.library.at(blaming(transform)));
-        let value = match bare_expr(transform) {
-            Expr::MethodCall(call) if call.method == "then" => {
-                let (first, method) = (self.pinned(&call.receiver, ty), &call.method);
-                let next = call.args.iter().map(|next| self.pinned(next, ty));
-                return quote_spanned!(span=> #first.#method(#(#next),*));
+        let value = match transform.shape() {
+            Shape::MethodCall { receiver, name, arguments, .. } if name == "then" => {
+                let first = self.pinned(&receiver, ty);
+                let next = arguments.iter().map(|next| self.pinned(next, ty));
+                return quote_spanned!(span=> #first.#name(#(#next),*));
             }
-            Expr::Tuple(tuple) => {
+            Shape::Tuple(transforms) => {
                 let types = parts(&self.call.arguments());
                 let is_whole = ty.to_string() == self.input_type().to_string()
-                    && types.len() == tuple.elems.len();
-                let parts = tuple.elems.iter().enumerate().map(|(index, part)| {
-                    self.pinned(
-                        part,
-                        &if is_whole { types[index].to_token_stream() } else { quote!(_) },
-                    )
-                });
+                    && types.len() == transforms.len();
+                let mut parts = Vec::new();
+                for (index, part) in transforms.iter().enumerate() {
+                    let ty = if is_whole { types[index].to_token_stream() } else { quote!(_) };
+                    parts.push(self.pinned(part, &ty));
+                }
                 quote_spanned!(span=> ::core::convert::From::from((#(#parts,)*)))
             }
-            Expr::Closure(closure) if closure.inputs.len() == 1 => {
-                let private = self.private_at(closure);
+            Shape::Closure(closure) if closure.parameters.len() == 1 => {
+                let (private, closure) = (self.private_at(transform), transform.bare());
                 quote_spanned!(span=> #library::Transform::new(move |__mt_part: #ty, _| #private::call(__mt_part, #closure)))
             }
-            other => self.with_typed_actions(other, ty).into_token_stream(),
+            _ => self.with_typed_actions(transform, ty).unwrap_or_else(|| transform.bare()).0,
         };
         quote_spanned!(span=> ({ let __mt_transform: #library::Transform<#ty> = #value; __mt_transform }))
     }
 
     /// Gives their type to the closure parameters that stand for actions of the list `ty`. The
     /// compiler checks a closure before it knows what the call around it returns.
-    fn with_typed_actions(&self, transform: &Expr, ty: &TokenStream) -> Expr {
-        let actions = match callee(transform).map(Ident::to_string).as_deref() {
-            Some("swap_commuting") => 2,
-            Some("do_and_undo" | "split_action") => 1,
-            _ => 0,
+    fn with_typed_actions(&self, transform: &Expr, ty: &TokenStream) -> Option<Expr> {
+        let Shape::Call { function, name, mut arguments } = transform.shape() else { return None };
+        let actions = match name.to_string().as_str() {
+            "swap_commuting" => 2,
+            "do_and_undo" | "split_action" => 1,
+            _ => return None,
         };
-        let (mut transform, private) = (transform.clone(), self.private());
-        if let Expr::Call(call) = &mut transform
-            && let Some(Expr::Closure(closure)) = call.args.last_mut()
-        {
-            let parameters = closure.inputs.iter_mut().take(actions);
-            for parameter in parameters.filter(|parameter| !matches!(parameter, Pat::Type(_))) {
-                *parameter = Pat::Type(parse_quote!(#parameter: &#private::ItemOf<#ty>));
-            }
+        let Shape::Closure(closure) = arguments.pop()?.shape() else { return None };
+        let ClosureParts { keywords, parameters, output, body, .. } = closure;
+        let (private, mut typed) = (self.private(), Vec::new());
+        for (index, parameter) in parameters.iter().enumerate() {
+            let is_action = index < actions && parameter.ty.is_none();
+            let annotation = is_action.then(|| quote!(: &#private::ItemOf<#ty>));
+            typed.push(quote!(#parameter #annotation));
         }
-        transform
+        arguments.push(Expr(quote!(#keywords |#(#typed),*| #output #body)));
+        Some(transform.with_call(function, &arguments))
     }
 }
 

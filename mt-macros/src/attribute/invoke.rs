@@ -1,7 +1,8 @@
 //! One call of the function under test, and the values that a report is made from.
 
-use mt_syntax::code::{Code, Marker, Parameter};
+use mt_syntax::code::{Code, Marker};
 use mt_syntax::keys::Form;
+use mt_syntax::pattern::Parameter;
 use mt_syntax::signature::{Access, Supply};
 use mt_syntax::tokens::blaming;
 use proc_macro2::TokenStream;

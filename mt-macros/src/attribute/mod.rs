@@ -12,26 +12,23 @@ mod setup;
 mod verdict;
 mod writer;
 
-use mt_syntax::item::{read_function, read_impl};
-use mt_syntax::model::Annotated;
-use proc_macro2::{Span, TokenStream};
+use mt_syntax::item::Item;
+use mt_syntax::read::read;
+use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Error, Item};
+use syn::Error;
 
 /// The user's item always comes back, so that an error here causes no others.
 pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
-    // The compiler reports a syntax error itself.
-    let Ok(mut item) = syn::parse2(tokens.clone()) else { return tokens };
-    let mut tests = TokenStream::new();
-    let mut write = |annotated: &Annotated<'_>| tests.extend(registration::tests(annotated));
-    let read = match &mut item {
-        Item::Fn(function) => read_function(Some(arguments), function, &mut write),
-        Item::Impl(block) => read_impl(Some(arguments), block, &mut write),
-        _ => Err(Error::new(
-            Span::call_site(),
-            "`#[metamorphic]` goes on a function with a body, or on an `impl` block and its methods",
-        )),
+    let mut item: Item = match syn::parse2(tokens.clone()) {
+        Ok(item) => item,
+        Err(error) => {
+            let error = error.into_compile_error();
+            return quote!(#tokens #error);
+        }
     };
+    let mut tests = TokenStream::new();
+    let read = read(Some(arguments), &mut item, &mut |it| tests.extend(registration::tests(it)));
     let tests = read.map_or_else(Error::into_compile_error, |()| tests);
     quote!(#item #tests)
 }

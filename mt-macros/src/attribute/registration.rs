@@ -3,6 +3,7 @@
 //! Each relation becomes a `const _` block in the user's own scope, which holds its body and its
 //! registration. The test module holds only one-line tests that look the registration up.
 
+use mt_syntax::function::Function;
 use mt_syntax::keys::Keys;
 use mt_syntax::library::Library;
 use mt_syntax::model::{Annotated, Test};
@@ -11,7 +12,7 @@ use mt_syntax::tokens::blaming;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Attribute, Ident, Meta};
+use syn::{Attribute, Ident, Meta, MetaList};
 
 use super::search_descriptor::search_descriptor;
 use super::writer::Writer;
@@ -23,7 +24,7 @@ const SOURCE_ONLY: (&str, &str) = ("__mt_source_only", "__MtSourceOnly");
 
 pub fn tests(annotated: &Annotated<'_>) -> TokenStream {
     let Annotated { function, tests, .. } = annotated;
-    let module = names::of_module(function.signature, function.owner);
+    let module = names::of_module(*function);
     let conditions: Vec<_> =
         function.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg")).collect();
     let allowances = allowances(annotated);
@@ -64,15 +65,22 @@ pub fn tests(annotated: &Annotated<'_>) -> TokenStream {
 
 /// The lints that the user allowed on the function are allowed in its attribute's closures too.
 fn allowances(annotated: &Annotated<'_>) -> TokenStream {
-    let outer = annotated.function.owner.iter().flat_map(|block| &block.attrs);
-    let allowance = |attribute: &Attribute| match &attribute.meta {
-        Meta::List(list) if list.path.is_ident("allow") || list.path.is_ident("expect") => {
-            Some(list.tokens.clone())
+    let Function { definition, attributes, owner } = annotated.function;
+    let (mut allowances, inner) = (TokenStream::new(), definition.inner_attributes());
+    let of_block = owner.map_or([&[][..]; 2], |it| [it.attributes, &it.head.inner_attributes]);
+    for attributes in [of_block[0], of_block[1], attributes, &inner] {
+        for Attribute { meta, .. } in attributes {
+            let is = |name| meta.path().is_ident(name);
+            match meta {
+                Meta::List(MetaList { tokens, .. }) if is("allow") || is("expect") => {
+                    allowances.extend(quote!(#[allow(#tokens)]));
+                }
+                _ if is("deprecated") => allowances.extend(quote!(#[allow(deprecated)])),
+                _ => {}
+            }
         }
-        meta => meta.path().is_ident("deprecated").then(|| quote!(deprecated)),
-    };
-    let lints = outer.chain(annotated.function.attributes).filter_map(allowance);
-    quote!(#(#[allow(#lints)])*)
+    }
+    allowances
 }
 
 fn line(test: &Test<'_>) -> TokenStream {
@@ -84,7 +92,7 @@ fn test_function(annotated: &Annotated<'_>, test: &Test<'_>) -> TokenStream {
     let is_relative = |path: &syn::Path| {
         path.segments.first().is_some_and(|first| first.ident == "self" || first.ident == "super")
     };
-    let library = match annotated.renamed.as_ref().filter(|path| is_relative(path)) {
+    let library = match annotated.renamed.as_deref().filter(|path| is_relative(path)) {
         Some(path) => {
             let segments = path.segments.iter().filter(|segment| segment.ident != "self");
             quote!(super #(::#segments)*)
@@ -113,7 +121,7 @@ fn registration(annotated: &Annotated<'_>, module: &Ident, test: &Test<'_>) -> T
     let (definitions, body) = bodies(annotated, test);
     let (settings, arithmetic) = (settings(library, keys), arithmetic(library, test));
     let suffix = format!("::{module}::{name}");
-    let function = annotated.function.signature.ident.unraw().to_string();
+    let function = annotated.function.definition.ident.unraw().to_string();
     let shown = keys.shown().into_iter().map(|(key, text)| quote!((#key, #text)));
     let (line, should_fail, ignore) = (line(test), keys.should_fail, keys.ignore.is_some());
     let (tolerates, aliases, features) =
@@ -181,7 +189,7 @@ fn bodies(annotated: &Annotated<'_>, test: &Test<'_>) -> (TokenStream, TokenStre
 
 fn site(annotated: &Annotated<'_>) -> TokenStream {
     let (library, first, body) =
-        (&annotated.library, line(&annotated.tests[0]), annotated.function.body);
+        (&annotated.library, line(&annotated.tests[0]), annotated.function.definition.braces);
     let place = |brace: Span| quote_spanned!(brace=> (::core::line!(), ::core::column!()));
     let (open, close) = (place(body.open()), place(body.close()));
     quote!(#library::__private::Site { file: ::core::file!(), line: #first, body: [#open, #close] })

@@ -3,7 +3,7 @@
 use mt_syntax::code::Code;
 use mt_syntax::keys::Keys;
 use mt_syntax::model::{Annotated, Test};
-use mt_syntax::signature::{Supply, name_and_type};
+use mt_syntax::signature::Supply;
 use mt_syntax::tokens::{as_written, mentions};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -38,7 +38,7 @@ pub fn search_descriptor(
         None => quote!(::core::option::Option::None),
     };
     let (path, has_input) = (path.as_deref().unwrap_or("mt_core"), test.keys.input.is_some());
-    let function = annotated.function.signature.ident.unraw().to_string();
+    let function = annotated.function.definition.ident.unraw().to_string();
     let has_observe = test.keys.observe.is_some();
     let siblings = tests.iter().map(|sibling| sibling.name.to_string());
     let suffix = test.name.to_string().replacen("suggest", "", 1);
@@ -60,9 +60,9 @@ pub fn search_descriptor(
 
 /// A name for each argument that a closure can bind.
 fn arguments(annotated: &Annotated<'_>, test: &Test<'_>) -> Vec<String> {
-    let declared = annotated.function.signature.inputs.iter().zip(&test.call.parameters);
+    let declared = annotated.function.definition.inputs.iter().zip(&test.call.parameters);
     let inputs = declared.filter(|(_, parameter)| matches!(parameter.supply, Supply::Input(_)));
-    let names = (1..).zip(inputs).map(|(number, (input, _))| match name_and_type(input).0 {
+    let names = (1..).zip(inputs).map(|(number, (input, _))| match &input.name {
         Some(name) if name == "self" => "this".to_owned(),
         Some(name) => name.to_string(),
         None => format!("argument_{number}"),
@@ -93,7 +93,7 @@ fn condition(assume: &Code, arguments: &[String]) -> String {
         return format!("{}({})", text(assume), arguments.join(", "));
     };
     let patterns: Vec<String> = closure.plain.iter().map(|it| text(&it.pattern)).collect();
-    let body = text(&closure.syntax.body);
+    let body = text(&closure.body);
     let is_plain = patterns.len() == arguments.len()
         && patterns.iter().zip(arguments).all(|(own, name)| own == name || own == "_");
     let tuple = |parts: &[String]| match parts {

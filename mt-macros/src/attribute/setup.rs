@@ -1,14 +1,14 @@
 //! The part of a test's body that runs once: fixtures, generators and listed sources.
 
+use mt_syntax::expr::{Expr, Shape};
 use mt_syntax::keys::{Form, Keys};
 use mt_syntax::library::generator;
-use mt_syntax::signature::parts;
-use mt_syntax::signature::{Access, Supply};
-use mt_syntax::tokens::{awaits, bare_expr, blaming, mentions};
+use mt_syntax::signature::{Access, Supply, parts};
+use mt_syntax::tokens::{awaits, blaming, mentions};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::Ident;
 use syn::ext::IdentExt;
-use syn::{Expr, Ident, Type};
 
 use super::facts;
 use super::writer::{Setup, Writer, respan, tuple_or_only};
@@ -155,15 +155,14 @@ impl Writer<'_> {
 
     /// Each link of the chain has the input's type, so that a `distance` needs no annotations.
     fn pinned_selection(&self, select: &Expr) -> TokenStream {
-        let value = match bare_expr(select) {
-            Expr::MethodCall(call)
-                if ["candidates", "aging", "distance"].iter().any(|name| call.method == name) =>
+        let value = match select.shape() {
+            Shape::MethodCall { receiver, name, arguments, .. }
+                if ["candidates", "aging", "distance"].iter().any(|known| name == known) =>
             {
-                let (receiver, method, arguments) =
-                    (self.pinned_selection(&call.receiver), &call.method, &call.args);
-                quote!(#receiver.#method(#arguments))
+                let receiver = self.pinned_selection(&receiver);
+                quote!(#receiver.#name(#(#arguments),*))
             }
-            root => root.to_token_stream(),
+            _ => select.bare().0,
         };
         let (library, ty) = (self.library.at(blaming(select)), self.input_type());
         quote_spanned!(blaming(select)=> ({ let __mt_selection: #library::Selection<#ty> = #value; __mt_selection }))
@@ -208,23 +207,19 @@ impl Writer<'_> {
             return tuple_or_only(&defaults.collect::<Vec<_>>());
         };
         let types = parts(&arguments);
-        let adapted = match bare_expr(input) {
-            Expr::Tuple(tuple) if types.len() > 1 && tuple.elems.len() == types.len() => {
-                tuple_or_only(
-                    &tuple
-                        .elems
-                        .iter()
-                        .zip(&types)
-                        .map(|(part, ty)| self.adapt(part, ty))
-                        .collect::<Vec<_>>(),
-                )
+        let mut adapted = Vec::new();
+        match input.shape() {
+            Shape::Tuple(parts) if types.len() > 1 && parts.len() == types.len() => {
+                for (index, part) in parts.iter().enumerate() {
+                    adapted.push(self.adapt(part, types[index]));
+                }
             }
-            whole => self.adapt(whole, &self.input_type()),
-        };
-        self.in_library_scope(input, adapted)
+            _ => adapted.push(self.adapt(&input.bare(), &self.input_type())),
+        }
+        self.in_library_scope(input, tuple_or_only(&adapted))
     }
 
-    fn adapt(&self, expr: &Expr, ty: &impl ToTokens) -> TokenStream {
+    fn adapt(&self, expr: &Expr, ty: &dyn ToTokens) -> TokenStream {
         let (private, generator) = (self.private_at(expr), generator(expr));
         quote_spanned!(blaming(expr)=> {
             let __mt_generator = #generator;
@@ -235,7 +230,7 @@ impl Writer<'_> {
     /// A vector of the listed sources.
     fn sources(&self, sources: &Expr) -> TokenStream {
         let (private, span) = (self.private_at(sources), blaming(sources));
-        let types: Vec<Type> = parts(&self.call.arguments());
+        let types = parts(&self.call.arguments());
         let names: Vec<_> = (0..types.len())
             .map(|index| respan(&format_ident!("__mt_part_{index}"), span))
             .collect();

@@ -1,6 +1,7 @@
 //! Judges the outputs of a case, in each form of relation.
 
-use mt_syntax::code::{Code, Parameter};
+use mt_syntax::code::Code;
+use mt_syntax::pattern::Parameter;
 use mt_syntax::tokens::blaming;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};

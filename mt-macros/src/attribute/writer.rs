@@ -1,9 +1,10 @@
 //! What the parts of a test's body know of their place, and how they embed the user's code.
 
-use mt_syntax::code::{Closure, Code, Marker, Parameter};
+use mt_syntax::code::{Closure, Code, Marker};
 use mt_syntax::keys::Keys;
 use mt_syntax::library::Library;
 use mt_syntax::model::{Annotated, Test};
+use mt_syntax::pattern::Parameter;
 use mt_syntax::signature::Call;
 use mt_syntax::tokens::{blaming, mentions};
 use proc_macro2::{Span, TokenStream};
@@ -59,8 +60,8 @@ impl<'a> Writer<'a> {
             library: &annotated.library,
             keys: &test.keys,
             call: &test.call,
-            function: &annotated.function.signature.ident,
-            is_async: annotated.function.signature.asyncness.is_some()
+            function: &annotated.function.definition.ident,
+            is_async: annotated.function.definition.qualifier("async").is_some()
                 || test.keys.runtime.is_some(),
             is_link: false,
             visible: Vec::new(),
@@ -209,7 +210,8 @@ pub fn rewrite(
     marked: &dyn Fn(Marker, &Parameter) -> TokenStream,
     second: Option<TokenStream>,
 ) -> (TokenStream, TokenStream) {
-    let ty = |parameter: &Parameter| parameter.ty.as_ref().map_or(quote!(_), Type::to_token_stream);
+    let ty =
+        |parameter: &Parameter| parameter.ty.as_deref().map_or(quote!(_), Type::to_token_stream);
     let (mut values, mut patterns, mut types) = (Vec::new(), Vec::new(), Vec::new());
     if !closure.plain.is_empty() {
         let (Plain::One(value) | Plain::Tuple(value)) = plain;
@@ -224,7 +226,7 @@ pub fn rewrite(
         patterns.push(parameter.pattern.to_token_stream());
         types.push(ty(parameter));
     }
-    let syn::ExprClosure { output, body, .. } = &closure.syntax;
+    let Closure { output, body, .. } = closure;
     let second = second.iter();
     let span = blaming(&closure.syntax);
     (

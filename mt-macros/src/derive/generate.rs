@@ -1,11 +1,12 @@
 //! `#[derive(Generate)]`.
 
 use mt_syntax::errors::{Errors, fail};
+use mt_syntax::expr::Expr;
 use mt_syntax::library::generator;
 use mt_syntax::tokens::blaming;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::{Attribute, Data, DeriveInput, Expr, Field, Result};
+use syn::{Attribute, Data, DeriveInput, Field, Result};
 
 use super::shape::{Shape, Variant};
 
@@ -67,13 +68,15 @@ fn helpers(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
 fn own_generator(field: &Field) -> Option<Result<Expr>> {
     let mut helpers = helpers(&field.attrs);
     let first = helpers.next()?;
-    Some(match (helpers.next(), first.parse_args()) {
+    Some(match (helpers.next(), first.parse_args::<Expr>()) {
         (Some(second), _) => fail(second, "a field takes one generator; remove this one"),
-        (None, Ok(Expr::Assign(_)) | Err(_)) => {
-            fail(first, "expected a generator, as in `#[generate(0..10)]`")
-        }
-        (None, parsed) => parsed,
+        (None, Ok(generator)) if !is_assignment(&generator) => Ok(generator),
+        (None, _) => fail(first, "expected a generator, as in `#[generate(0..10)]`"),
     })
+}
+
+fn is_assignment(expr: &Expr) -> bool {
+    expr.0.clone().into_iter().nth(1).is_some_and(|second| second.to_string() == "=")
 }
 
 fn value(shape: &Shape<'_>, Variant { path, fields }: &Variant<'_>) -> TokenStream {

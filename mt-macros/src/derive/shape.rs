@@ -5,7 +5,7 @@ use mt_syntax::library::Library;
 use mt_syntax::tokens::{find, mentions};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Data, DeriveInput, Field, Fields, Path, Result, Type, parse_quote};
+use syn::{Data, DeriveInput, Field, Fields, Path, Result, Type};
 
 pub struct Shape<'a> {
     pub input: &'a DeriveInput,
@@ -46,7 +46,7 @@ impl<'a> Shape<'a> {
                 .collect(),
             Data::Union(data) => {
                 return fail(
-                    data.union_token,
+                    &data.union_token,
                     "this cannot be derived for a union; implement it by hand",
                 );
             }
@@ -75,13 +75,17 @@ impl<'a> Shape<'a> {
         fields: impl Iterator<Item = &'b Type>,
         items: TokenStream,
     ) -> TokenStream {
-        let (ident, mut generics) = (&self.input.ident, self.input.generics.clone());
-        for ty in fields {
-            for bounded in self.bounded_for(ty) {
-                generics.make_where_clause().predicates.push(parse_quote!(#bounded: #bound));
-            }
+        let DeriveInput { ident, generics, .. } = self.input;
+        let (parameters, arguments, written) = generics.split_for_impl();
+        let mut conditions = quote!(where);
+        if let Some(written) = written {
+            let predicates = written.predicates.iter();
+            conditions.extend(quote!(#(#predicates,)*));
         }
-        let (parameters, arguments, conditions) = generics.split_for_impl();
+        for ty in fields {
+            let bounded = self.bounded_for(ty);
+            conditions.extend(quote!(#(#bounded: #bound,)*));
+        }
         quote! {
             #[automatically_derived]
             impl #parameters #bound for #ident #arguments #conditions { #items }

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use mt_syntax::tokens::bare_expr;
 use syn::{ExprCall, ExprClosure, ReturnType};
 
 use super::context::{Lowering, Typed};
 use super::paths::Item;
 use super::patterns::Refutable;
 use crate::ir::Expr;
+use crate::syntax::bare_expr;
 use crate::types::{Head, Ty};
 use crate::unknown::{Result, unknown, unsupported};
 

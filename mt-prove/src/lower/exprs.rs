@@ -1,6 +1,5 @@
 //! Dispatches on the kind of an expression, and lowers those that only build a value.
 
-use mt_syntax::tokens::bare_expr;
 use syn::{Expr as Syntax, ExprRange, ExprStruct, Lit, RangeLimits};
 
 use super::context::{ExitKind, Lowering, Typed, number, quoted};
@@ -8,6 +7,7 @@ use super::paths::Item;
 use super::patterns::Refutable;
 use crate::ir::{Expr, Intrinsic};
 use crate::source::Namespace;
+use crate::syntax::bare_expr;
 use crate::types::{Head, Ty};
 use crate::unknown::{Result, unknown, unsupported};
 

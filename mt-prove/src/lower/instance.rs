@@ -1,11 +1,11 @@
 //! A function with its generic parameters bound, and its signature.
 
-use mt_syntax::signature::name_and_type;
 use syn::Safety;
 
 use super::context::{Lowering, Scope, Typed};
 use crate::ir::Expr;
 use crate::source::FunctionId;
+use crate::syntax::name_and_type;
 use crate::types::Ty;
 use crate::unknown::{Result, unsupported};
 
@@ -63,7 +63,8 @@ impl Lowering<'_> {
         for generics in function.owner.iter().map(|it| &it.generics).chain([&signature.generics]) {
             self.apply_bounds(scope, generics)?;
         }
-        let inputs: Vec<_> = signature.inputs.iter().map(|input| name_and_type(input).1).collect();
+        let inputs = signature.inputs.iter().map(|input| Ok(name_and_type(input)?.1));
+        let inputs = inputs.collect::<Result<Vec<_>>>()?;
         Ok((self.tys(scope, &inputs)?, self.result_type(scope, &signature.output)?))
     }
 

@@ -3,13 +3,13 @@
 //! Only inherent methods and the model's are candidates. If a trait's method of the same name could
 //! come before the one that is found, the call is refused.
 
-use mt_syntax::signature::name_and_type;
 use syn::{ExprMethodCall, PathArguments};
 
 use super::context::{Lowering, Typed};
 use super::instance::Instance;
 use crate::ir::Expr;
 use crate::source::{Crate, name_of};
+use crate::syntax::name_and_type;
 use crate::types::{Head, Ty};
 use crate::unknown::{Result, unknown, unsupported};
 use crate::words::is_among;
@@ -110,7 +110,7 @@ impl Lowering<'_> {
         self.find_associated(name, receiver, |this, instance| {
             let signature = &this.krate.function(instance.id).signature;
             let first = signature.inputs.first().filter(|_| signature.receiver().is_some());
-            first.map(|first| this.ty(&instance.scope, &name_and_type(first).1)).transpose()
+            first.map(|first| this.ty(&instance.scope, &name_and_type(first)?.1)).transpose()
         })
     }
 

@@ -1,10 +1,10 @@
 //! Operators and casts, on the types for which the language itself defines them.
 
-use mt_syntax::tokens::bare_expr;
 use syn::{BinOp, ExprBinary, ExprCast, ExprLit, ExprUnary, Lit, UnOp};
 
 use super::context::{Lowering, Requirement, Typed, number};
 use crate::ir::{Comparison, Expr, Pattern};
+use crate::syntax::bare_expr;
 use crate::terms::Op;
 use crate::types::{Head, Ty};
 use crate::unknown::{Result, unknown, unsupported};

@@ -1,10 +1,10 @@
 //! Places and references: fields, indexing, borrowing, assignment and coercion.
 
-use mt_syntax::tokens::bare_expr;
 use syn::{ExprAssign, ExprField, ExprIndex, ExprReference, RangeLimits};
 
 use super::context::{Lowering, Typed, number};
 use crate::ir::Expr;
+use crate::syntax::bare_expr;
 use crate::terms::Op;
 use crate::types::{Head, Ty};
 use crate::unknown::{Result, unsupported};

@@ -1,6 +1,6 @@
 //! Reads the types that are written, and the definitions of structs and enums.
 
-use mt_syntax::tokens::{bare_expr, bare_type};
+use mt_syntax::tokens::bare_type;
 use num_bigint::BigInt;
 use syn::{
     BinOp, Expr, ExprLit, GenericArgument, GenericParam, Generics, Lit, Member, Path,
@@ -9,6 +9,7 @@ use syn::{
 
 use super::context::{Lowering, Scope, quoted};
 use crate::source::{Adt, AdtId, Def, Namespace, name_of};
+use crate::syntax::bare_expr;
 use crate::types::{Head, Ty};
 use crate::unknown::{Result, Unknown, unknown, unsupported};
 

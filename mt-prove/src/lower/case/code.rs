@@ -1,12 +1,13 @@
 //! The closures, paths and library calls that are the values of keys.
 
-use mt_syntax::code::{Code, Marker, Parameter};
-use mt_syntax::tokens::bare_expr;
+use mt_syntax::code::{Code, Marker};
+use mt_syntax::pattern::Parameter;
 
 use crate::ir::Expr;
 use crate::lower::context::{Lowering, Typed, quoted};
 use crate::lower::patterns::Refutable;
 use crate::source::{Def, Namespace, name_of};
+use crate::syntax::{bare_expr, parsed, pattern};
 use crate::types::{Head, Ty};
 use crate::unknown::{Result, unsupported};
 
@@ -25,7 +26,7 @@ impl Lowering<'_> {
         let closure = match code {
             Code::Closure(closure) => closure,
             Code::Path(path) | Code::Value(path) => {
-                let (function, ty) = self.infer(path)?;
+                let (function, ty) = self.infer(&parsed(path)?)?;
                 let count = self.types.shallow(&ty).arguments().len().saturating_sub(1);
                 let (arguments, types): (_, Vec<_>) =
                     self.spread(plain, count)?.into_iter().unzip();
@@ -34,7 +35,7 @@ impl Lowering<'_> {
             }
         };
         self.with_parameters(closure, plain, marked, |this| {
-            this.closure_body(&closure.syntax, result)
+            this.closure_body(&parsed(&closure.syntax)?, result)
         })
     }
 
@@ -45,7 +46,7 @@ impl Lowering<'_> {
         marked: Marked<'_>,
         body: impl FnOnce(&mut Self) -> Result<Expr>,
     ) -> Result<Expr> {
-        self.inert([&*closure.syntax.body])?;
+        self.inert([&parsed(&closure.body)?])?;
         let mut values: Vec<_> =
             closure.plain.iter().zip(self.spread(plain, closure.plain.len())?).collect();
         for (marker, parameter) in &closure.marked {
@@ -61,7 +62,7 @@ impl Lowering<'_> {
                     let written = this.written(written)?;
                     this.unify(&ty, &written)?;
                 }
-                steps.push(this.test(value, &parameter.pattern, &ty, Refutable::No)?);
+                steps.push(this.test(value, &pattern(&parameter.pattern)?, &ty, Refutable::No)?);
             }
             steps.push(body(this)?);
             Ok(Expr::Block(steps))

@@ -1,11 +1,11 @@
 //! The library's generators, which describe the domain of a proof.
 
-use mt_syntax::tokens::bare_expr;
 use syn::{Expr as Syntax, ExprMethodCall, ExprRange, MetaList, PathArguments, RangeLimits};
 
 use super::code::rng;
 use crate::ir::{Comparison, Expr, Intrinsic};
 use crate::lower::context::{Lowering, Requirement, Typed, number, quoted};
+use crate::syntax::bare_expr;
 use crate::terms::Op;
 use crate::types::{Head, Ty};
 use crate::unknown::{Result, Unknown, unknown, unsupported};

@@ -1,15 +1,15 @@
 //! Finds the attribute that a test comes from.
 
-use mt_syntax::function::Function;
-use mt_syntax::item::{read_function, read_impl};
 use mt_syntax::model::{self, Test};
 use mt_syntax::names;
+use mt_syntax::read::read;
 use syn::Item;
 
 use crate::ir::Body;
 use crate::lower::context::Lowering;
 use crate::lower::program::Program;
 use crate::source::{Annotated, FunctionId, ModuleId, name_of};
+use crate::syntax::parsed;
 use crate::types::Ty;
 use crate::unknown::{Result, Unknown, unknown, unsupported};
 use crate::words::is_among;
@@ -28,28 +28,25 @@ impl Program<'_> {
         let mut found = Vec::new();
         for (_, item) in self.krate.annotated.iter().filter(|(own, _)| *own == module) {
             let mut visit = |annotated: &model::Annotated<'_>, candidates: &[FunctionId]| {
-                let Function { signature, owner, .. } = annotated.function;
+                let definition = annotated.function.definition;
                 let start = |name: &syn::Ident| name.span().start();
                 let mut functions = candidates.iter().copied();
                 let function = functions.find(|&id| {
-                    start(&self.krate.function(id).signature.ident) == start(&signature.ident)
+                    start(&self.krate.function(id).signature.ident) == start(&definition.ident)
                 });
                 let test = annotated.tests.iter().find(|test| name_of(&test.name) == *name);
                 if let Some((function, test)) = function.zip(test)
-                    && names::of_module(signature, owner) == group
+                    && names::of_module(annotated.function) == group
                 {
                     found.push(self.lower_case(module, function, test));
                 }
             };
-            // The compiler has accepted the attributes, so an error is in one that it never saw.
-            let _ = match item {
-                Annotated::Function(function, id) => {
-                    read_function(None, &mut function.clone(), &mut |it| visit(it, &[*id]))
-                }
-                Annotated::Impl(block, ids) => {
-                    read_impl(None, &mut block.clone(), &mut |it| visit(it, ids))
-                }
+            let (mut item, functions) = match item {
+                Annotated::Function(function, id) => (parsed(function)?, &[*id][..]),
+                Annotated::Impl(block, ids) => (parsed(block)?, &ids[..]),
             };
+            // The compiler has accepted the attributes, so an error is in one that it never saw.
+            let _ = read(None, &mut item, &mut |it| visit(it, functions));
         }
         match (found.pop(), found.is_empty()) {
             (Some(case), true) => case,

@@ -4,13 +4,15 @@ use mt_syntax::code::{Code, Marker};
 use mt_syntax::keys::{Form, Given, Keys};
 use mt_syntax::model::Test;
 use mt_syntax::order::{Order, Preparation};
-use mt_syntax::signature::{Access, Supply, name_and_type};
+use mt_syntax::signature::{Access, Supply};
+use quote::ToTokens;
 
 use super::code::tuple_or_only;
 use crate::ir::{Expr, Pattern, Role, Step};
 use crate::lower::context::{ExitKind, Lowering, Requirement, Typed, quoted};
 use crate::lower::instance::Instance;
 use crate::source::name_of;
+use crate::syntax::{name_and_type, parsed};
 use crate::types::{Head, Ty};
 use crate::unknown::{Result, unsupported};
 use crate::words::is_among;
@@ -106,15 +108,15 @@ impl Case<'_, '_> {
 
     fn source(&mut self, suffix: &str) -> Result<()> {
         let value = match &self.keys.input {
-            Some(generator) => self.lowering.draw(generator, &self.input)?,
+            Some(generator) => self.lowering.draw(&parsed(generator)?, &self.input)?,
             None => Expr::Generate(self.input.clone(), self.lowering.at.clone()).grouped(),
         };
         let inputs = &self.lowering.krate.function(self.subject.id).signature.inputs;
         let names = inputs.iter().enumerate().map(|(index, input)| {
-            let name = name_and_type(input).0.map(|name| name_of(&name));
-            name.unwrap_or_else(|| format!("argument_{}", index + 1)) + suffix
+            let name = name_and_type(input)?.0.map(|name| name_of(&name));
+            Ok(name.unwrap_or_else(|| format!("argument_{}", index + 1)) + suffix)
         });
-        let role = Role::Source(names.collect());
+        let role = Role::Source(names.collect::<Result<_>>()?);
         let source = self.noted(Step::Key("input"), role, (value, self.input.clone()));
         self.sources.push(source);
         Ok(())
@@ -146,10 +148,12 @@ impl Case<'_, '_> {
         let value = match generator {
             Code::Closure(closure) => {
                 lowering.with_parameters(closure, source, &|_| output.clone(), |it| {
-                    it.draw(&closure.syntax.body, &ty)
+                    it.draw(&parsed(&closure.body)?, &ty)
                 })?
             }
-            Code::Path(generator) | Code::Value(generator) => lowering.draw(generator, &ty)?,
+            Code::Path(generator) | Code::Value(generator) => {
+                lowering.draw(&parsed(generator)?, &ty)?
+            }
         };
         lowering.require(&ty, Requirement::CLONE);
         let (value, ty) = self.noted(Step::Key("given"), Role::Given(name_of(name)), (value, ty));
@@ -171,10 +175,12 @@ impl Case<'_, '_> {
                 Code::Value(value) if self.swaps_suffice(value)? => {
                     (self.lowering.rearranged("transposed", sources)?.grouped(), false)
                 }
-                Code::Value(value) => match self.lowering.transform(value, sources.clone())? {
-                    Some(follow_up) => (follow_up, false),
-                    None => (sources.0, true),
-                },
+                Code::Value(value) => {
+                    match self.lowering.transform(&parsed(value)?, sources.clone())? {
+                        Some(follow_up) => (follow_up, false),
+                        None => (sources.0, true),
+                    }
+                }
                 _ => {
                     let value =
                         self.lowering.code(code, sources, &|_| output.clone(), &self.input)?;
@@ -192,9 +198,12 @@ impl Case<'_, '_> {
 
     /// Every order is a chain of swaps of neighbours. If each step of a chain stays in the domain and
     /// keeps the output equal, so does the whole, and n - 1 follow-ups stand for n! of them.
-    fn swaps_suffice(&self, transform: &syn::Expr) -> Result<bool> {
-        let is = |expr: &syn::Expr, names: &str| -> Result<bool> {
-            Ok(self.lowering.library_call(expr)?.is_some_and(|(name, _)| is_among(&name, names)))
+    fn swaps_suffice(&self, transform: &dyn ToTokens) -> Result<bool> {
+        let is = |expr: &dyn ToTokens, names: &str| -> Result<bool> {
+            Ok(self
+                .lowering
+                .library_call(&parsed(expr)?)?
+                .is_some_and(|(name, _)| is_among(&name, names)))
         };
         let keys = self.keys;
         let is_equality = match &keys.relation {
@@ -226,7 +235,8 @@ impl Case<'_, '_> {
                 }
             });
         }
-        let mut output = match self.keys.follow_up.as_ref().filter(|_| is_follow_up) {
+        let other = self.keys.follow_up.as_ref().filter(|_| is_follow_up);
+        let mut output = match &other.map(|other| parsed(other)).transpose()? {
             Some(syn::Expr::Path(other)) => self.lowering.at(other, |it| {
                 let other = it.item(other)?;
                 let (parameters, result) = it.callable(&other)?;

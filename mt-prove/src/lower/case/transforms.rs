@@ -1,11 +1,12 @@
 //! The library's transforms.
 
 use mt_syntax::code::Code;
-use mt_syntax::tokens::bare_expr;
+use quote::ToTokens;
 use syn::Expr as Syntax;
 
 use crate::ir::Expr;
 use crate::lower::context::{Lowering, Typed, number, quoted};
+use crate::syntax::bare_expr;
 use crate::terms::Op;
 use crate::types::{Head, Ty};
 use crate::unknown::{Result, unsupported};
@@ -38,10 +39,12 @@ impl Lowering<'_> {
                     let parts = changed.into_iter().zip(parts);
                     Expr::Tuple(parts.map(|(new, (old, _))| new.unwrap_or(old)).collect())
                 }
-                closure @ Syntax::Closure(_) => match Code::new(closure) {
-                    Ok(code) => this.code(&code, input, &|_| None, &ty)?,
-                    Err(_) => return unsupported("this closure"),
-                },
+                closure @ Syntax::Closure(_) => {
+                    match Code::new(&mt_syntax::expr::Expr(closure.to_token_stream())) {
+                        Ok(code) => this.code(&code, input, &|_| None, &ty)?,
+                        Err(_) => return unsupported("this closure"),
+                    }
+                }
                 _ => match this.library_call(transform)? {
                     Some((name, _)) if name == "identity" => return Ok(None),
                     Some((name, arguments)) => this.named_transform(&name, &arguments, input)?,

@@ -1,12 +1,14 @@
 //! Judges the outputs of a case.
 
-use mt_syntax::code::{Code, Parameter};
+use mt_syntax::code::Code;
+use mt_syntax::pattern::Parameter;
 
 use super::code::{Marked, tuple_or_only};
 use super::order::Case;
 use crate::ir::{Comparison, Expr, Pattern, Step};
 use crate::lower::context::{Lowering, Requirement, Typed, quoted};
 use crate::lower::control::OK;
+use crate::syntax::parsed;
 use crate::types::Head;
 use crate::unknown::{Result, unsupported};
 
@@ -66,7 +68,7 @@ impl Case<'_, '_> {
             let (source, follow_up) = (source.clone(), follow_up.clone());
             holds = holds.and(match library {
                 Some(relation) => {
-                    lowering.at(relation, |it| it.relate(relation, source, follow_up))?
+                    lowering.at(relation, |it| it.relate(&parsed(relation)?, source, follow_up))?
                 }
                 None => lowering.compare(Comparison::Equal, follow_up, source)?,
             });
