@@ -106,11 +106,13 @@ impl Registration {
 
     /// Runs the relation with its attribute's settings. Unlike its test, this reads no variables
     /// and no saved cases, writes and prints nothing, and starts no process: a hang is not shrunk.
+    #[inline]
     pub fn run(&self) -> Outcome {
         self.run_with(Settings::new())
     }
 
     /// Like [`run`](Self::run), with `settings` before those of the attribute.
+    #[inline]
     pub fn run_with(&self, settings: Settings) -> Outcome {
         let Descriptor { body, settings: declared, .. } = self.__descriptor;
         let id = self.id(&self.target());

@@ -29,24 +29,29 @@ pub enum Json {
 }
 
 impl Json {
+    /// An array of what `each` makes of the items.
+    pub fn list<I: IntoIterator>(items: I, each: impl Fn(I::Item) -> Self) -> Self {
+        let mut list = Vec::new();
+        for item in items {
+            list.push(each(item));
+        }
+        Self::List(list)
+    }
+
     /// Bytes as text, in the standard alphabet of RFC 4648.
     pub fn base64(bytes: &[u8]) -> Self {
         const ALPHABET: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-        let digits = bytes.chunks(3).flat_map(|chunk| {
-            let bits = chunk
-                .iter()
-                .zip([16, 8, 0])
-                .map(|(&byte, shift)| usize::from(byte) << shift)
-                .sum::<usize>();
-            (0..4).map(move |digit| {
-                if digit > chunk.len() {
-                    '='
-                } else {
-                    ALPHABET[(bits >> (18 - 6 * digit)) & 63].into()
-                }
-            })
-        });
-        Self::Text(digits.collect())
+        let mut text = String::new();
+        for chunk in bytes.chunks(3) {
+            let mut group = [0; 4];
+            group[1..chunk.len() + 1].copy_from_slice(chunk);
+            for digit in 0..4 {
+                let letter =
+                    ALPHABET[(u32::from_be_bytes(group) >> (18 - 6 * digit)) as usize % 64];
+                text.push(if digit > chunk.len() { '=' } else { letter.into() });
+            }
+        }
+        Self::Text(text)
     }
 }
 
@@ -59,17 +64,23 @@ impl Display for Json {
             Self::Null | Self::Number(_) => f.write_str("null"),
             Self::Text(text) => write_text(f, text),
             Self::List(items) => {
-                let items: Vec<String> = items.iter().map(Json::to_string).collect();
-                write!(f, "[{}]", items.join(", "))
+                let mut separator = "";
+                f.write_char('[')?;
+                for item in items {
+                    write!(f, "{separator}{item}")?;
+                    separator = ", ";
+                }
+                f.write_char(']')
             }
             Self::Object(fields) => {
-                let fields: Vec<String> =
-                    fields.iter().map(|(key, value)| format!("\"{key}\": {value}")).collect();
-                if f.alternate() {
-                    write!(f, "{{\n  {}\n}}", fields.join(",\n  "))
-                } else {
-                    write!(f, "{{{}}}", fields.join(", "))
+                let (mut separator, between, end) =
+                    if f.alternate() { ("\n  ", ",\n  ", "\n}") } else { ("", ", ", "}") };
+                f.write_char('{')?;
+                for (key, value) in fields {
+                    write!(f, "{separator}\"{key}\": {value}")?;
+                    separator = between;
                 }
+                f.write_str(end)
             }
         }
     }
@@ -107,7 +118,7 @@ impl<T: Into<Json>> From<Option<T>> for Json {
 
 impl<T: Into<Json>> From<Vec<T>> for Json {
     fn from(items: Vec<T>) -> Self {
-        Self::List(items.into_iter().map(T::into).collect())
+        Self::list(items, T::into)
     }
 }
 

@@ -50,6 +50,7 @@ impl Kind {
     }
 
     /// The name of the test, if `bytes` start with a label of this kind.
+    #[cfg(feature = "reading")]
     pub fn test_at(self, bytes: &[u8]) -> Option<&str> {
         let rest = bytes.strip_prefix(self.start().as_bytes())?;
         let is_in_path =
@@ -70,7 +71,7 @@ pub fn crate_and_test(path: &str) -> (&str, &str) {
     path.split_once("::").unwrap_or(("", path))
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "reading"))]
 mod tests {
     use super::*;
 

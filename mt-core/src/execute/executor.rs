@@ -186,7 +186,9 @@ impl<'a> Executor<'a> {
 
         if records {
             let recipe = Recipe { listed: self.case.mode.listed, choices: self.case.rng.finish() };
-            self.take_sample(&execution, &recipe);
+            if cfg!(mt_coverage) {
+                self.take_sample(&execution, &recipe);
+            }
             let mut trace = self.take_trace(execution.evidence.take());
             trace.name_by(&recipe);
             execution.evidence = Some(Box::new(Evidence { recipe: Some(recipe), trace }));

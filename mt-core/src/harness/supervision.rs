@@ -71,7 +71,7 @@ impl Supervision {
     fn search(mut self) -> bool {
         let Invocation { test: name, environment, seed, .. } = &self.test.invocation;
         self.test.load_saved(&mut self.plan);
-        if let Some(Task::Survey(_)) = environment.task {
+        if cfg!(mt_coverage) && matches!(environment.task, Some(Task::Survey(_))) {
             match task::survey(environment.report.as_deref()) {
                 Ok(survey) => self.plan.survey = Some(survey),
                 Err(message) => return report(&self.test, &Findings::error(message)),

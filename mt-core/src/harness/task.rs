@@ -22,6 +22,9 @@ pub(super) fn adjust(plan: &mut Plan, task: &Task) -> Result<(), String> {
         }
     };
     match task {
+        Task::Survey(_) if !cfg!(mt_coverage) => {
+            return Err("MT_TASK is for a coverage build; unset it".into());
+        }
         Task::For(time) => extend(u64::MAX, TimeLimit::Turn(*time)),
         Task::Survey(Some(cases)) => extend(*cases, TimeLimit::Default(SURVEY_TIME)),
         Task::Survey(None) => {}

@@ -50,11 +50,10 @@ impl ResultFile<'_> {
             };
             Json::Object(vec![
                 ("name", (*category).into()),
-                ("choices", Json::List(choices.iter().map(choice).collect())),
+                ("choices", Json::list(choices, choice)),
             ])
         };
-        let failures =
-            (0..self.findings.failures().len()).map(|index| Json::Object(self.case(index)));
+        let failure = |index| Json::Object(self.case(index));
         let mut fields = vec![
             Format::RESULT.field(),
             ("test", (*test).into()),
@@ -73,11 +72,11 @@ impl ResultFile<'_> {
         ];
         fields.append(&mut self.case(0));
         fields.append(&mut vec![
-            ("failures", Json::List(failures.collect())),
+            ("failures", Json::list(0..self.findings.failures().len(), failure)),
             ("warnings", self.warnings.clone().into()),
             ("rate", self.findings.tolerated.map_or(Json::Null, rate)),
             ("degree", tally.degrees.map_or(Json::Null, degree)),
-            ("categories", Json::List(self.findings.reached.iter().map(category).collect())),
+            ("categories", Json::list(&self.findings.reached, category)),
             ("seconds", self.time.as_secs_f64().into()),
             ("report", self.report.as_str().into()),
         ]);
@@ -105,27 +104,26 @@ impl ResultFile<'_> {
     }
 }
 
-fn calls(trace: &Trace) -> Vec<Json> {
+fn calls(trace: &Trace) -> Json {
     let text = |shown: &Option<Shown>| shown.as_ref().map(|shown| shown.line.as_str()).into();
-    let calls = trace.calls.iter().enumerate().map(|(index, call)| {
+    Json::list(0..trace.calls.len(), |index| {
+        let call = &trace.calls[index];
         Json::Object(vec![
             ("name", trace.label(index).into()),
             ("input", call.input().into()),
             ("output", text(&call.output)),
             ("expected", text(&call.expected)),
         ])
-    });
-    calls.collect()
+    })
 }
 
 /// Their content is inside, so that a result file is whole on another machine.
-fn files(trace: &Trace) -> Vec<Json> {
-    let files = trace.files().into_iter().map(|(of, attachment)| {
+fn files(trace: &Trace) -> Json {
+    Json::list(trace.files(), |(of, attachment)| {
         Json::Object(vec![
             ("of", of.into()),
             ("extension", attachment.extension.to_string().into()),
             ("base64", Json::base64(&attachment.content)),
         ])
-    });
-    files.collect()
+    })
 }

@@ -5,7 +5,7 @@ use mt_syntax::library::Library;
 use mt_syntax::tokens::{find, mentions};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Data, DeriveInput, Field, Fields, Path, Result, Type};
+use syn::{Data, DeriveInput, Error, Field, Fields, Path, Result, Type};
 
 pub struct Shape<'a> {
     pub input: &'a DeriveInput,
@@ -45,10 +45,8 @@ impl<'a> Shape<'a> {
                 })
                 .collect(),
             Data::Union(data) => {
-                return fail(
-                    &data.union_token,
-                    "this cannot be derived for a union; implement it by hand",
-                );
+                let message = "this cannot be derived for a union; implement it by hand";
+                return Err(Error::new(data.union_token.span, message));
             }
         };
         Ok(Self { input, library: Library::new(renamed.as_ref()), variants })

@@ -1,75 +1,12 @@
-//! What each case executed, as [`Task::Survey`](crate::Task::Survey) writes it.
+//! Reads a line of a survey back.
 
 use std::error::Error;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Json;
+use super::{Line, Stage};
 
-/// The position and the value of each coverage counter that is not 0, in order.
-pub type Counts = Vec<(u64, u64)>;
-
-/// One case that was neither skipped nor trivial. Its text is a JSON object on one line.
-///
-/// ```
-/// use mt_protocol::survey::{Line, Stage};
-///
-/// let text = r#"{"stage": "search", "verdict": "held", "choices": "7", "calls": [[[4, 1]], []]}"#;
-/// let line: Line = text.parse().unwrap();
-/// assert_eq!((line.stage, &line.calls[0][..]), (Stage::Search, &[(4, 1)][..]));
-/// assert_eq!(line.to_string(), text);
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
-    /// Why the case was run.
-    pub stage: Stage,
-    /// As in a result file.
-    pub verdict: String,
-    /// As [`Task::Play`](crate::Task::Play) takes them.
-    pub choices: String,
-    /// What each call of the function executed.
-    pub calls: Vec<Counts>,
-}
-
-/// The part of a run that a case belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    /// A case that an earlier run saved.
-    Saved,
-    /// A new case.
-    Search,
-    /// A simpler form of a failing case.
-    Shrinking,
-    /// A failing case that is run again for its report: as found, and then as shrunk.
-    Report,
-}
-
-impl Stage {
-    const ALL: [Self; 4] = [Self::Saved, Self::Search, Self::Shrinking, Self::Report];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Saved => "saved",
-            Self::Search => "search",
-            Self::Shrinking => "shrinking",
-            Self::Report => "report",
-        }
-    }
-}
-
-impl fmt::Display for Line {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counter = |&(position, count): &(u64, u64)| Json::from(vec![position, count]);
-        let call = |counts: &Counts| Json::List(counts.iter().map(counter).collect());
-        let fields = vec![
-            ("stage", self.stage.name().into()),
-            ("verdict", self.verdict.as_str().into()),
-            ("choices", self.choices.as_str().into()),
-            ("calls", Json::List(self.calls.iter().map(call).collect())),
-        ];
-        write!(f, "{}", Json::Object(fields))
-    }
-}
+const STAGES: [Stage; 4] = [Stage::Saved, Stage::Search, Stage::Shrinking, Stage::Report];
 
 impl FromStr for Line {
     type Err = UnreadableLine;
@@ -103,7 +40,7 @@ impl Reader<'_> {
     fn line(&mut self) -> Option<Line> {
         let stage = self.after(r#"{"stage": "#)?.text()?;
         let line = Line {
-            stage: Stage::ALL.into_iter().find(|known| known.name() == stage)?,
+            stage: STAGES.into_iter().find(|known| known.name() == stage)?,
             verdict: self.after(r#", "verdict": "#)?.text()?,
             choices: self.after(r#", "choices": "#)?.text()?,
             calls: self.after(r#", "calls": "#)?.list(|call| call.list(Self::counter))?,
@@ -187,14 +124,14 @@ mod tests {
 
     #[test]
     fn a_line_reads_back_as_it_was_written() {
-        for line in Stage::ALL.map(line) {
+        for line in STAGES.map(line) {
             assert_eq!(line.to_string().parse(), Ok(line));
         }
     }
 
     #[test]
     fn the_stages_keep_the_names_of_the_first_release() {
-        assert_eq!(Stage::ALL.map(Stage::name), ["saved", "search", "shrinking", "report"]);
+        assert_eq!(STAGES.map(Stage::name), ["saved", "search", "shrinking", "report"]);
     }
 
     #[test]
