@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    let (manual, reference) = (Path::new("../docs"), Path::new("../mt-core/src/attribute.md"));
-    println!(
-        "cargo::rerun-if-changed={}\ncargo::rerun-if-changed={}",
-        manual.display(),
-        reference.display()
-    );
+    let (manual, references) =
+        ("../docs", ["../mt-core/src/actions.md", "../mt-core/src/attribute.md"]);
+    for path in references.iter().chain([&manual]) {
+        println!("cargo::rerun-if-changed={path}");
+    }
     let mut pages: Vec<PathBuf> =
         fs::read_dir(manual)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
     pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
-    pages.push(reference.into());
+    pages.extend(references.map(PathBuf::from));
 
     let mut modules = String::new();
     for page in pages {

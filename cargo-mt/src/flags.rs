@@ -127,7 +127,7 @@ pub struct Running {
     #[arg(long, value_name = "N", value_parser = whole_number)]
     pub seed: Option<u64>,
     /// How sources are chosen
-    #[arg(long, value_parser = ["random", "adaptive", "max_min", "max_sum"])]
+    #[arg(long, value_parser = ["random", "uniform", "adaptive", "max_min", "max_sum"])]
     pub select: Option<String>,
     /// How many tests run at once [default: the number of cores]
     #[arg(short, long, value_name = "N")]

@@ -16,6 +16,7 @@
 //! `cargo test` now runs `norm_metamorphic::permute` and `norm_metamorphic::scale`.
 //!
 //! - [`metamorphic`] describes the attribute's keys.
+//! - [`actions`] turns the methods of a stateful type into values.
 //! - [`prelude`] holds the generators, transforms and relations.
 //! - [`Generate`], [`Generator`], [`Transform`], [`Relation`] and [`Approx`] extend them.
 //! - [`Check`] builds a relation without the attribute, and [`registry`] lists those with it.
@@ -29,6 +30,7 @@ mod choices;
 mod debug_text;
 mod digest;
 mod execute;
+mod fallible;
 mod generate;
 mod harness;
 mod invocation;
@@ -36,6 +38,7 @@ mod outcome;
 mod panics;
 mod relation;
 mod report;
+mod returned;
 mod search;
 mod select;
 mod settings;
@@ -64,6 +67,7 @@ pub use generate::{Boxed, Generate, Generator};
 pub use outcome::Outcome;
 pub use panics::assume;
 pub use relation::{Approx, Degree, Metric, Relation};
+pub use returned::Returned;
 pub use select::Selection;
 pub use settings::Settings;
 pub use transform::Transform;
@@ -86,7 +90,8 @@ pub use mt_macros::Approx;
 /// Derives [`Generate`](trait@Generate), so that [`any()`](prelude::any) makes the type.
 ///
 /// `#[generate(G)]` on a field draws it from the generator `G`, which sees the names of the
-/// [`prelude`]. `#[generate(crate = path)]` on the type names a renamed dependency.
+/// [`prelude`]. `#[generate(skip)]` on a variant leaves it out. `#[generate(crate = path)]` on the
+/// type names a renamed dependency.
 ///
 /// A recursive type nests at most 12 deep, and shrinks to its subtrees.
 ///
@@ -102,6 +107,9 @@ pub use mt_macros::Approx;
 /// assert!(any::<Expr>().samples(1).take(50).all(|e| !matches!(e, Expr::Digit(10..))));
 /// ```
 pub use mt_macros::Generate;
+
+#[doc = include_str!("actions.md")]
+pub use mt_macros::actions;
 
 #[doc = include_str!("attribute.md")]
 pub use mt_macros::metamorphic;

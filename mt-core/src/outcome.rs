@@ -27,18 +27,21 @@ pub struct Outcome {
     replay: Option<String>,
     source: Option<String>,
     follow_ups: Vec<String>,
+    reduced: Option<String>,
 }
 
 impl Outcome {
     /// `relation` is the name that its tokens carry.
     fn new(relation: &str, heading: Heading, seed: u64, findings: Findings) -> Self {
         let evidence = findings.failure().map(|failure| &failure.evidence);
+        let reduction = findings.failure().and_then(|failure| failure.reduction.as_ref());
         Self {
             heading,
             seed,
-            replay: evidence.and_then(|evidence| token::encode(relation, evidence)),
+            replay: findings.failure().and_then(|failure| token::of_failure(relation, failure)),
             source: evidence.and_then(|evidence| evidence.trace.source()),
             follow_ups: evidence.map(|evidence| evidence.trace.follow_ups()).unwrap_or_default(),
+            reduced: reduction.and_then(|reduction| reduction.evidence.trace.source()),
             findings,
         }
     }
@@ -129,6 +132,19 @@ impl Outcome {
     /// The follow-ups of the shrunk source, in the same form.
     pub fn follow_ups(&self) -> &[String] {
         &self.follow_ups
+    }
+
+    /// If that source is a listed one, what was left of it after shrinking, in the same form.
+    ///
+    /// ```
+    /// # use mt_core::prelude::*;
+    /// let check = Check::property(any(), |text: String| text, |text| !text.contains('!'));
+    /// let outcome = check.sources(["Hello!".into()]).run();
+    /// assert_eq!(outcome.source(), Some(r#""Hello!""#));
+    /// assert_eq!(outcome.reduced(), Some(r#""!""#));
+    /// ```
+    pub fn reduced(&self) -> Option<&str> {
+        self.reduced.as_deref()
     }
 
     /// The token with which [`Settings::replay`] runs the failing case again.

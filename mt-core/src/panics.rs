@@ -18,7 +18,7 @@ thread_local! {
 }
 
 /// How the standard library's messages start when code trips over a value, and asserts nothing.
-const ACCIDENTS: [&str; 16] = [
+const ACCIDENTS: &[&str] = &[
     "attempt to ",
     "overflow when ",
     "index out of bounds",
@@ -29,6 +29,17 @@ const ACCIDENTS: [&str; 16] = [
     "start byte index",
     "end byte index",
     "begin <= end",
+    "mid > len",
+    "chunk size must",
+    "window size must",
+    "insertion index",
+    "removal index",
+    "swap_remove index",
+    "copy_from_slice",
+    "capacity overflow",
+    "argument of integer",
+    "min > max",
+    "RefCell already",
     "no entry found for key",
     "called `Option::unwrap",
     "called `Result::unwrap",

@@ -4,7 +4,7 @@
 //!
 //! | Kind | Names |
 //! |---|---|
-//! | Generators | [`any`], ranges, tuples, [`just`], [`one_of`], [`weighted`], [`vecs`], [`strings`], [`permutations`], [`all_floats`], [`recursive`], [`from_fn`], [`none`] |
+//! | Generators | [`any`], ranges, tuples, [`just`], [`one_of`], [`weighted`], [`vecs`], [`unique`], [`walks`], [`strings`], `matching` (feature `regex`), [`permutations`], [`all_floats`], [`recursive`], [`from_fn`], [`none`] |
 //! | Transforms of numbers | [`shift`], [`shift_by`], [`scale`], [`scale_by`], [`negate`], [`invert`] |
 //! | of sequences | [`permute`], [`reverse`], [`rotate`], [`duplicate`], [`append`], [`include()`], [`include_run`], [`exclude`], [`rename_items`] |
 //! | of text | [`upper_case`], [`lower_case`], [`random_case`], [`respace`], [`prefix`], [`suffix`], [`permute_words`], [`rename_words`] |
@@ -13,7 +13,8 @@
 //! | Relations of values | [`equal`], [`not_equal`], [`at_least`], [`at_most`], [`greater`], [`less`] |
 //! | of numbers | [`approx`], [`approx_abs`], [`approx_rel`], [`approx_ulps`], [`converges`], [`same_distribution`] |
 //! | of collections | [`same_elements`], [`subset`], [`superset`], [`subsequence`], [`disjoint`], [`complete`], [`partition`], [`difference`] |
-//! | Selections | [`random`], [`adaptive`], [`max_min`], [`max_sum`] |
+//! | For `expect` | [`reordered`] |
+//! | Selections | [`random`], [`uniform`], [`adaptive`], [`max_min`], [`max_sum`] |
 //!
 //! The bounds in their signatures are sealed. For other types, write a closure.
 //!
@@ -31,16 +32,18 @@
 pub use crate::generate::from_arbitrary;
 #[cfg(feature = "proptest")]
 pub use crate::generate::from_strategy;
+#[cfg(feature = "regex")]
+pub use crate::generate::matching;
 pub use crate::generate::{
-    all_floats, any, from_fn, just, none, one_of, permutations, range, recursive, strings, vecs,
-    weighted,
+    all_floats, any, from_fn, just, none, one_of, permutations, range, recursive, strings, unique,
+    vecs, walks, weighted,
 };
 pub use crate::relation::{
     approx, approx_abs, approx_rel, approx_ulps, at_least, at_most, complete, converges,
-    difference, disjoint, equal, greater, less, not_equal, partition, same_distribution,
+    difference, disjoint, equal, greater, less, not_equal, partition, reordered, same_distribution,
     same_elements, subsequence, subset, superset,
 };
-pub use crate::select::{adaptive, max_min, max_sum, random};
+pub use crate::select::{adaptive, max_min, max_sum, random, uniform};
 pub use crate::transform::{
     append, do_and_undo, duplicate, exclude, identity, include, include_run, invert, lower_case,
     negate, permute, permute_words, prefix, random_case, redraw, rename_items, rename_words,

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use mt_protocol::{label, listing};
 
+use crate::execute::Verdict;
 use crate::invocation::Invocation;
 use crate::outcome::Outcome;
 use crate::report::Heading;
@@ -34,11 +35,16 @@ pub struct Descriptor {
     /// The test's full path, as a label that `cargo mt` finds even in a binary that has no tests.
     pub label: &'static str,
     pub function: &'static str,
+    /// The name of what the follow-ups run through.
+    pub follow_up_function: &'static str,
+    /// How each of the `sources` was written, where that says more than its value.
+    pub source_names: &'static [&'static str],
     pub file: &'static str,
     pub line: u32,
     /// `transform`, `relation` and the other keys that a report repeats, as they were written.
     pub keys: &'static [(&'static str, &'static str)],
     pub should_fail: bool,
+    pub is_bare_property: bool,
     pub ignore: bool,
     pub tolerates: bool,
     pub build: Build,
@@ -93,7 +99,7 @@ impl Registration {
 
     /// The transform, or the key that stands in its place, as it was written.
     pub fn transform(&self) -> &'static str {
-        ["transform", "transforms", "combine", "chain"]
+        ["transform", "transforms", "combine", "chain", "inverse", "property"]
             .into_iter()
             .find_map(|key| self.key(key))
             .unwrap_or("identity()")
@@ -101,7 +107,7 @@ impl Registration {
 
     /// The relation, as it was written.
     pub fn relation(&self) -> &'static str {
-        self.key("relation").unwrap_or("that of each step")
+        self.key("relation").or(self.key("property")).unwrap_or("that of each step")
     }
 
     /// Runs the relation with its attribute's settings. Unlike its test, this reads no variables
@@ -175,7 +181,18 @@ impl Registration {
     }
 
     pub(crate) fn heading(&self) -> Heading {
-        let Descriptor { function, file, line, keys, .. } = self.__descriptor;
-        Heading { title: Some(format!("{} ({file}:{line})", self.test())), function, keys }
+        let Descriptor { function, follow_up_function, source_names, file, line, keys, .. } =
+            self.__descriptor;
+        let title = Some(format!("{} ({file}:{line})", self.test()));
+        Heading { title, function, follow_up_function, source_names, keys }
+    }
+
+    /// The verdict with which its test passes. A bare `property` can fail only by a panic.
+    pub(crate) fn expected_verdict(&self) -> Verdict {
+        match self.__descriptor {
+            Descriptor { should_fail: false, .. } => Verdict::Held,
+            Descriptor { is_bare_property: true, .. } => Verdict::Panicked,
+            _ => Verdict::Violated,
+        }
     }
 }

@@ -36,6 +36,7 @@ pub struct Settings {
 pub(crate) enum Method {
     #[default]
     Random,
+    Uniform,
     MaxMin,
     MaxSum,
     Adaptive,
@@ -46,6 +47,7 @@ impl Method {
     pub fn name(self) -> &'static str {
         match self {
             Self::Random => "random",
+            Self::Uniform => "uniform",
             Self::MaxMin => "max_min",
             Self::MaxSum => "max_sum",
             Self::Adaptive => "adaptive",
@@ -158,7 +160,11 @@ impl Environment {
                 seconds,
             ),
             shard: reader.get(variable::SHARD, "i/n with i from 1 to n, such as 1/4", shard),
-            select: reader.get(variable::SELECT, "random, adaptive, max_min or max_sum", method),
+            select: reader.get(
+                variable::SELECT,
+                "random, uniform, adaptive, max_min or max_sum",
+                method,
+            ),
         };
         Self {
             settings,
@@ -208,7 +214,7 @@ fn seconds(text: &str) -> Option<Duration> {
 
 fn method(text: &str) -> Option<Method> {
     let name = text.trim_end_matches("()").replace('-', "_");
-    [Method::Random, Method::MaxMin, Method::MaxSum, Method::Adaptive]
+    [Method::Random, Method::Uniform, Method::MaxMin, Method::MaxSum, Method::Adaptive]
         .into_iter()
         .find(|method| method.name() == name)
 }

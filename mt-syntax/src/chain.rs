@@ -6,7 +6,7 @@ use crate::errors::{Errors, fail, nearest};
 use crate::keys::{Form, Keys};
 
 /// The keys that belong to each step, and so not to the chain.
-const OF_A_STEP: [&str; 10] = [
+pub(crate) const OF_A_STEP: [&str; 10] = [
     "relation",
     "expect",
     "observe",
@@ -27,7 +27,7 @@ pub fn link(keys: &mut Keys, siblings: &[(Ident, Keys)]) -> Result<Vec<(Ident, K
     if keys.chain.is_empty() {
         return Ok(Vec::new());
     }
-    if let Some(key) = OF_A_STEP.iter().find_map(|name| keys.key(name)) {
+    if let Some(key) = keys.any_of(&OF_A_STEP) {
         return fail(
             key,
             format!("each step of a chain is checked by its own relation; move `{key}` there"),
@@ -91,7 +91,7 @@ fn find(name: &Ident, siblings: &[(Ident, Keys)]) -> Result<(Ident, Keys)> {
             format!("a step needs exactly one follow-up, from `transform`; leave `{name}` out"),
         );
     }
-    match NOT_IN_A_STEP.iter().find_map(|key| keys.key(key)) {
+    match keys.any_of(&NOT_IN_A_STEP) {
         Some(key) => fail(name, format!("a step cannot have `{key}`; leave `{name}` out")),
         None => Ok((name.clone(), keys.clone())),
     }

@@ -35,7 +35,10 @@ impl<'a> Function<'a> {
                 .map(ToTokens::into_token_stream),
         };
         if let (Some(this), None) = (this, owner) {
-            return fail(this, "a method needs a bare `#[metamorphic]` on its `impl` block too");
+            return fail(
+                this,
+                "a method needs a bare `#[metamorphic]` on its `impl` block too; for a trait's default method, annotate a function that calls it on one type",
+            );
         }
         if let Some(keyword) = definition.qualifier("unsafe") {
             return fail(
@@ -44,6 +47,14 @@ impl<'a> Function<'a> {
             );
         }
         Ok(Self { definition, attributes, owner })
+    }
+
+    pub(crate) fn has_parameter(self, name: &Ident) -> bool {
+        self.definition.inputs.iter().any(|input| input.name.as_ref() == Some(name))
+    }
+
+    pub(crate) fn has_generic_parameter(self, name: &Ident) -> bool {
+        self.generic_parameters().iter().any(|(own, _)| *own == name)
     }
 
     /// The type and const parameters of the `impl` block and of the function.

@@ -1,12 +1,12 @@
 //! Takes the stacked `#[metamorphic]` attributes off an item, so that one expansion sees them all.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, TokenStreamExt, quote};
+use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 use syn::{Attribute, Ident, Meta, Result};
 
 use crate::errors::fail;
-use crate::tokens::{ends_with, is_punct};
+use crate::tokens::{ends_with, split_at_commas};
 
 /// One attribute, unparsed.
 pub struct Declaration {
@@ -83,20 +83,4 @@ fn sift(meta: &mut Meta, predicates: &[TokenStream], found: &mut Vec<Result<Decl
     }
     list.tokens = quote!(#predicate, #(#others),*);
     !others.is_empty()
-}
-
-/// The parts between the commas, without the empty ones.
-fn split_at_commas(tokens: &TokenStream) -> Vec<TokenStream> {
-    let (mut parts, mut part) = (Vec::new(), TokenStream::new());
-    for token in tokens.clone() {
-        if !is_punct(&token, ',') {
-            part.append(token);
-        } else if !part.is_empty() {
-            parts.push(std::mem::take(&mut part));
-        }
-    }
-    if !part.is_empty() {
-        parts.push(part);
-    }
-    parts
 }

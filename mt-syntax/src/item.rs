@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use proc_macro2::extra::DelimSpan;
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, quote};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
@@ -14,7 +14,7 @@ use syn::{
 
 use crate::errors::fail;
 use crate::pattern::Parameter;
-use crate::tokens::{comma_separated, since};
+use crate::tokens::{comma_separated, is_punct, since};
 
 pub struct Item {
     pub attributes: Vec<Attribute>,
@@ -80,7 +80,11 @@ impl Definition {
 
 impl Parse for Item {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let attributes = input.call(Attribute::parse_outer)?;
+        let mut attributes = input.call(Attribute::parse_outer)?;
+        if let Some(mut item) = fragment(input) {
+            attributes.append(&mut item.attributes);
+            return input.parse::<TokenTree>().map(|_| Self { attributes, kind: item.kind });
+        }
         let start = input.cursor();
         let (visibility, qualifiers) = (input.parse()?, qualifiers(input)?);
         let kind = if input.peek(Token![fn]) {
@@ -102,6 +106,16 @@ impl Parse for Item {
         };
         Ok(Self { attributes, kind })
     }
+}
+
+/// The item that comes next, if it is a fragment of `macro_rules!`.
+fn fragment(input: ParseStream<'_>) -> Option<Item> {
+    let (inside, ..) = input.cursor().group(Delimiter::None)?;
+    let is_whole = match inside.token_stream().into_iter().last()? {
+        TokenTree::Group(last) => last.delimiter() == Delimiter::Brace,
+        last => is_punct(&last, ';'),
+    };
+    syn::parse2(inside.token_stream()).ok().filter(|_| is_whole)
 }
 
 fn qualifiers(input: ParseStream<'_>) -> Result<TokenStream> {

@@ -8,12 +8,13 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Error, Ident, Lit, Path, Result, Token, Type, token};
 
-use crate::code::{Code, List};
+use crate::code::{Code, List, Marker};
 use crate::errors::{Errors, fail, nearest};
 use crate::expr::Expr;
 use crate::gather::Declaration;
 use crate::tokens::{as_written, since};
 use crate::value::Value;
+use crate::verbatim::reveal;
 
 /// Each key, as it is written.
 const FORMS: &[(&str, &str)] = &[
@@ -21,7 +22,10 @@ const FORMS: &[(&str, &str)] = &[
     ("transforms", "transforms = |x| vec![..]"),
     ("combine", "combine = |a, b| .."),
     ("chain", "chain = [first_name, second_name]"),
+    ("inverse", "inverse = |out| .."),
+    ("property", "property = |out| .."),
     ("suggest", "suggest"),
+    ("defaults", "defaults"),
     ("follow_up", "follow_up = other_function"),
     ("relation", "relation = |a, b| .."),
     ("expect", "expect = |out| .."),
@@ -51,7 +55,7 @@ const FORMS: &[(&str, &str)] = &[
 ];
 
 /// The keys whose text a failure report repeats, in its order.
-const SHOWN: [&str; 9] = [
+const SHOWN: [&str; 11] = [
     "transform",
     "transforms",
     "combine",
@@ -59,21 +63,26 @@ const SHOWN: [&str; 9] = [
     "follow_up",
     "repeat",
     "observe",
+    "inverse",
+    "property",
     "expect",
     "relation",
 ];
 
 #[derive(Clone, Default)]
 pub struct Keys {
-    /// The keys that were given, each with the text of its value.
-    pub written: Vec<(Ident, String)>,
+    /// The keys that were given, in their order, and then those from `defaults`.
+    pub written: Vec<Written>,
     pub transform: Option<List>,
     pub transforms: Option<Code>,
     pub combine: Option<Code>,
     pub chain: Vec<Ident>,
+    pub inverse: Option<Code>,
+    /// With its judge, unless it is bare.
+    pub property: Option<Option<Code>>,
     /// Whether the test searches for relations, and is none itself.
     pub suggest: bool,
-    pub follow_up: Option<Expr>,
+    pub follow_up: Option<Code>,
     pub relation: Option<Code>,
     pub expect: Option<List>,
     pub observe: Option<Code>,
@@ -100,16 +109,33 @@ pub struct Keys {
     pub library: Option<Rc<Path>>,
 }
 
-/// How a relation comes by its follow-ups.
+#[derive(Clone)]
+pub struct Written {
+    pub key: Ident,
+    /// What follows the key.
+    pub value: TokenStream,
+    pub is_inherited: bool,
+}
+
+impl Written {
+    pub fn text(&self) -> String {
+        as_written(reveal(self.value.clone())).trim_start_matches(['=', ' ']).to_owned()
+    }
+}
+
+/// How a relation comes by its follow-ups, if it has any.
 pub enum Form<'a> {
     Fixed(&'a [Code]),
     Varying(&'a Code),
     Combine(&'a Code),
     Chain,
+    Inverse(&'a Code),
+    Property(Option<&'a Code>),
 }
 
 /// The keys that each choose a [`Form`], or leave that to a search.
-pub const FORM_KEYS: [&str; 5] = ["transform", "transforms", "combine", "chain", "suggest"];
+pub const FORM_KEYS: [&str; 7] =
+    ["transform", "transforms", "combine", "chain", "inverse", "property", "suggest"];
 
 #[derive(Clone)]
 pub struct Given {
@@ -148,19 +174,39 @@ impl Keys {
                     input.parse::<TokenStream>()?;
                 }
             }
-            // Alone, `follow_up` compares two functions on the same input.
-            if keys.follow_up.is_some() && FORM_KEYS.iter().all(|key| keys.key(key).is_none()) {
-                let same = Expr(quote!(|__mt_same| __mt_same));
-                keys.transform = Some(List { items: vec![Code::new(&same)?], syntax: same });
-            }
             errors.finish().map(|()| keys)
         };
         parser.parse2(declaration.arguments.clone())
     }
 
+    /// Alone, `follow_up` compares two functions on the same input.
+    pub(crate) fn imply_transform(&mut self) -> Result<()> {
+        if self.follow_up.is_some() && self.any_of(&FORM_KEYS).is_none() {
+            let same = Expr(quote!(|__mt_same| __mt_same));
+            self.transform = Some(List { items: vec![Code::new(&same)?], syntax: same });
+        }
+        Ok(())
+    }
+
+    /// Takes over a key of `defaults`.
+    pub(crate) fn inherit(&mut self, written: &Written) -> Result<()> {
+        self.written.push(Written { is_inherited: true, ..written.clone() });
+        let Written { key, value, .. } = written;
+        let parser = |input: ParseStream<'_>| self.parse_value(&key.to_string(), key, input);
+        parser.parse2(value.clone())
+    }
+
+    pub fn written(&self, name: &str) -> Option<&Written> {
+        self.written.iter().find(|written| written.key == name)
+    }
+
     /// The key itself, if it was given.
     pub fn key(&self, name: &str) -> Option<&Ident> {
-        self.written.iter().map(|(key, _)| key).find(|key| *key == name)
+        self.written(name).map(|written| &written.key)
+    }
+
+    pub fn any_of(&self, names: &[&str]) -> Option<&Ident> {
+        names.iter().find_map(|name| self.key(name))
     }
 
     pub fn form(&self) -> Form<'_> {
@@ -168,6 +214,8 @@ impl Keys {
             Self { transforms: Some(code), .. } => Form::Varying(code),
             Self { combine: Some(code), .. } => Form::Combine(code),
             Self { transform: Some(list), .. } => Form::Fixed(&list.items),
+            Self { inverse: Some(code), .. } => Form::Inverse(code),
+            Self { property: Some(code), .. } => Form::Property(code.as_ref()),
             _ => Form::Chain,
         }
     }
@@ -186,19 +234,33 @@ impl Keys {
         self.expectations().chain(&self.relation)
     }
 
+    /// Whether the inputs are looked at after the calls.
+    pub fn wants_inputs(&self) -> bool {
+        let mut codes = self.judges().chain(&self.inverse).chain(self.property.iter().flatten());
+        codes.any(|code| code.wants(Marker::Inputs))
+            || self.expectations().any(|code| matches!(code, Code::Value(_)))
+    }
+
     pub fn first_span(&self) -> Span {
-        self.written.first().map_or_else(Span::call_site, |(key, _)| key.span())
+        self.written.first().map_or_else(Span::call_site, |first| first.key.span())
     }
 
     pub fn shown(&self) -> Vec<(&'static str, String)> {
-        let text =
-            |name| self.written.iter().find(|(key, _)| key == name).map(|(_, text)| text.clone());
-        let default =
-            |name| (name == "relation" && self.chain.is_empty()).then(|| "equal()".to_owned());
-        SHOWN
-            .into_iter()
-            .filter_map(|name| Some((name, text(name).or_else(|| default(name))?)))
-            .collect()
+        let mut shown = Vec::new();
+        for name in SHOWN {
+            let text = match (name, self.written(name)) {
+                ("property", Some(written)) if written.value.is_empty() => {
+                    "does not panic".to_owned()
+                }
+                (_, Some(written)) => written.text(),
+                ("relation", None) if self.chain.is_empty() && self.property.is_none() => {
+                    "equal()".to_owned()
+                }
+                _ => continue,
+            };
+            shown.push((name, text));
+        }
+        shown
     }
 
     fn parse_key(&mut self, input: ParseStream<'_>, errors: &mut Errors) -> Result<()> {
@@ -234,8 +296,7 @@ impl Keys {
 
         let start = input.cursor();
         self.parse_value(&name, &key, input)?;
-        let text = as_written(since(start, input));
-        self.written.push((key, text.trim_start_matches(['=', ' ']).to_owned()));
+        self.written.push(Written { key, value: since(start, input), is_inherited: false });
         if !input.is_empty() && input.parse::<Token![,]>().is_err() {
             return Err(input.error("expected a comma between two keys"));
         }
@@ -250,8 +311,11 @@ impl Keys {
             "transforms" => self.transforms = Some(value.code()?),
             "combine" => self.combine = Some(value.code()?),
             "chain" => self.chain = value.names()?,
+            "inverse" => self.inverse = Some(value.callable()?),
+            "property" if input.is_empty() || input.peek(Token![,]) => self.property = Some(None),
+            "property" => self.property = Some(Some(value.callable()?)),
             "suggest" => self.suggest = value.flag()?,
-            "follow_up" => self.follow_up = Some(value.function()?),
+            "follow_up" => self.follow_up = Some(value.callable()?),
             "relation" => self.relation = Some(value.code()?),
             "expect" => self.expect = Some(value.list()?),
             "observe" => self.observe = Some(value.code()?),
@@ -263,7 +327,7 @@ impl Keys {
             "fixture" => self.fixture = value.bindings()?,
             "types" => self.types = value.bindings()?,
             "runtime" => self.runtime = Some(value.assigned()?),
-            "skip_errors" | "with_state" => _ = value.flag()?,
+            "defaults" | "skip_errors" | "with_state" => _ = value.flag()?,
             "repeat" => self.repeat = Some(value.assigned()?),
             "min_degree" => self.min_degree = Some(value.fraction()?),
             "tolerate" => self.tolerate = Some(value.fraction()?),
@@ -281,18 +345,6 @@ impl Keys {
             _ => self.library = Some(Rc::new(value.path()?)),
         }
         Ok(())
-    }
-}
-
-/// The attribute of an `impl` block is bare, but for the path of a renamed dependency.
-pub fn parse_for_impl(declaration: &Declaration) -> Result<Option<Rc<Path>>> {
-    let keys = Keys::parse(declaration)?;
-    match keys.written.iter().find(|(key, _)| key != "crate") {
-        Some((key, _)) => fail(
-            key,
-            "relations go on the methods; on the `impl` block write a bare `#[metamorphic]`",
-        ),
-        None => Ok(keys.library),
     }
 }
 

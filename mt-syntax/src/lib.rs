@@ -7,8 +7,10 @@
 
 extern crate proc_macro;
 
+pub mod actions;
 mod chain;
 pub mod code;
+mod defaults;
 pub mod errors;
 pub mod expr;
 pub mod function;
@@ -27,3 +29,4 @@ mod suggest;
 pub mod tokens;
 mod valid;
 mod value;
+pub mod verbatim;

@@ -31,7 +31,10 @@ impl Library {
     /// What `any::<T>()` gives, written so that a missing `Generate` is one error, at `span`.
     pub fn default_generator(&self, ty: &Type, span: Span) -> TokenStream {
         let library = self.at(span);
-        quote_spanned!(span=> #library::prelude::from_fn(|__mt_rng| <#ty as #library::Generate>::generate(__mt_rng)))
+        quote_spanned!(span=> #library::__private::invertible(
+            |__mt_rng| <#ty as #library::Generate>::generate(__mt_rng),
+            |__mt_value, __mt_choices| <#ty as #library::Generate>::__encode(__mt_value, __mt_choices),
+        ))
     }
 
     /// A block in which the library's names need no import, and the user's own win over them.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use syn::{Ident, Path, Result};
 
 use crate::errors::Errors;
@@ -19,6 +19,14 @@ pub struct Annotated<'a> {
     /// Whether the user named the library's path, which may then be relative.
     pub renamed: Option<Rc<Path>>,
     pub tests: Vec<Test<'a>>,
+    pub start: Start,
+}
+
+/// Where the attributes begin.
+pub struct Start {
+    pub own: Span,
+    /// Those of the `impl` block, if it has `defaults`.
+    pub shared: Option<Span>,
 }
 
 /// One relation, for one choice of `types`.
@@ -39,6 +47,7 @@ impl<'a> Annotated<'a> {
         function: Function<'a>,
         relations: Vec<(&'a Declaration, Keys)>,
         renamed: Option<&Rc<Path>>,
+        start: Start,
     ) -> Result<Self> {
         let renamed =
             relations.iter().find_map(|(_, keys)| keys.library.as_ref()).or(renamed).cloned();
@@ -62,14 +71,16 @@ impl<'a> Annotated<'a> {
                     let name = names::of_instance(base_name, &keys, &chosen);
                     let name =
                         names::unused(&name, &|name| tests.iter().any(|test| test.name == *name));
-                    let (keys, links) = (keys.clone(), links.clone());
+                    let (mut keys, links) = (keys.clone(), links.clone());
+                    // Only now is it known whether there is a state for a default to speak of.
+                    keys.written.retain(|it| it.key != "with_state" || !call.mutated().is_empty());
                     tests.push(Test { name, declaration, keys, links, call, chosen });
                 }
                 Ok(())
             };
             errors.keep(add_tests());
         }
-        errors.finish().map(|()| Self { function, library, renamed, tests })
+        errors.finish().map(|()| Self { function, library, renamed, tests, start })
     }
 }
 

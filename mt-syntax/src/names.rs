@@ -22,7 +22,7 @@ pub fn of_module(Function { definition, owner, .. }: Function<'_>) -> Ident {
     Ident::new(&format!("{prefix}{}_metamorphic", definition.ident.unraw()), span)
 }
 
-fn of_type(ty: &Type) -> String {
+pub(crate) fn of_type(ty: &Type) -> String {
     match bare_type(ty) {
         Type::Reference(reference) => of_type(&reference.elem),
         Type::Path(path) => {

@@ -5,12 +5,13 @@ use std::rc::Rc;
 use proc_macro2::{Span, TokenStream};
 use syn::{Attribute, Error, Path, Result};
 
+use crate::defaults::{self, Parsed};
 use crate::errors::{Errors, fail};
 use crate::function::{Function, Owner};
 use crate::gather::{self, Declaration};
 use crate::item::{Definition, Item, Kind};
-use crate::keys::{self, Keys};
-use crate::model::Annotated;
+use crate::keys::Keys;
+use crate::model::{Annotated, Start};
 
 /// Is shown each function whose attributes are valid.
 pub type Visitor<'a> = &'a mut dyn FnMut(&Annotated<'_>);
@@ -25,7 +26,7 @@ pub fn read(invocation: Option<TokenStream>, item: &mut Item, visit: Visitor<'_>
     }
     match kind {
         Kind::Function(definition) => {
-            read_function(definition, attributes, None, &declarations, None, visit)
+            read_function(definition, attributes, None, &declarations, &Shared::default(), visit)
         }
         Kind::Impl(head, members) => {
             read_impl(Owner { attributes, head }, members, &declarations, visit)
@@ -37,32 +38,44 @@ pub fn read(invocation: Option<TokenStream>, item: &mut Item, visit: Visitor<'_>
     }
 }
 
+/// What the attributes of an `impl` block say to its methods.
+#[derive(Default)]
+struct Shared<'a> {
+    renamed: Option<Rc<Path>>,
+    defaults: Vec<Parsed<'a>>,
+}
+
 fn read_impl(
     owner: Owner<'_>,
     members: &mut [Item],
     own: &[Declaration],
     visit: Visitor<'_>,
 ) -> Result<()> {
-    let mut errors = Errors::default();
-    let renamed = own.first().and_then(|first| errors.keep(keys::parse_for_impl(first))).flatten();
-    if let Some(second) = own.get(1) {
-        errors.push(Error::new(
-            second.span,
-            "an `impl` block needs `#[metamorphic]` only once; remove this one",
-        ));
+    let (mut errors, mut shared, mut has_bare) = (Errors::default(), Shared::default(), false);
+    for declaration in own {
+        let Some(keys) = errors.keep(Keys::parse(declaration)) else { continue };
+        shared.renamed = shared.renamed.or_else(|| keys.library.clone());
+        if keys.key("defaults").is_some() {
+            shared.defaults.push((declaration, keys));
+        } else if let Some(written) = keys.written.iter().find(|written| written.key != "crate") {
+            errors.at(&written.key, "relations go on the methods; on the `impl` block write a bare `#[metamorphic]`, or add `defaults` to share these keys");
+        } else if std::mem::replace(&mut has_bare, true) {
+            errors.push(Error::new(
+                declaration.span,
+                "an `impl` block needs `#[metamorphic]` only once; remove this one",
+            ));
+        }
     }
+    errors.keep(defaults::check(&shared.defaults));
+    let (owner, mut methods) = (Some(owner), Vec::new());
     for Item { attributes, kind } in members {
-        let Kind::Function(method) = kind else { continue };
+        let Kind::Function(definition) = kind else { continue };
         let declarations = errors.keep(gather::take(attributes)).unwrap_or_default();
-        let owner = Some(owner);
-        errors.keep(read_function(
-            method,
-            attributes,
-            owner,
-            &declarations,
-            renamed.as_ref(),
-            visit,
-        ));
+        errors.keep(read_function(definition, attributes, owner, &declarations, &shared, visit));
+        methods.push(Function { definition, attributes, owner });
+    }
+    for (_, keys) in &shared.defaults {
+        errors.keep(defaults::check_names(keys, &methods));
     }
     errors.finish()
 }
@@ -72,12 +85,10 @@ fn read_function(
     attributes: &mut Vec<Attribute>,
     owner: Option<Owner<'_>>,
     declarations: &[Declaration],
-    renamed: Option<&Rc<Path>>,
+    shared: &Shared<'_>,
     visit: Visitor<'_>,
 ) -> Result<()> {
-    if declarations.is_empty() {
-        return Ok(());
-    }
+    let Some(first) = declarations.first() else { return Ok(()) };
     if let Some(test) = gather::take_test(attributes) {
         return fail(
             test,
@@ -86,15 +97,28 @@ fn read_function(
     }
     let mut errors = Errors::default();
     let function = errors.keep(Function::new(definition, attributes, owner));
-    let mut relations = Vec::new();
+    let (mut relations, mut own) = (Vec::new(), Vec::new());
     for declaration in declarations {
         if let Some(keys) = errors.keep(Keys::parse(declaration)) {
-            relations.push((declaration, keys));
+            let list = if keys.key("defaults").is_some() { &mut own } else { &mut relations };
+            list.push((declaration, keys));
         }
     }
+    errors.keep(defaults::check(&own));
+    let Some(function) = function else { return errors.finish() };
+    for relation in &mut relations {
+        for (list, is_shared) in [(&own, false), (&shared.defaults, true)] {
+            for defaults in list {
+                errors.keep(defaults::apply(relation, defaults, function, is_shared));
+            }
+        }
+        errors.keep(relation.1.imply_transform());
+    }
+    let start =
+        Start { own: first.span, shared: shared.defaults.first().map(|(first, _)| first.span) };
     let annotated =
-        function.and_then(|function| errors.keep(Annotated::new(function, relations, renamed)));
+        errors.keep(Annotated::new(function, relations, shared.renamed.as_ref(), start));
     errors.finish()?;
-    annotated.iter().for_each(visit);
+    annotated.iter().filter(|annotated| !annotated.tests.is_empty()).for_each(visit);
     Ok(())
 }

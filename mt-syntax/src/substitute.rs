@@ -3,6 +3,8 @@
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
+use crate::tokens::regrouped;
+
 /// A generic parameter or `Self`, and what it stands for.
 #[derive(Clone)]
 pub struct Binding {
@@ -18,10 +20,7 @@ pub fn substitute(tokens: &dyn ToTokens, bindings: &[Binding], lifetime: &str) -
     let punct = |index: Option<usize>, wanted| matches!(index.and_then(|index| tokens.get(index)), Some(TokenTree::Punct(punct)) if punct.as_char() == wanted);
     let replace = |index: usize, token: &TokenTree| match token {
         TokenTree::Group(group) => {
-            let mut inner =
-                Group::new(group.delimiter(), substitute(&group.stream(), bindings, lifetime));
-            inner.set_span(group.span());
-            inner.into_token_stream()
+            regrouped(group, substitute(&group.stream(), bindings, lifetime)).into()
         }
         TokenTree::Ident(name) if punct(index.checked_sub(1), '\'') && name != "static" => {
             Ident::new(lifetime, name.span()).into_token_stream()

@@ -6,7 +6,7 @@ use crate::errors::fail;
 use crate::keys::Keys;
 
 /// These describe one relation, or how it is run.
-const OF_A_RELATION: [&str; 12] = [
+pub(crate) const OF_A_RELATION: [&str; 12] = [
     "relation",
     "expect",
     "given",
@@ -22,7 +22,7 @@ const OF_A_RELATION: [&str; 12] = [
 ];
 
 pub fn check_keys(keys: &Keys) -> Result<()> {
-    match OF_A_RELATION.iter().find_map(|name| keys.key(name)).filter(|_| keys.suggest) {
+    match keys.any_of(&OF_A_RELATION).filter(|_| keys.suggest) {
         Some(key) => fail(
             key,
             format!("`{key}` belongs to one relation, and `suggest` searches for them; remove it"),

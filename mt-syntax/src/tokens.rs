@@ -1,6 +1,6 @@
 //! Small questions about the user's tokens.
 
-use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt};
 use syn::buffer::Cursor;
 use syn::parse::{Parse, ParseStream};
@@ -32,6 +32,29 @@ pub(crate) fn enclosed(tokens: &TokenStream, delimiter: Delimiter) -> Option<Tok
         (TokenTree::Group(group), None) if group.delimiter() == delimiter => Some(group.stream()),
         _ => None,
     }
+}
+
+/// A group like `group`, around other tokens.
+pub fn regrouped(group: &Group, inner: TokenStream) -> TokenTree {
+    let mut regrouped = Group::new(group.delimiter(), inner);
+    regrouped.set_span(group.span());
+    regrouped.into()
+}
+
+/// The parts between the commas, without the empty ones.
+pub fn split_at_commas(tokens: &TokenStream) -> Vec<TokenStream> {
+    let (mut parts, mut part) = (Vec::new(), TokenStream::new());
+    for token in tokens.clone() {
+        if !is_punct(&token, ',') {
+            part.append(token);
+        } else if !part.is_empty() {
+            parts.push(std::mem::take(&mut part));
+        }
+    }
+    if !part.is_empty() {
+        parts.push(part);
+    }
+    parts
 }
 
 /// The tokens that were parsed from `start` on.
@@ -131,7 +154,7 @@ pub fn as_written(tokens: TokenStream) -> String {
     text
 }
 
-pub(crate) fn is_punct(token: &TokenTree, wanted: char) -> bool {
+pub fn is_punct(token: &TokenTree, wanted: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
 }
 

@@ -8,6 +8,7 @@ use crate::errors::{Errors, fail, nearest};
 use crate::expr::{Expr, Shape};
 use crate::function::Function;
 use crate::gather::Declaration;
+use crate::item::Definition;
 use crate::keys::{FORM_KEYS, Form, Keys};
 use crate::pattern::Parameter;
 use crate::signature::{Argument, Call, parts};
@@ -15,6 +16,9 @@ use crate::tokens::{bare_type, mentions};
 
 /// The most arguments that the library's tuples hold.
 const MAX_ARGUMENTS: usize = 12;
+
+/// A property has no follow-up, and is its own relation.
+pub(crate) const NOT_IN_A_PROPERTY: [&str; 3] = ["follow_up", "relation", "expect"];
 
 /// Checks what does not depend on the choice of `types`.
 pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys) -> Result<()> {
@@ -33,7 +37,26 @@ pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys
         errors.keep(check_markers(code, "relation", &[Marker::Inputs]));
     }
     for code in keys.expectations() {
-        errors.keep(check_callable(code, "expect", &[Marker::Inputs]));
+        let has_transform = matches!(keys.form(), Form::Fixed(_) | Form::Varying(_));
+        if !matches!(code, Code::Value(value) if has_transform && value.calls("reordered")) {
+            errors.keep(check_callable(code, "expect", &[Marker::Inputs]));
+        }
+    }
+    for (key, code) in
+        [("inverse", &keys.inverse), ("property", keys.property.as_ref().unwrap_or(&None))]
+    {
+        if let Some(code) = code {
+            errors.keep(check_markers(code, key, &[Marker::Inputs]));
+        }
+        if let Some(Code::Closure(closure)) = code
+            && closure.plain.is_empty()
+            && closure.marked.is_empty()
+        {
+            errors.at(&closure.head, "this closure takes one output; write `|out|`");
+        }
+    }
+    if let Some(code) = &keys.follow_up {
+        errors.keep(check_markers(code, "follow_up", &[]));
     }
     if let Some(code) = &keys.observe {
         errors.keep(check_callable(code, "observe", &[]));
@@ -49,20 +72,22 @@ pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys
         errors
             .at(literal, "`timeout` takes a `Duration`; write `timeout = Duration::from_secs(5)`");
     }
-    let returns_future = signature.output.to_token_stream().to_string().contains("Future");
-    if let Some(key) =
-        keys.key("runtime").filter(|_| signature.qualifier("async").is_none() && !returns_future)
-    {
+    if let Some(key) = keys.key("runtime").filter(|_| !may_be_async(signature)) {
         errors.at(key, "`runtime` is for an `async fn`, and this function is not one; remove it");
     }
     errors.finish()
+}
+
+pub(crate) fn may_be_async(signature: &Definition) -> bool {
+    signature.qualifier("async").is_some()
+        || signature.output.to_token_stream().to_string().contains("Future")
 }
 
 fn check_form(declaration: &Declaration, keys: &Keys) -> Result<()> {
     let mut forms = keys
         .written
         .iter()
-        .map(|(key, _)| key)
+        .map(|written| &written.key)
         .filter(|key| FORM_KEYS.iter().any(|form| key == form));
     match (forms.next(), forms.next()) {
         (Some(first), Some(second)) => {
@@ -72,7 +97,7 @@ fn check_form(declaration: &Declaration, keys: &Keys) -> Result<()> {
             );
         }
         (None, _) if keys.transform.is_none() => {
-            let message = "a relation needs a transform; write `transform = |x| ..` or a library value such as `transform = permute()`";
+            let message = "a relation needs a transform; write `transform = |x| ..` or a library value such as `transform = permute()`, or `inverse` or `property` in its place";
             return Err(Error::new(declaration.span, message));
         }
         _ => {}
@@ -89,6 +114,12 @@ fn check_form(declaration: &Declaration, keys: &Keys) -> Result<()> {
             &closure.head,
             "`combine` gets two sources, each a tuple if there are several arguments; write `|a, b|`",
         ),
+        Form::Inverse(_) => keys.key("follow_up").map_or(Ok(()), |key| {
+            fail(key, "a round trip has no follow-up but the call of `inverse`; remove this")
+        }),
+        Form::Property(_) => keys.any_of(&NOT_IN_A_PROPERTY).map_or(Ok(()), |key| {
+            fail(key, format!("`property` judges one call by itself; remove `{key}`, or write `transform` for a second call"))
+        }),
         _ => Ok(()),
     }
 }
@@ -160,7 +191,7 @@ fn check_markers(code: &Code, key: &str, allowed: &[Marker]) -> Result<()> {
     let home = match marker {
         Marker::Rng => "`#[rng]` belongs in `transform`",
         Marker::Output => "`#[output]` belongs in `transform` or `given`",
-        Marker::Inputs => "`#[inputs]` belongs in `expect` or `relation`",
+        Marker::Inputs => "`#[inputs]` belongs in `expect`, `relation`, `inverse` or `property`",
     };
     fail(&parameter.attributes[0], format!("this marker does not work in `{key}`; {home}"))
 }
@@ -170,7 +201,7 @@ fn check_outputs(keys: &Keys) -> Result<()> {
     let (sources, follow_ups) = match keys.form() {
         Form::Fixed(transforms) => (1, transforms.len()),
         Form::Combine(_) => (2, 1),
-        Form::Varying(_) | Form::Chain => (1, 1),
+        _ => (1, 1),
     };
     if let Some(expect) =
         keys.expect.as_ref().filter(|expect| ![1, follow_ups].contains(&expect.items.len()))
@@ -193,6 +224,7 @@ fn check_outputs(keys: &Keys) -> Result<()> {
     let Some(Code::Closure(closure)) = &keys.relation else { return Ok(()) };
     let (wanted, form) = match keys.form() {
         _ if keys.expect.is_some() => (2, "expected, actual".to_owned()),
+        Form::Inverse(_) => (2, "source, restored".to_owned()),
         Form::Combine(_) => (3, "first, second, combined".to_owned()),
         Form::Varying(_) => (2, "source, follow_ups".to_owned()),
         _ if follow_ups == 1 => (2, "source, follow_up".to_owned()),
@@ -237,7 +269,7 @@ fn check_selection(keys: &Keys) -> Result<()> {
     match select.shape() {
         Shape::Path(_) | Shape::Closure(_) => fail(
             select,
-            "`select` takes a library value; write `adaptive()`, `max_min()` or `max_sum()`",
+            "`select` takes a library value; write `uniform()`, `adaptive()`, `max_min()` or `max_sum()`",
         ),
         _ if keys.input.as_ref().is_some_and(|input| input.calls("none")) => fail(
             select,
@@ -313,16 +345,16 @@ pub fn check_call(function: Function<'_>, keys: &Keys, call: &Call) -> Result<()
         );
     }
     let mutates = !call.mutated().is_empty();
-    if let Some(key) = keys.key("with_state").filter(|_| !mutates) {
+    if let Some(written) = keys.written("with_state").filter(|it| !mutates && !it.is_inherited) {
         return fail(
-            key,
+            &written.key,
             "this function has no `&mut` argument in its input, so no state; remove this",
         );
     }
-    if call.outputs_arguments && !mutates && keys.observe.is_none() {
+    if call.outputs_arguments && !mutates && keys.observe.is_none() && keys.property.is_none() {
         return fail(
             &signature.ident,
-            "this function has no output to compare; annotate one that returns a value or takes `&mut`",
+            "this function has no output to compare; annotate one that returns a value or takes `&mut`, or write `property` to ask only that it not panic",
         );
     }
 
@@ -338,6 +370,7 @@ pub fn check_call(function: Function<'_>, keys: &Keys, call: &Call) -> Result<()
         }
     }
     codes.extend(&keys.assume);
+    codes.extend(&keys.follow_up);
     for category in &keys.categories {
         codes.push(&category.choice);
     }
@@ -381,7 +414,7 @@ fn check_closure(closure: &Closure, arguments: &[&Argument]) -> Result<()> {
     if taken != wanted {
         let names: Vec<String> = ('a'..).take(wanted).map(String::from).collect();
         let hint = if plain > wanted {
-            ", and mark any further parameter, as in `#[rng] rng`"
+            ", and in a transform mark any further parameter, as in `#[rng] rng`"
         } else {
             ""
         };

@@ -73,12 +73,10 @@ impl Value<'_> {
         path.get_ident().cloned().map_or_else(|| self.misused(&path, "takes one identifier"), Ok)
     }
 
-    pub fn function(&self) -> Result<Expr> {
-        let expr = self.unquoted()?;
-        if matches!(expr.shape(), Shape::Path(_)) {
-            Ok(expr)
-        } else {
-            self.misused(&expr, "takes a function's path")
+    pub fn callable(&self) -> Result<Code> {
+        match self.code()? {
+            Code::Value(value) => self.misused(&value, "takes a closure or a function's path"),
+            code => Ok(code),
         }
     }
 

@@ -5,7 +5,7 @@ use rand::{SeedableRng, TryRng};
 
 /// The generator is seeded anew after this many cases. Seeding it for each would cost as much as a
 /// cheap case does, and never doing so would make the way back to a late case long.
-const BLOCK: u64 = 64;
+pub(super) const BLOCK: u64 = 64;
 
 /// The endless series of cases that one seed and one shard stand for.
 #[derive(Clone, Copy, Debug)]

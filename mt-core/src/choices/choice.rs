@@ -54,14 +54,38 @@ pub struct Lengths {
 /// All that is needed to run a case again.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Recipe {
-    /// The position in `sources` of a source that was not generated.
-    pub listed: Option<usize>,
+    pub supply: Supply,
     /// A group with one child for each top-level draw.
     pub choices: Choice,
 }
 
+/// How a case comes by its source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Supply {
+    /// From `input`.
+    Drawn,
+    /// From this position in `sources`.
+    Listed(usize),
+    /// From `any()` without its usual limits: the content of a listed source that `input` cannot make.
+    Content,
+}
+
+impl Recipe {
+    pub fn drawn(choices: Choice) -> Self {
+        Self { supply: Supply::Drawn, choices }
+    }
+
+    pub fn listed(&self) -> Option<usize> {
+        if let Supply::Listed(index) = self.supply { Some(index) } else { None }
+    }
+}
+
 impl Lengths {
     pub(crate) const ANY: Self = Self { min: 0, max: usize::MAX };
+
+    pub(crate) fn admit(self, len: usize) -> Option<()> {
+        (self.min <= len && len <= self.max).then_some(())
+    }
 }
 
 impl Integer {

@@ -7,6 +7,8 @@
 mod bits;
 pub(crate) mod chars;
 mod choice;
+mod encoder;
+mod enumeration;
 mod float;
 mod nesting;
 mod rng;
@@ -18,6 +20,8 @@ pub(crate) mod text;
 pub(crate) use bits::{Bias, Bits, Stream, StreamPosition};
 #[cfg(feature = "proptest")]
 use choice::Foreign;
-pub(crate) use choice::{Choice, Integer, Lengths, Recipe, Role};
+pub(crate) use choice::{Choice, Integer, Lengths, Recipe, Role, Supply};
+pub use encoder::Encoder;
 pub(crate) use float::{Float, Floats};
 pub use rng::Rng;
+pub use sampler::Literals;

@@ -3,6 +3,9 @@
 /// The deepest that a recursive type nests in itself before it must take its shortest way out.
 const MAX_DEPTH: u32 = 12;
 
+/// The same for the content of a listed source.
+const MAX_CONTENT_DEPTH: u32 = 80;
+
 /// The most recursive parts in a fresh value, before its remaining branches end.
 const MAX_PARTS: u32 = 100;
 
@@ -31,14 +34,15 @@ impl Nesting {
 
     /// Starts a value of the named type. A fresh value passes random bits, which size it; a played
     /// one is already sized by its record.
-    pub fn enter(&mut self, name: &'static str, fresh: Option<u64>) {
+    pub fn enter(&mut self, name: &'static str, fresh: Option<u64>, is_content: bool) {
         let recursive = self.open.iter().any(|&(open, _)| open == name);
         if recursive {
             self.depth += 1;
             self.parts += u32::from(fresh.is_some());
         } else if self.depth == 0 {
             self.parts = 0;
-            self.depth_limit = fresh.map_or(MAX_DEPTH, |word| {
+            let played_limit = if is_content { MAX_CONTENT_DEPTH } else { MAX_DEPTH };
+            self.depth_limit = fresh.map_or(played_limit, |word| {
                 // The lesser of two draws, so that shallow values are the more common.
                 let [a, b] =
                     [word as u32, (word >> 32) as u32].map(|bits| 2 + bits % (MAX_DEPTH - 1));
@@ -64,7 +68,7 @@ impl Nesting {
 
     /// Whether a type has gone on recursing long after it was told to stop.
     pub fn is_endless(&self) -> bool {
-        self.depth > 8 * MAX_DEPTH
+        self.depth > self.depth_limit + 7 * MAX_DEPTH
     }
 
     #[inline]

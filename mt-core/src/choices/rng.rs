@@ -31,6 +31,8 @@ pub struct Rng {
     tape: Option<Box<Tape>>,
     /// Whether there is a tape. A debug build asks this in a third of the time.
     is_recording: bool,
+    /// Whether `any()` is to make every value of a type, as for [`Supply::Content`](super::Supply).
+    pub(crate) is_content: bool,
     nesting: Nesting,
     /// Where the sampler stood at the start of the latest outermost collection, and its length.
     last_list: Option<(Bits, usize)>,
@@ -45,6 +47,7 @@ impl Rng {
             sampler: Sampler::new(),
             tape: None,
             is_recording: false,
+            is_content: false,
             nesting: Nesting::default(),
             last_list: None,
         }
@@ -75,6 +78,7 @@ impl Rng {
     /// Makes ready for another case after one that unwound.
     pub(crate) fn recover(&mut self) {
         self.nesting.clear();
+        self.is_content = false;
     }
 
     /// Records from here on. Given an earlier record, takes its values in place of fresh ones.
@@ -83,16 +87,28 @@ impl Rng {
         self.is_recording = true;
     }
 
+    /// Makes fresh draws once those of the earlier record are played.
+    pub(crate) fn continue_afresh(&mut self) {
+        if let Some(tape) = &mut self.tape {
+            tape.continues = true;
+        }
+    }
+
     /// Stops recording, and returns the record.
     pub(crate) fn finish(&mut self) -> Choice {
         self.is_recording = false;
         self.tape.take().map_or(Choice::Group(Vec::new()), |tape| tape.finish())
     }
 
-    /// One that makes again all that this one has recorded.
-    pub(crate) fn replica(&self) -> Self {
+    /// The top-level draws that were recorded so far.
+    pub(crate) fn draws(&self) -> &[Choice] {
+        self.tape.as_ref().map_or(&[], |tape| tape.so_far())
+    }
+
+    /// One that makes those draws again, from the one at `first` on.
+    pub(crate) fn replica(&self, first: usize) -> Self {
         let mut replica = Self::new();
-        replica.record(self.tape.as_ref().map(|tape| tape.so_far()));
+        replica.record(Some(Choice::Group(self.draws()[first..].to_vec())));
         replica
     }
 
@@ -188,13 +204,28 @@ impl Rng {
     }
 
     pub(crate) fn char(&mut self) -> char {
-        let proposed = self.sampler.char();
+        let literal = self.sampler.literal_char().map(chars::position);
+        let proposed = literal.unwrap_or_else(|| self.sampler.char());
         self.settle_char(proposed)
     }
 
-    pub(crate) fn char_in_text(&mut self, at: usize, len: usize) -> char {
-        let proposed = self.sampler.char_in_text(at, len);
-        self.settle_char(proposed)
+    pub(crate) fn text(&mut self) -> String {
+        let (len, resume) = self.propose_list(Lengths::ANY);
+        let is_nested = self.nesting.lists > 1;
+        let prose = if self.is_playing() { None } else { self.sampler.prose(is_nested) };
+        let len = prose.as_ref().map_or(len, |prose| prose.chars().count());
+        let len = self.settle_list(len, Lengths::ANY);
+        let (mut text, mut prose) =
+            (String::with_capacity(len), prose.as_deref().unwrap_or("").chars());
+        for at in 0..len {
+            let proposed = match prose.next() {
+                Some(next) => chars::position(next),
+                None => self.sampler.char_in_text(at, len),
+            };
+            text.push(self.settle_char(proposed));
+        }
+        self.close_list(resume);
+        text
     }
 
     #[inline(always)]
@@ -263,10 +294,17 @@ impl Rng {
         self.list(lengths, fill)
     }
 
+    /// Returns the length, and what [`close_list`](Self::close_list) needs.
     pub(crate) fn open_list(&mut self, lengths: Lengths) -> (usize, Option<Bits>) {
+        let (len, resume) = self.propose_list(lengths);
+        (self.settle_list(len, lengths), resume)
+    }
+
+    #[inline(always)]
+    fn propose_list(&mut self, lengths: Lengths) -> (usize, Option<Bits>) {
         let mut len = self.sampler.length(lengths, self.nesting.typical_length());
         let mut resume = None;
-        if self.nesting.lists == 0 {
+        if self.nesting.lists == 0 && !self.sampler.is_uniform {
             // Equal collections, or one that begins as another does, hardly ever arise by chance.
             match self.last_list.take() {
                 Some((start, earlier)) if self.sampler.bits.below(ECHO_ODDS) == 0 => {
@@ -280,10 +318,15 @@ impl Rng {
             self.last_list = Some((self.sampler.bits.clone(), len));
         }
         self.nesting.lists += 1;
-        if let Some(tape) = &mut self.tape {
-            len = tape.open_list(len, lengths);
-        }
         (len, resume)
+    }
+
+    #[inline(always)]
+    fn settle_list(&mut self, proposed: usize, lengths: Lengths) -> usize {
+        match &mut self.tape {
+            Some(tape) => tape.open_list(proposed, lengths),
+            None => proposed,
+        }
     }
 
     pub(crate) fn close_list(&mut self, resume: Option<Bits>) {
@@ -298,7 +341,7 @@ impl Rng {
     /// Generates a value of a type that may hold itself.
     pub(crate) fn nest<T>(&mut self, name: &'static str, draw: impl FnOnce(&mut Self) -> T) -> T {
         let fresh = (!self.is_playing()).then(|| self.sampler.bits.word());
-        self.nesting.enter(name, fresh);
+        self.nesting.enter(name, fresh, self.is_content);
         assert!(
             !self.nesting.is_endless(),
             "`{name}` never stops recursing; give it a variant or a generator that ends"

@@ -82,7 +82,7 @@ impl Choice {
     }
 
     /// Counts the nodes, and each item that a permutation moves.
-    fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         1 + match self {
             Self::Permutation(order) => {
                 order.iter().enumerate().filter(|&(to, &from)| to != from).count()

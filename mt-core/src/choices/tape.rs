@@ -10,6 +10,8 @@ use super::float::Float;
 #[derive(Debug)]
 pub(super) struct Tape {
     playing: bool,
+    /// Whether the draws that follow the last of the record are fresh, and not the simplest.
+    pub continues: bool,
     /// The next choice is last.
     unplayed: Vec<Choice>,
     recorded: Vec<Choice>,
@@ -30,6 +32,7 @@ impl Tape {
     pub fn new(record: Option<Choice>) -> Self {
         let mut tape = Self {
             playing: record.is_some(),
+            continues: false,
             unplayed: Vec::new(),
             recorded: Vec::new(),
             open: Vec::new(),
@@ -113,6 +116,9 @@ impl Tape {
     pub fn close(&mut self) {
         let Some(Frame { unplayed, recorded, lengths }) = self.open.pop() else { return };
         self.unplayed.truncate(unplayed);
+        if self.continues && self.open.is_empty() && self.unplayed.is_empty() {
+            self.playing = false;
+        }
         let choice = match (lengths, &self.recorded[recorded..]) {
             (Some(lengths), _) => Choice::List(self.recorded.drain(recorded..).collect(), lengths),
             (None, [only]) if !matches!(only, Choice::Group(_)) => return,
@@ -126,9 +132,9 @@ impl Tape {
         self.recorded.pop();
     }
 
-    /// The record, while no list or group is open.
-    pub fn so_far(&self) -> Choice {
-        Choice::Group(self.recorded.clone())
+    /// The top-level draws that are complete.
+    pub fn so_far(&self) -> &[Choice] {
+        &self.recorded[..self.open.first().map_or(self.recorded.len(), |frame| frame.recorded)]
     }
 
     /// The record, also of a case that a panic cut short.

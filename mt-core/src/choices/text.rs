@@ -5,12 +5,13 @@
 //! ```
 //!
 //! That is the listed source 2, a list of integers, a group that ends in a float, a
-//! permutation, and another library's seed and shrinking steps. Bounds are left out: playback takes them from the generators.
+//! permutation, and another library's seed and shrinking steps. A bare `#` says that the first draw
+//! is the content of a listed source. Bounds are left out: playback takes them from the generators.
 
 use std::fmt::{self, Display, Write};
 use std::str::FromStr;
 
-use super::choice::{Choice, Foreign, Integer, Lengths, Recipe, Role};
+use super::choice::{Choice, Foreign, Integer, Lengths, Recipe, Role, Supply};
 use super::float::{Float, Floats};
 
 /// Deeper nesting is refused, so that a damaged text cannot overflow the stack.
@@ -19,8 +20,12 @@ const MAX_DEPTH: usize = 1000;
 impl Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let draws = self.choices.children();
-        if let Some(index) = self.listed {
-            write!(f, "#{index}{}", if draws.is_empty() { "" } else { " " })?;
+        match self.supply {
+            Supply::Drawn => {}
+            Supply::Listed(index) => {
+                write!(f, "#{index}{}", if draws.is_empty() { "" } else { " " })?
+            }
+            Supply::Content => f.write_str("# ")?,
         }
         spaced(f, draws)
     }
@@ -68,11 +73,12 @@ impl FromStr for Recipe {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let words = words(text);
-        let (listed, words) = match words.split_first() {
+        let (supply, words) = match words.split_first() {
+            Some((&"#", rest)) => (Supply::Content, rest),
             Some((first, rest)) if first.starts_with('#') => {
-                (Some(first[1..].parse().map_err(|_| unexpected(first))?), rest)
+                (Supply::Listed(first[1..].parse().map_err(|_| unexpected(first))?), rest)
             }
-            _ => (None, &words[..]),
+            _ => (Supply::Drawn, &words[..]),
         };
 
         let mut enclosing = Vec::new();
@@ -101,7 +107,7 @@ impl FromStr for Recipe {
         }
         match enclosing.last() {
             Some((open, _)) => Err(format!("`{open}` is never closed")),
-            None => Ok(Self { listed, choices: Choice::Group(current) }),
+            None => Ok(Self { supply, choices: Choice::Group(current) }),
         }
     }
 }

@@ -11,8 +11,8 @@ use super::execution::Purpose;
 use super::progress::Progress;
 use super::step::Step;
 use super::trace::{Slot, Trace};
-use crate::choices::Rng;
-use crate::generate::Generator;
+use crate::choices::{Rng, Supply};
+use crate::generate::{DefaultGenerator, Generator, draw_content};
 use crate::panics::Skip;
 use crate::relation::Judgement;
 use crate::transform::Transform;
@@ -35,8 +35,7 @@ pub struct Case<'a> {
 pub(super) struct Mode {
     pub purpose: Purpose,
     pub traces: bool,
-    /// The position in `sources` of a source that is not to be generated.
-    pub listed: Option<usize>,
+    pub supply: Supply,
     pub is_selected: bool,
     /// False to call the function on the source alone.
     pub derives: bool,
@@ -64,6 +63,8 @@ pub enum Ending {
     Skipped,
     /// Under `skip_errors`, the call of this number gave an error.
     Error(usize),
+    /// The function gave an error, where an inverse needs its value.
+    SourceError,
     /// The source of a candidate, if it is to be kept.
     Offered(Option<Box<dyn Any>>),
 }
@@ -72,7 +73,7 @@ impl Mode {
     pub const SEARCH: Self = Self {
         purpose: Purpose::Search,
         traces: false,
-        listed: None,
+        supply: Supply::Drawn,
         is_selected: false,
         derives: true,
         remakes: false,
@@ -82,6 +83,26 @@ impl Mode {
 
 impl Position {
     pub const START: Self = Self { step: Step::Generator, steps: 0, calls: 0, has_changed: false };
+}
+
+impl<'a> Case<'a> {
+    pub(super) fn new(
+        min_degree: f64,
+        categories: &[&'static str],
+        progress: &'a Progress,
+    ) -> Self {
+        Self {
+            rng: Rng::new(),
+            mode: Mode::SEARCH,
+            position: Position::START,
+            min_degree,
+            trace: Trace::default(),
+            doubts: Doubts::default(),
+            categories: CategoryCounts::new(categories),
+            meter: Meter::default(),
+            progress,
+        }
+    }
 }
 
 impl Case<'_> {
@@ -104,7 +125,7 @@ impl Case<'_> {
 
     #[cold]
     fn stop(&self) {
-        if self.mode.purpose != Purpose::Inputs || self.position.calls > 0 {
+        if !self.mode.purpose.makes_no_call() || self.position.calls > 0 {
             Skip::Assumption.raise()
         }
     }
@@ -112,7 +133,15 @@ impl Case<'_> {
     /// The position in `sources` of this case's source, unless it is to be drawn.
     #[inline(always)]
     pub fn listed(&self) -> Option<usize> {
-        self.mode.listed
+        if let Supply::Listed(index) = self.mode.supply { Some(index) } else { None }
+    }
+
+    /// The source, if it is to be drawn as the content of a listed one.
+    pub fn content<T>(&mut self, default: Option<DefaultGenerator<T>>) -> Option<T> {
+        (self.mode.supply == Supply::Content).then(|| {
+            self.enter(Step::Generator);
+            draw_content(&mut self.rng, default)
+        })
     }
 
     #[inline(always)]
@@ -127,13 +156,22 @@ impl Case<'_> {
         self.mode.remakes
     }
 
-    /// Makes the first draws of this case again.
-    pub fn remake<I>(&mut self, draw: impl FnOnce(&mut Self) -> I) -> I {
-        let replica = self.rng.replica();
-        let own = std::mem::replace(&mut self.rng, replica);
-        let source = draw(self);
-        self.rng = own;
-        source
+    /// Where the next draw will stand among those that [`remake`](Self::remake) can repeat.
+    #[inline(always)]
+    pub fn mark(&self) -> usize {
+        if self.mode.remakes { self.rng.draws().len() } else { 0 }
+    }
+
+    /// Makes a value again, from the draws that began at `mark`.
+    pub fn remake<I>(&self, mark: usize, make: impl FnOnce(&mut Case<'_>) -> I) -> I {
+        let value = make(&mut self.replica(mark));
+        self.progress.steps.store(self.position.steps, Relaxed);
+        value
+    }
+
+    fn replica(&self, mark: usize) -> Self {
+        let mode = Mode { supply: self.mode.supply, remakes: true, ..Mode::SEARCH };
+        Self { rng: self.rng.replica(mark), mode, ..Self::new(1.0, &[], self.progress) }
     }
 
     pub fn categorize<C: Class>(&mut self, category: usize, choice: &C, text: &dyn Debug) {
@@ -220,7 +258,7 @@ impl Case<'_> {
     /// Whether the outputs are to be shown after all, since such a violation may never come again.
     #[inline(always)]
     pub fn is_new_violation(&self, judgement: &Judgement) -> bool {
-        judgement.degree < self.min_degree && self.mode.purpose == Purpose::Search
+        judgement.degree < self.min_degree && self.mode.purpose.is_search()
     }
 
     /// `values` is one value, or the arguments of an input.
@@ -230,9 +268,15 @@ impl Case<'_> {
 
     /// Ends the case, because a call gave an error under `skip_errors`.
     pub fn fail_with(&mut self, call: usize, error: &dyn Debug) -> Ending {
-        if self.mode.traces || (call > 0 && self.mode.purpose == Purpose::Search) {
+        if self.mode.traces || (call > 0 && self.mode.purpose.is_search()) {
             self.show(Slot::Output(call), &[error]);
         }
         Ending::Error(call)
+    }
+
+    /// Ends a round trip whose first half gave an error.
+    pub fn fail_at_source(&mut self, error: &dyn Debug) -> Ending {
+        self.fail_with(0, error);
+        Ending::SourceError
     }
 }

@@ -16,6 +16,7 @@ impl Case<'_> {
         mut step: impl FnMut(&mut Self, usize, I, &mut Option<I>) -> Ending,
     ) -> Ending {
         self.enter(Step::Generator);
+        self.trace.base = 0;
         // The steps are a list, so that shrinking can remove any of them.
         let (len, resume) = self.rng.open_list(STEPS);
         let mut ending = Ending::Skipped;

@@ -21,6 +21,8 @@ pub(crate) enum Start {
     Next(Range<u64>),
     At(StreamPosition),
     Played(Box<Recipe>),
+    /// The first draws are played. The others are fresh, as in a selection's case of this number.
+    Continued(Box<Recipe>, u64),
 }
 
 /// Why a case is run, which decides what is recorded of it.
@@ -28,6 +30,8 @@ pub(crate) enum Start {
 pub(crate) enum Purpose {
     /// Records nothing: a case that fails can be made again from its start.
     Search,
+    /// The same, but records the choices.
+    RecordedSearch,
     /// Records the choices, and ends once the source is complete.
     Candidate { keeps_source: bool },
     /// Records the choices.
@@ -40,6 +44,8 @@ pub(crate) enum Purpose {
     Check,
     /// Records the same, and ends before the first call of the function.
     Inputs,
+    /// Records the choices, and ends there too.
+    Draws,
 }
 
 /// How a case went.
@@ -93,6 +99,15 @@ impl Start {
 }
 
 impl Purpose {
+    #[inline(always)]
+    pub(super) fn is_search(self) -> bool {
+        matches!(self, Self::Search | Self::RecordedSearch)
+    }
+
+    pub(super) fn makes_no_call(self) -> bool {
+        matches!(self, Self::Inputs | Self::Draws)
+    }
+
     pub(super) fn traces(self) -> bool {
         matches!(self, Self::Stored | Self::Report | Self::Check | Self::Inputs)
     }
@@ -113,6 +128,10 @@ impl Execution {
 
     pub fn fails_as(&self, kind: &Kind) -> bool {
         self.fault().is_some_and(|fault| fault.is_of(kind))
+    }
+
+    pub fn recipe(&self) -> Option<&Recipe> {
+        self.evidence.as_ref()?.recipe.as_ref()
     }
 
     pub fn into_evidence(self) -> Evidence {

@@ -11,7 +11,7 @@ use mt_protocol::survey::{Line, Stage};
 
 use super::case::{Case, Ending, Mode, Position};
 use super::categories::CategoryCounts;
-use super::coverage::{Meter, Survey};
+use super::coverage::Survey;
 use super::doubts::Doubts;
 use super::execution::{Execution, Offer, Purpose, Stall, Start, Status, Streak};
 use super::fault::{Cause, Fault, Verdict};
@@ -19,9 +19,10 @@ use super::progress::{Progress, STREAK};
 use super::step::Step;
 use super::subject::{Driver, Form, Subject, set_up};
 use super::trace::{Evidence, Trace};
-use crate::choices::{Bits, Recipe, Rng, Stream, StreamPosition};
+use crate::choices::{Bias, Bits, Choice, Recipe, Rng, Stream, StreamPosition, Supply};
 use crate::panics::{self, Hook, Panic, Skip, Unwound};
 use crate::relation::Judgement;
+use crate::settings::Method;
 
 /// It must be used inside [`set_up`], which silences the panics that it catches.
 pub(crate) struct Executor<'a> {
@@ -56,16 +57,19 @@ pub(crate) enum Probe {
 }
 
 /// Builds a subject and hands it to `run`. An error says why it could not be built.
+///
+/// `method` overrides the subject's own way to choose sources.
 pub(crate) fn with_executor<T>(
     body: &dyn Fn(Driver<'_>),
-    stream: Stream,
+    (stream, method): (Stream, Option<Method>),
     progress: &Progress,
     run: &mut dyn FnMut(&mut Executor<'_>) -> T,
 ) -> Result<T, String> {
     set_up(|result| {
         body(&mut |subject| {
             // Building it anew shortens the lifetime of its closure to that of `progress`.
-            let subject = Subject { case: &mut *subject.case, ..subject };
+            let mut subject = Subject { case: &mut *subject.case, ..subject };
+            subject.strategy.method = method.unwrap_or(subject.strategy.method);
             let valid = subject.criteria.validate();
             *result = Some(valid.map(|()| run(&mut Executor::new(subject, stream, progress))));
         });
@@ -75,23 +79,15 @@ pub(crate) fn with_executor<T>(
 impl<'a> Executor<'a> {
     pub fn new(subject: Subject<'a>, stream: Stream, progress: &'a Progress) -> Self {
         progress.end_set_up();
-        let case = Case {
-            rng: Rng::new(),
-            mode: Mode::SEARCH,
-            position: Position::START,
-            min_degree: subject.criteria.min_degree,
-            trace: Trace::default(),
-            doubts: Doubts::default(),
-            categories: CategoryCounts::new(subject.categories),
-            meter: Meter::default(),
-            progress,
-        };
-        Self { subject, survey: None, isolation: None, remakes: false, case, stream, resume: None }
+        let mut case = Case::new(subject.criteria.min_degree, subject.categories, progress);
+        case.rng.sampler.configure(subject.literals, subject.strategy.method == Method::Uniform);
+        let remakes = !subject.is_clone;
+        Self { subject, survey: None, isolation: None, remakes, case, stream, resume: None }
     }
 
     pub fn run(&mut self, start: Start, purpose: Purpose) -> Execution {
         match start {
-            Start::Next(cases) if !self.remakes && self.survey.is_none() => self.run_streak(cases),
+            Start::Next(cases) if !self.records(purpose) => self.run_streak(cases),
             _ => self.run_screened(start, purpose),
         }
     }
@@ -113,6 +109,14 @@ impl<'a> Executor<'a> {
         self.run_recorded(start, Purpose::Inputs, 0).into_evidence()
     }
 
+    /// The choices that a case makes before that call, and whether a filter turned the last down.
+    pub fn draws(&mut self, start: Start) -> (Choice, bool) {
+        let execution = self.run_recorded(start, Purpose::Draws, 0);
+        let is_filtered = matches!(execution.status, Status::Skipped(Skip::Filter));
+        let recipe = execution.into_evidence().recipe;
+        (recipe.map_or(Choice::Group(Vec::new()), |recipe| recipe.choices), is_filtered)
+    }
+
     /// How the latest case can be made again.
     pub fn latest(&self) -> Start {
         self.case.progress.start()
@@ -120,7 +124,11 @@ impl<'a> Executor<'a> {
 
     /// Whether the subject still has the source that the recipe starts from.
     pub fn can_play(&self, recipe: &Recipe) -> bool {
-        recipe.listed.map_or(self.subject.generates, |index| index < self.subject.listed)
+        match recipe.supply {
+            Supply::Drawn => self.subject.generates,
+            Supply::Listed(index) => index < self.subject.listed,
+            Supply::Content => self.subject.encode.is_some(),
+        }
     }
 
     pub fn doubts(&self) -> &Doubts {
@@ -156,6 +164,10 @@ impl<'a> Executor<'a> {
         execution
     }
 
+    fn records(&self, purpose: Purpose) -> bool {
+        purpose != Purpose::Search || self.remakes || self.survey.is_some()
+    }
+
     fn run_screened(&mut self, start: Start, purpose: Purpose) -> Execution {
         let probe = self.isolation.as_ref().map(|isolation| {
             let is_quick = purpose == Purpose::Shrinking;
@@ -172,7 +184,7 @@ impl<'a> Executor<'a> {
     }
 
     fn run_recorded(&mut self, start: Start, purpose: Purpose, stop_from: u64) -> Execution {
-        let records = purpose != Purpose::Search || self.remakes || self.survey.is_some();
+        let records = self.records(purpose);
         self.begin(start, records);
         let (traces, remakes) = (purpose.traces(), self.remakes);
         self.case.mode = Mode { purpose, traces, remakes, stop_from, ..self.case.mode };
@@ -185,7 +197,7 @@ impl<'a> Executor<'a> {
         self.case.progress.end_if_abandoned();
 
         if records {
-            let recipe = Recipe { listed: self.case.mode.listed, choices: self.case.rng.finish() };
+            let recipe = Recipe { supply: self.case.mode.supply, choices: self.case.rng.finish() };
             if cfg!(mt_coverage) {
                 self.take_sample(&execution, &recipe);
             }
@@ -202,7 +214,7 @@ impl<'a> Executor<'a> {
         let number = first + before;
         self.case.progress.set_position(before, self.case.rng.start(&self.stream, number));
         if self.subject.listed > 0 {
-            self.case.mode.listed = self.listed_at(number);
+            self.case.mode.supply = self.supply_at(number);
         }
         self.case.position = Position::START;
     }
@@ -231,13 +243,19 @@ impl<'a> Executor<'a> {
             }
             Start::At(position @ StreamPosition { number, bias, .. }) => {
                 self.case.rng.restart(self.stream, position);
-                (self.case.mode.listed, self.case.mode.is_selected) =
-                    (self.listed_at(number), bias.is_some());
+                (self.case.mode.supply, self.case.mode.is_selected) =
+                    (self.supply_at(number), bias.is_some());
                 None
             }
             Start::Played(recipe) => {
-                self.case.mode.listed = recipe.listed;
+                self.case.mode.supply = recipe.supply;
                 Some(recipe.choices)
+            }
+            Start::Continued(recipe, number) => {
+                self.case.rng.restart(self.stream, StreamPosition::apart(number, Bias::Usual));
+                self.case.mode.supply = recipe.supply;
+                self.case.rng.record(Some(recipe.choices));
+                return self.case.rng.continue_afresh();
             }
         };
         if records {
@@ -247,12 +265,12 @@ impl<'a> Executor<'a> {
 
     /// The stream starts with the listed sources, and without generated ones it repeats them.
     #[inline(always)]
-    fn listed_at(&self, number: u64) -> Option<usize> {
+    fn supply_at(&self, number: u64) -> Supply {
         let listed = self.subject.listed as u64;
         if number < listed || !self.subject.generates {
-            Some((number % listed) as usize)
+            Supply::Listed((number % listed) as usize)
         } else {
-            None
+            Supply::Drawn
         }
     }
 
@@ -284,6 +302,7 @@ impl<'a> Executor<'a> {
                 Some(follow_up) => failed(Cause::FollowUpError, vec![follow_up]),
                 None => Status::Skipped(Skip::Error),
             },
+            Ok(Ending::SourceError) => failed(Cause::SourceError, Vec::new()),
             Ok(Ending::Skipped) => Status::Skipped(Skip::Assumption),
             Ok(Ending::Offered(source)) => Status::Offered(Box::new(Offer {
                 categories: self.case.categories.frame.clone(),
@@ -299,7 +318,7 @@ impl<'a> Executor<'a> {
         };
         if let (Status::Skipped(Skip::Overflow), 0, true) =
             (&status, self.case.position.calls, self.case.mode.derives)
-            && self.case.mode.purpose != Purpose::Inputs
+            && !self.case.mode.purpose.makes_no_call()
         {
             return self.run_source_alone();
         }
@@ -328,6 +347,7 @@ impl<'a> Executor<'a> {
     fn run_source_alone(&mut self) -> Execution {
         let (mode, steps, start) = (self.case.mode, self.case.position.steps, self.latest());
         let whole = std::mem::replace(&mut self.case.rng, Rng::new());
+        self.case.rng.sampler = whole.sampler.clone();
         let resume = self.resume.clone().unwrap_or_else(|| whole.sampler.bits.clone());
         self.begin(start, whole.is_recording());
         (self.case.mode, self.case.position.steps) = (Mode { derives: false, ..mode }, steps);
@@ -354,11 +374,11 @@ impl<'a> Executor<'a> {
             _ => return,
         };
         let stage = match self.case.mode.purpose {
-            Purpose::Search | Purpose::Candidate { .. } => Stage::Search,
+            Purpose::Search | Purpose::RecordedSearch | Purpose::Candidate { .. } => Stage::Search,
             Purpose::Shrinking => Stage::Shrinking,
             Purpose::Stored if verdict == Verdict::Held => Stage::Saved,
             Purpose::Stored | Purpose::Report => Stage::Report,
-            Purpose::Check | Purpose::Inputs => return,
+            Purpose::Check | Purpose::Inputs | Purpose::Draws => return,
         };
         let (verdict, choices) = (verdict.to_string(), recipe.to_string());
         survey(&Line { stage, verdict, choices, calls }).expect("the survey can be written");

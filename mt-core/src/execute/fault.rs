@@ -61,8 +61,10 @@ pub(crate) enum Cause {
         reason: Option<String>,
         hint: Option<&'static str>,
     },
-    /// Under `skip_errors`, a follow-up gave an error though the source did not.
+    /// Under `skip_errors`, or through an inverse, a follow-up gave an error though the source did not.
     FollowUpError,
+    /// The function gave an error, where an inverse needs its value.
+    SourceError,
     Panic(Panic),
     Hang(Duration),
     /// With the last lines that the process printed, if they are known.
@@ -134,7 +136,9 @@ impl Fault {
 
     pub fn verdict(&self) -> Verdict {
         match (&self.cause, self.step) {
-            (Cause::Violation { .. } | Cause::FollowUpError, _) => Verdict::Violated,
+            (Cause::Violation { .. } | Cause::FollowUpError | Cause::SourceError, _) => {
+                Verdict::Violated
+            }
             (Cause::Hang(_), _) => Verdict::Timeout,
             (Cause::Panic(panic), _) if panic.is_misuse => Verdict::Error,
             (_, Step::Function(_) | Step::NestedCall | Step::Unknown) => Verdict::Panicked,

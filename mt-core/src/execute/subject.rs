@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::case::{Case, Ending};
+use crate::choices::{Encoder, Literals};
 use crate::panics::{self, Location, Unwound};
 use crate::select::Strategy;
 
@@ -21,9 +22,16 @@ pub struct Subject<'a> {
     pub categories: &'a [&'static str],
     /// Whether a source and its clone may share state, and the case can make its source anew.
     pub may_share: bool,
+    /// If not, each copy of an input is made anew.
+    pub is_clone: bool,
+    pub literals: Literals,
+    /// Turns the listed source at a position into choices.
+    pub encode: Option<EncodeListed<'a>>,
     pub site: Option<Site>,
     pub case: &'a mut dyn FnMut(&mut Case<'_>) -> Ending,
 }
+
+type EncodeListed<'a> = &'a dyn Fn(usize, &mut Encoder) -> Option<()>;
 
 /// What is done with a subject once it is built.
 pub type Driver<'a> = &'a mut dyn FnMut(Subject<'_>);
@@ -61,6 +69,8 @@ pub struct Site {
     pub file: &'static str,
     /// The line of its first attribute.
     pub line: u32,
+    /// The first and last line of the attributes of its `impl` block.
+    pub shared: [u32; 2],
     /// The line and column of each brace of its body. They are one place if a macro wrote it.
     pub body: [(u32, u32); 2],
 }
@@ -76,6 +86,9 @@ impl<'a> Subject<'a> {
             strategy: Strategy::default(),
             categories: &[],
             may_share: false,
+            is_clone: true,
+            literals: Literals::NONE,
+            encode: None,
             site: None,
             case,
         }
@@ -123,7 +136,9 @@ impl Site {
     /// compiler relative paths for the workspace's own files.
     pub(super) fn is_elsewhere(&self, location: &Location) -> bool {
         if location.file == self.file {
-            return !(self.line..=self.body[1].0).contains(&location.line);
+            let is_within =
+                |[first, last]: [u32; 2]| first <= location.line && location.line <= last;
+            return !is_within([self.line, self.body[1].0]) && !is_within(self.shared);
         }
         Path::new(&location.file).is_relative() && !location.is_in_std()
     }

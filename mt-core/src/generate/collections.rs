@@ -5,8 +5,8 @@ use std::ops::{
 };
 use std::rc::Rc;
 
-use super::generator::{Generator, from_fn};
-use crate::choices::{Lengths, Rng};
+use super::generator::{Generator, from_fn, invertible};
+use crate::choices::{Encoder, Lengths, Rng};
 
 /// Vectors of `items`. `len` is a number or any range; without an end, or with one a billion
 /// or more away, it leans as in [`any()`](super::any).
@@ -22,8 +22,24 @@ use crate::choices::{Lengths, Rng};
 /// If `len` is an empty range.
 #[track_caller]
 pub fn vecs<G: Generator, L: Length>(items: G, len: L) -> impl Generator<Value = Vec<G::Value>> {
-    let lengths = len.bounds();
-    from_fn(move |rng| draw_vec(rng, &items, lengths))
+    Vecs(items, len.bounds())
+}
+
+#[derive(Clone)]
+struct Vecs<G>(G, Lengths);
+
+impl<G: Generator> Generator for Vecs<G> {
+    type Value = Vec<G::Value>;
+
+    #[inline]
+    fn draw(&self, rng: &mut Rng) -> Self::Value {
+        draw_vec(rng, &self.0, self.1)
+    }
+
+    fn __encode(&self, items: &Self::Value, choices: &mut Encoder) -> Option<()> {
+        self.1.admit(items.len())?;
+        choices.list(&mut |choices| items.iter().try_for_each(|item| choices.drawn(&self.0, item)))
+    }
 }
 
 #[inline]
@@ -46,32 +62,38 @@ pub(super) fn draw_vec<G: Generator>(rng: &mut Rng, items: &G, lengths: Lengths)
 pub fn strings<L: Length>(alphabet: &str, len: L) -> impl Generator<Value = String> + use<L> {
     assert!(!alphabet.is_empty(), "`strings` needs an alphabet of at least one character");
     let alphabet: Rc<[char]> = alphabet.chars().collect();
-    let lengths = len.bounds();
-    from_fn(move |rng| {
-        let alphabet = &*alphabet;
-        draw_string(rng, lengths, |rng, _, _| {
-            let proposed = rng.sampler.letter(alphabet.len());
-            alphabet[rng.pick_proposed(proposed, alphabet.len())]
-        })
-    })
+    let (lengths, letters) = (len.bounds(), Rc::clone(&alphabet));
+    invertible(
+        move |rng| rng.list(lengths, |rng, len| draw_letters(rng, &alphabet, len)),
+        move |text: &String, choices| {
+            lengths.admit(text.chars().count())?;
+            let mut encode = |choices: &mut Encoder| {
+                text.chars().try_for_each(|c| choices.integer(index_of(&letters, c)? as i128))
+            };
+            choices.list(&mut encode)
+        },
+    )
 }
 
-/// `char` is given its place in the text, and the length.
 #[inline]
-pub(super) fn draw_string(
-    rng: &mut Rng,
-    lengths: Lengths,
-    char: impl Fn(&mut Rng, usize, usize) -> char,
-) -> String {
-    rng.list(lengths, |rng, len| {
-        let mut text = String::with_capacity(len);
-        let mut at = 0;
-        while at < len {
-            text.push(char(rng, at, len));
-            at += 1;
-        }
-        text
-    })
+fn draw_letters(rng: &mut Rng, alphabet: &[char], mut len: usize) -> String {
+    let mut text = String::with_capacity(len);
+    while len > 0 {
+        let proposed = match rng.sampler.literal_char() {
+            Some(literal) => {
+                index_of(alphabet, literal).unwrap_or_else(|| rng.sampler.letter(alphabet.len()))
+            }
+            None => rng.sampler.letter(alphabet.len()),
+        };
+        text.push(alphabet[rng.pick_proposed(proposed, alphabet.len())]);
+        len -= 1;
+    }
+    text
+}
+
+#[inline]
+fn index_of(alphabet: &[char], letter: char) -> Option<usize> {
+    alphabet.iter().position(|&known| known == letter)
 }
 
 /// The numbers `0..n` in any order. They shrink towards the sorted order, through a single swap.

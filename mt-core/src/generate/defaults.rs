@@ -15,18 +15,26 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::collections::{draw_string, draw_vec, strings, vecs};
+use super::collections::{draw_vec, strings, vecs};
 use super::generator::{Generate, Generator, any};
-use super::recursion::variant;
-use crate::choices::{Lengths, Rng};
+use super::recursion::{encode_variant, variant};
+use crate::choices::{Encoder, Lengths, Rng};
 
 impl Generate for () {
     fn generate(_: &mut Rng) {}
+
+    fn __encode(&self, _: &mut Encoder) -> Option<()> {
+        Some(())
+    }
 }
 
 impl<T: ?Sized> Generate for PhantomData<T> {
     fn generate(_: &mut Rng) -> Self {
         PhantomData
+    }
+
+    fn __encode(&self, _: &mut Encoder) -> Option<()> {
+        Some(())
     }
 }
 
@@ -34,17 +42,30 @@ impl Generate for bool {
     fn generate(rng: &mut Rng) -> Self {
         rng.pick(2) == 1
     }
+
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        choices.integer((*self).into())
+    }
 }
 
 impl Generate for Ordering {
     fn generate(rng: &mut Rng) -> Self {
         [Self::Equal, Self::Less, Self::Greater][rng.pick(3)]
     }
+
+    #[inline]
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        choices.integer([1, 0, 2][(*self as i8 + 1) as usize])
+    }
 }
 
 impl Generate for String {
     fn generate(rng: &mut Rng) -> Self {
-        draw_string(rng, Lengths::ANY, Rng::char_in_text)
+        rng.text()
+    }
+
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        encode_text(self, choices)
     }
 }
 
@@ -52,7 +73,15 @@ impl Generate for String {
 impl Generate for PathBuf {
     #[inline]
     fn generate(rng: &mut Rng) -> Self {
+        if rng.is_content {
+            return rng.text().into();
+        }
         vecs(strings("abc_1", 1..=6), 0..=4).draw(rng).into_iter().collect()
+    }
+
+    #[inline]
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        encode_text(self.to_str().filter(|_| choices.is_content)?, choices)
     }
 }
 
@@ -60,7 +89,13 @@ impl Generate for PathBuf {
 impl Generate for Duration {
     #[inline]
     fn generate(rng: &mut Rng) -> Self {
-        Self::new(rng.draw(0..=u32::MAX.into()), rng.draw(0..1_000_000_000))
+        let longest = if rng.is_content { u64::MAX } else { u32::MAX.into() };
+        Self::new(rng.draw(0..=longest), rng.draw(0..1_000_000_000))
+    }
+
+    #[inline]
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        (self.as_secs(), self.subsec_nanos()).__encode(choices)
     }
 }
 
@@ -70,19 +105,37 @@ impl<T: Generate> Generate for Option<T> {
         let proposed = usize::from(allowed && rng.sampler.bits.below(4) > 0);
         (rng.pick_proposed(proposed, 2) == 1 && allowed).then(|| rng.draw(any()))
     }
+
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        choices.integer(self.is_some().into())?;
+        self.as_ref().map_or(Some(()), |value| choices.any(value))
+    }
 }
 
 impl<T: Generate, E: Generate> Generate for Result<T, E> {
     fn generate(rng: &mut Rng) -> Self {
-        let ends = |variant, depth| {
-            if variant == 0 { T::__ends_within(depth) } else { E::__ends_within(depth) }
-        };
-        if variant(rng, 2, ends) == 0 { Ok(rng.draw(any())) } else { Err(rng.draw(any())) }
+        if variant(rng, 2, result_ends::<T, E>) == 0 {
+            Ok(rng.draw(any()))
+        } else {
+            Err(rng.draw(any()))
+        }
+    }
+
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        encode_variant(choices, self.is_err().into(), 2, result_ends::<T, E>)?;
+        match self {
+            Ok(value) => choices.any(value),
+            Err(error) => choices.any(error),
+        }
     }
 
     fn __ends_within(depth: u32) -> bool {
         T::__ends_within(depth) || E::__ends_within(depth)
     }
+}
+
+fn result_ends<T: Generate, E: Generate>(variant: usize, depth: u32) -> bool {
+    if variant == 0 { T::__ends_within(depth) } else { E::__ends_within(depth) }
 }
 
 impl<T: Generate> Generate for Bound<T> {
@@ -93,11 +146,23 @@ impl<T: Generate> Generate for Bound<T> {
             _ => Self::Excluded(rng.draw(any())),
         }
     }
+
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        match self {
+            Self::Unbounded => choices.integer(0),
+            Self::Included(value) => choices.integer(1).and_then(|()| choices.any(value)),
+            Self::Excluded(value) => choices.integer(2).and_then(|()| choices.any(value)),
+        }
+    }
 }
 
 impl<T: Generate, const N: usize> Generate for [T; N] {
     fn generate(rng: &mut Rng) -> Self {
         rng.list(Lengths { min: N, max: N }, |rng, _| std::array::from_fn(|_| rng.draw(any())))
+    }
+
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        encode_items(self.iter(), choices)
     }
 
     fn __ends_within(depth: u32) -> bool {
@@ -110,6 +175,10 @@ impl<T: Generate> Generate for Vec<T> {
     fn generate(rng: &mut Rng) -> Self {
         draw_vec(rng, &any(), Lengths::ANY)
     }
+
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        encode_items(self.iter(), choices)
+    }
 }
 
 /// Its start is never above its end.
@@ -117,6 +186,11 @@ impl<T: Generate + PartialOrd> Generate for Range<T> {
     fn generate(rng: &mut Rng) -> Self {
         let (start, end) = RangeInclusive::generate(rng).into_inner();
         start..end
+    }
+
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        choices.any(&self.start)?;
+        choices.any(&self.end)
     }
 }
 
@@ -126,19 +200,33 @@ impl<T: Generate + PartialOrd> Generate for RangeInclusive<T> {
         let (a, b): (T, T) = Generate::generate(rng);
         if b < a { b..=a } else { a..=b }
     }
+
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        choices.any(self.start())?;
+        choices.any(self.end())
+    }
 }
 
 impl<B: ToOwned<Owned: Generate> + ?Sized> Generate for Cow<'_, B> {
     fn generate(rng: &mut Rng) -> Self {
         Cow::Owned(Generate::generate(rng))
     }
+
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        B::to_owned(self).__encode(choices)
+    }
 }
 
 macro_rules! wrappers {
-    ($($Wrapper:ident: $wrap:expr),* $(,)?) => {$(
+    ($($Wrapper:ident: $wrap:expr, |$this:ident| $inner:expr;)*) => {$(
         impl<T: Generate> Generate for $Wrapper<T> {
             fn generate(rng: &mut Rng) -> Self {
                 $wrap(T::generate(rng))
+            }
+
+            fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+                let $this = self;
+                T::__encode($inner, choices)
             }
 
             fn __ends_within(depth: u32) -> bool {
@@ -148,31 +236,44 @@ macro_rules! wrappers {
     )*};
 }
 wrappers! {
-    Box: Box::new, Rc: Rc::new, Arc: Arc::new, Cell: Cell::new, RefCell: RefCell::new,
-    Wrapping: Wrapping, Saturating: Saturating, Reverse: Reverse,
-    RangeFrom: |start| start.., RangeTo: |end| ..end, RangeToInclusive: |end| ..=end,
+    Box: Box::new, |it| it;
+    Rc: Rc::new, |it| it;
+    Arc: Arc::new, |it| it;
+    // Its content cannot be borrowed.
+    Cell: Cell::new, |_it| None?;
+    RefCell: RefCell::new, |it| &*it.try_borrow().ok()?;
+    Wrapping: Wrapping, |it| &it.0;
+    Saturating: Saturating, |it| &it.0;
+    Reverse: Reverse, |it| &it.0;
+    RangeFrom: |start| start.., |it| &it.start;
+    RangeTo: |end| ..end, |it| &it.end;
+    RangeToInclusive: |end| ..=end, |it| &it.end;
 }
 
 macro_rules! collected {
-    ($([$($parameters:tt)*] $Collection:ty: $Item:ty;)*) => {$(
+    ($([$($parameters:tt)*] $Collection:ty: $Item:ty, $encode:ident;)*) => {$(
         impl<$($parameters)*> Generate for $Collection {
             fn generate(rng: &mut Rng) -> Self {
                 Vec::<$Item>::generate(rng).into_iter().collect()
+            }
+
+            fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+                $encode(self.iter(), choices)
             }
         }
     )*};
 }
 collected! {
-    [T: Generate] Box<[T]>: T;
-    [T: Generate] Rc<[T]>: T;
-    [T: Generate] Arc<[T]>: T;
-    [T: Generate] VecDeque<T>: T;
-    [T: Generate] LinkedList<T>: T;
-    [T: Generate + Ord] BinaryHeap<T>: T;
-    [T: Generate + Ord] BTreeSet<T>: T;
-    [K: Generate + Ord, V: Generate] BTreeMap<K, V>: (K, V);
-    [T: Generate + Eq + Hash, S: BuildHasher + Default] HashSet<T, S>: T;
-    [K: Generate + Eq + Hash, V: Generate, S: BuildHasher + Default] HashMap<K, V, S>: (K, V);
+    [T: Generate] Box<[T]>: T, encode_items;
+    [T: Generate] Rc<[T]>: T, encode_items;
+    [T: Generate] Arc<[T]>: T, encode_items;
+    [T: Generate] VecDeque<T>: T, encode_items;
+    [T: Generate] LinkedList<T>: T, encode_items;
+    [T: Generate + Ord] BinaryHeap<T>: T, encode_items;
+    [T: Generate + Ord] BTreeSet<T>: T, encode_items;
+    [K: Generate + Ord, V: Generate] BTreeMap<K, V>: (K, V), encode_entries;
+    [T: Generate + Eq + Hash, S: BuildHasher + Default] HashSet<T, S>: T, encode_items;
+    [K: Generate + Eq + Hash, V: Generate, S: BuildHasher + Default] HashMap<K, V, S>: (K, V), encode_entries;
 }
 
 macro_rules! shared_strings {
@@ -181,6 +282,11 @@ macro_rules! shared_strings {
             #[inline]
             fn generate(rng: &mut Rng) -> Self {
                 String::generate(rng).into()
+            }
+
+            #[inline]
+            fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+                encode_text(self, choices)
             }
         }
     )*};
@@ -194,7 +300,32 @@ macro_rules! non_zero {
             fn generate(rng: &mut Rng) -> Self {
                 Self::new(<$T>::generate(rng)).unwrap_or(const { Self::new(1).unwrap() })
             }
+
+            #[inline]
+            fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+                self.get().__encode(choices)
+            }
         }
     )*};
 }
 non_zero!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+fn encode_text(text: &str, choices: &mut Encoder) -> Option<()> {
+    choices.list(&mut |choices| text.chars().try_for_each(|c| c.__encode(choices)))
+}
+
+fn encode_items<'a, T: Generate + 'a>(
+    mut items: impl Iterator<Item = &'a T>,
+    choices: &mut Encoder,
+) -> Option<()> {
+    choices.list(&mut |choices| items.try_for_each(|item| choices.any(item)))
+}
+
+fn encode_entries<'a, K: Generate + 'a, V: Generate + 'a>(
+    mut entries: impl Iterator<Item = (&'a K, &'a V)>,
+    choices: &mut Encoder,
+) -> Option<()> {
+    choices.list(&mut |choices| {
+        entries.try_for_each(|(key, value)| choices.group(&mut |it| it.any(key).and(it.any(value))))
+    })
+}

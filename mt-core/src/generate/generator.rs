@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-use crate::choices::{Rng, Stream};
+use crate::choices::{Encoder, Rng, Stream};
 use crate::panics::{self, Skip, Unwound};
 
 /// How often a filter draws again before the case is skipped.
@@ -70,21 +70,7 @@ pub trait Generator: Clone {
     where
         F: Fn(&Self::Value) -> bool + Clone,
     {
-        let inner = self.clone();
-        from_fn(move |rng| {
-            for _ in 0..FILTER_TRIES {
-                let value = rng.draw(&inner);
-                if keep(&value) {
-                    return value;
-                }
-                if rng.is_playing() {
-                    break;
-                }
-                rng.erase_last();
-                rng.sampler.vary();
-            }
-            Skip::Filter.raise()
-        })
+        Filter(self.clone(), keep)
     }
 
     /// Draws a value, and then draws from the generator that `f` makes of it.
@@ -152,6 +138,12 @@ pub trait Generator: Clone {
         draw_each(self, rng, len)
     }
 
+    /// Adds the choices from which this draws `value`, if it can tell them.
+    #[doc(hidden)]
+    fn __encode(&self, _value: &Self::Value, _choices: &mut Encoder) -> Option<()> {
+        None
+    }
+
     /// True for [`none()`](super::none) alone.
     #[doc(hidden)]
     fn __is_none(&self) -> bool {
@@ -189,6 +181,12 @@ pub trait Generate: Sized {
     #[inline]
     fn __generate_many(rng: &mut Rng, len: usize) -> Vec<Self> {
         draw_each(&any(), rng, len)
+    }
+
+    /// As [`Generator::__encode`].
+    #[doc(hidden)]
+    fn __encode(&self, _choices: &mut Encoder) -> Option<()> {
+        None
     }
 
     /// Whether some value nests no more than this many derived types.
@@ -234,13 +232,26 @@ impl Rng {
     }
 }
 
+impl Encoder {
+    /// As [`Rng::draw`].
+    pub fn drawn<G: Generator>(&mut self, generator: &G, value: &G::Value) -> Option<()> {
+        self.group(&mut |choices| generator.__encode(value, choices))
+    }
+
+    /// As `rng.draw(any())`.
+    pub fn any<T: Generate>(&mut self, value: &T) -> Option<()> {
+        self.group(&mut |choices| value.__encode(choices))
+    }
+}
+
 /// The default generator of a type.
 ///
 /// | Type | Values |
 /// |---|---|
 /// | Integers | The whole range, leaning to small values, edges, and repeats or neighbours of earlier draws |
 /// | Floats | Finite and within ±1000, with 0.0, -0.0, whole numbers and near-equal values |
-/// | Strings, collections | Often short or over a tiny alphabet; sometimes long, ordered, equal to an earlier one, or outside ASCII |
+/// | Strings | Often short or over a tiny alphabet; also lines of words with indentation and markup, and awkward Unicode |
+/// | Collections | Often short; sometimes long, ordered, or equal to an earlier one |
 ///
 /// ```
 /// # use mt_core::prelude::*;
@@ -272,6 +283,36 @@ impl<T: Generate> Generator for Any<T> {
     fn __draw_many(&self, rng: &mut Rng, len: usize) -> Vec<T> {
         T::__generate_many(rng, len)
     }
+
+    fn __encode(&self, value: &T, choices: &mut Encoder) -> Option<()> {
+        value.__encode(choices)
+    }
+}
+
+#[derive(Clone)]
+struct Filter<G, F>(G, F);
+
+impl<G: Generator, F: Fn(&G::Value) -> bool + Clone> Generator for Filter<G, F> {
+    type Value = G::Value;
+
+    fn draw(&self, rng: &mut Rng) -> G::Value {
+        for _ in 0..FILTER_TRIES {
+            let value = rng.draw(&self.0);
+            if (self.1)(&value) {
+                return value;
+            }
+            if rng.is_playing() {
+                break;
+            }
+            rng.erase_last();
+            rng.sampler.vary();
+        }
+        Skip::Filter.raise()
+    }
+
+    fn __encode(&self, value: &G::Value, choices: &mut Encoder) -> Option<()> {
+        (self.1)(value).then(|| choices.drawn(&self.0, value))?
+    }
 }
 
 /// A generator written as a closure that draws from an [`Rng`].
@@ -285,18 +326,35 @@ impl<T: Generate> Generator for Any<T> {
 /// assert!(with_index.samples(1).take(50).all(|(index, xs)| index < xs.len()));
 /// ```
 pub fn from_fn<T, F: Fn(&mut Rng) -> T + Clone>(f: F) -> impl Generator<Value = T> {
-    FromFn(f)
+    invertible(f, |_, _| None)
+}
+
+/// A generator, with the way back from its values to its choices.
+pub fn invertible<T, F, E>(draw: F, encode: E) -> impl Generator<Value = T>
+where
+    F: Fn(&mut Rng) -> T + Clone,
+    E: Fn(&T, &mut Encoder) -> Option<()> + Clone,
+{
+    FromFn(draw, encode)
 }
 
 #[derive(Clone)]
-struct FromFn<F>(F);
+struct FromFn<F, E>(F, E);
 
-impl<T, F: Fn(&mut Rng) -> T + Clone> Generator for FromFn<F> {
+impl<T, F, E> Generator for FromFn<F, E>
+where
+    F: Fn(&mut Rng) -> T + Clone,
+    E: Fn(&T, &mut Encoder) -> Option<()> + Clone,
+{
     type Value = T;
 
     #[inline(always)]
     fn draw(&self, rng: &mut Rng) -> T {
         (self.0)(rng)
+    }
+
+    fn __encode(&self, value: &T, choices: &mut Encoder) -> Option<()> {
+        (self.1)(value, choices)
     }
 }
 
@@ -332,6 +390,10 @@ impl<G: Generator> Generator for &G {
     fn draw(&self, rng: &mut Rng) -> G::Value {
         G::draw(self, rng)
     }
+
+    fn __encode(&self, value: &G::Value, choices: &mut Encoder) -> Option<()> {
+        G::__encode(self, value, choices)
+    }
 }
 
 macro_rules! tuple {
@@ -344,12 +406,20 @@ macro_rules! tuple {
             fn draw(&self, rng: &mut Rng) -> Self::Value {
                 ($(rng.draw_by_ref(&self.$index),)*)
             }
+
+            fn __encode(&self, value: &Self::Value, choices: &mut Encoder) -> Option<()> {
+                ($(choices.drawn(&self.$index, &value.$index).is_some())&&*).then_some(())
+            }
         }
 
         impl<$($T: Generate),*> Generate for ($($T,)*) {
             #[inline]
             fn generate(rng: &mut Rng) -> Self {
                 ($(rng.draw(any::<$T>()),)*)
+            }
+
+            fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+                ($(choices.any(&self.$index).is_some())&&*).then_some(())
             }
 
             fn __ends_within(depth: u32) -> bool {

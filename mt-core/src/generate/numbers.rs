@@ -3,11 +3,11 @@
 use std::fmt::Debug;
 use std::ops::{Range, RangeBounds, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 
-use super::generator::{Generate, Generator, from_fn};
-use crate::choices::{Floats, Rng};
+use super::generator::{Generate, Generator, invertible};
+use crate::choices::{Encoder, Floats, Rng, chars};
 
 /// The default floats stay within this size, where rounding does not swamp a sound relation.
-const DEFAULT_FLOAT_LIMIT: f64 = 1000.0;
+const DEFAULT_FLOATS: Floats = Floats { min: -1000.0, max: 1000.0, nan: false, single: false };
 
 /// A range as a generator, so that `map` and `filter` are the generator's and not the iterator's.
 ///
@@ -30,7 +30,10 @@ where
 /// assert!(all_floats::<f64>().samples(1).take(1000).any(f64::is_nan));
 /// ```
 pub fn all_floats<T: FloatType>() -> impl Generator<Value = T> {
-    from_fn(|rng| T::narrow(rng.float(&Floats { single: T::SINGLE, ..Floats::ALL }, true)))
+    invertible(
+        |rng| T::narrow(rng.float(&Floats { single: T::SINGLE, ..Floats::ALL }, true)),
+        |&value: &T, choices| choices.float(value.into()),
+    )
 }
 
 /// A type whose ranges are generators.
@@ -38,16 +41,25 @@ pub fn all_floats<T: FloatType>() -> impl Generator<Value = T> {
     message = "a range of `{Self}` is not a generator",
     note = "ranges work for integers, floats and `char`; for other types write `one_of([..])`"
 )]
-pub trait Scalar: Copy + Debug {
+pub trait Scalar: Copy + Debug + PartialOrd {
     const LEAST: Self;
     const GREATEST: Self;
 
     /// Draws from `min` up to `end`, or returns `None` if there is no such value.
     fn within(rng: &mut Rng, min: Self, end: Self, inclusive: bool) -> Option<Self>;
+
+    /// Adds the choices that draw this value from a range that holds it.
+    fn encode_within(
+        self,
+        min: Self,
+        end: Self,
+        inclusive: bool,
+        choices: &mut Encoder,
+    ) -> Option<()>;
 }
 
 /// `f32` or `f64`.
-pub trait FloatType {
+pub trait FloatType: Copy + Into<f64> {
     const SINGLE: bool;
 
     fn narrow(value: f64) -> Self;
@@ -66,6 +78,11 @@ macro_rules! ranges {
                     Some(value) => value,
                     None => empty(self),
                 }
+            }
+
+            fn __encode(&self, value: &T, choices: &mut Encoder) -> Option<()> {
+                let $range = self;
+                self.contains(value).then(|| value.encode_within($min, $end, $inclusive, choices))?
             }
         }
     )*};
@@ -97,6 +114,11 @@ macro_rules! integers {
                 }
                 Some(rng.integer(min as i128, end as i128 - !inclusive as i128) as $T)
             }
+
+            #[inline]
+            fn encode_within(self, _: Self, _: Self, _: bool, choices: &mut Encoder) -> Option<()> {
+                choices.integer(self as i128)
+            }
         }
 
         impl Generate for $T {
@@ -109,10 +131,17 @@ macro_rules! integers {
             fn __generate_many(rng: &mut Rng, len: usize) -> Vec<Self> {
                 rng.integers(<$T>::MIN as i128, <$T>::MAX as i128, len, |value| value as $T)
             }
+
+            #[inline]
+            fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+                choices.integer(*self as i128)
+            }
         }
     )*};
 }
 integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 usize);
+
+const HALF: u128 = 1 << 127;
 
 /// A choice holds an `i128`, so the upper half of `u128` is picked first and then drawn from.
 impl Scalar for u128 {
@@ -121,12 +150,25 @@ impl Scalar for u128 {
 
     #[inline]
     fn within(rng: &mut Rng, min: Self, end: Self, inclusive: bool) -> Option<Self> {
-        const HALF: u128 = 1 << 127;
         let max = end.checked_sub((!inclusive).into()).filter(|&max| min <= max)?;
         let upper = min >= HALF || (max >= HALF && rng.pick(2) == 1);
         let base = if upper { HALF } else { 0 };
         let (min, max) = (min.saturating_sub(base), (max - base).min(HALF - 1));
         Some(base + rng.integer(min as i128, max as i128) as u128)
+    }
+
+    #[inline]
+    fn encode_within(
+        self,
+        min: Self,
+        end: Self,
+        inclusive: bool,
+        choices: &mut Encoder,
+    ) -> Option<()> {
+        if min < HALF && end - u128::from(!inclusive) >= HALF {
+            choices.integer((self / HALF) as i128)?;
+        }
+        choices.integer((self % HALF) as i128)
     }
 }
 
@@ -134,6 +176,11 @@ impl Generate for u128 {
     #[inline]
     fn generate(rng: &mut Rng) -> Self {
         (0..).draw(rng)
+    }
+
+    #[inline]
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        Generator::__encode(&(0..), self, choices)
     }
 }
 
@@ -148,6 +195,11 @@ macro_rules! floats {
                 let domain = Floats { min: min as f64, max: end as f64, nan: false, single: $single };
                 if min < end || (min == end && inclusive) { Some(rng.float(&domain, inclusive) as $T) } else { None }
             }
+
+            #[inline]
+            fn encode_within(self, _: Self, _: Self, _: bool, choices: &mut Encoder) -> Option<()> {
+                choices.float(self.into())
+            }
         }
 
         impl FloatType for $T {
@@ -161,8 +213,13 @@ macro_rules! floats {
         impl Generate for $T {
             #[inline]
             fn generate(rng: &mut Rng) -> Self {
-                let (min, max) = (-DEFAULT_FLOAT_LIMIT, DEFAULT_FLOAT_LIMIT);
-                rng.float(&Floats { min, max, nan: false, single: $single }, true) as $T
+                let domain = if rng.is_content { Floats::ALL } else { DEFAULT_FLOATS };
+                rng.float(&Floats { single: $single, ..domain }, true) as $T
+            }
+
+            #[inline]
+            fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+                choices.float((*self).into())
             }
         }
     )*};
@@ -180,10 +237,19 @@ impl Scalar for char {
             (min..=end).size_hint().0.checked_sub((!inclusive).into()).filter(|&n| n > 0)?;
         (min..=end).nth(rng.integer(0, count as i128 - 1) as usize)
     }
+
+    #[inline]
+    fn encode_within(self, min: Self, _: Self, _: bool, choices: &mut Encoder) -> Option<()> {
+        choices.integer((min..self).size_hint().0 as i128)
+    }
 }
 
 impl Generate for char {
     fn generate(rng: &mut Rng) -> Self {
         rng.char()
+    }
+
+    fn __encode(&self, choices: &mut Encoder) -> Option<()> {
+        choices.integer(chars::position(*self).into())
     }
 }

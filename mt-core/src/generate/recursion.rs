@@ -3,7 +3,7 @@
 use std::any::type_name;
 
 use super::generator::{Boxed, Generator, from_fn};
-use crate::choices::Rng;
+use crate::choices::{Encoder, Rng};
 
 /// A type that needs more nested derived types than this is taken to have no finite value.
 const MAX_WAY_OUT: u32 = 8;
@@ -47,22 +47,46 @@ pub fn derived<T>(rng: &mut Rng, generate: fn(&mut Rng) -> T) -> T {
     rng.nest(type_name::<T>(), generate)
 }
 
-/// Picks one of a derived enum's variants. `ends(variant, depth)` says whether that variant has a
-/// value that nests no more than `depth` derived types.
-pub fn variant(rng: &mut Rng, count: usize, ends: fn(usize, u32) -> bool) -> usize {
-    let least_depth =
-        (0..=MAX_WAY_OUT).find(|&depth| (0..count).any(|variant| ends(variant, depth)));
-    let is_way_out = |variant| least_depth.is_none_or(|depth| ends(variant, depth));
-    let first_way_out = (0..count).find(|&variant| is_way_out(variant)).unwrap_or(0);
+/// Whether a variant has a value that nests no more than so many derived types.
+type Ends = fn(usize, u32) -> bool;
 
+/// Picks one of a derived enum's variants.
+pub fn variant(rng: &mut Rng, count: usize, ends: Ends) -> usize {
+    let (least_depth, first_way_out) = way_out(count, ends);
     // Missing choices play back as 0, so 0 must stand for a variant that ends.
     let variant_of = |pick| match pick {
         0 => first_way_out,
         _ if pick <= first_way_out => pick - 1,
         _ => pick,
     };
-    let must_end = rng.must_end();
-    let allowed = |pick| if !must_end || is_way_out(variant_of(pick)) { pick } else { 0 };
+    let limit = least_depth.filter(|_| rng.must_end());
+    let allowed =
+        |pick| if limit.is_none_or(|depth| ends(variant_of(pick), depth)) { pick } else { 0 };
     let proposed = allowed(rng.sampler.bits.below(count as u64) as usize);
     variant_of(allowed(rng.pick_proposed(proposed, count)))
+}
+
+/// The way back from [`variant`].
+pub fn encode_variant(
+    choices: &mut Encoder,
+    variant: usize,
+    count: usize,
+    ends: Ends,
+) -> Option<()> {
+    let (_, first_way_out) = way_out(count, ends);
+    let pick =
+        if variant == first_way_out { 0 } else { variant + usize::from(variant < first_way_out) };
+    choices.integer(pick as i128)
+}
+
+/// The least depth within which some variant ends, and the first that does.
+fn way_out(count: usize, ends: Ends) -> (Option<u32>, usize) {
+    for depth in 0..MAX_WAY_OUT + 1 {
+        for variant in 0..count {
+            if ends(variant, depth) {
+                return (Some(depth), variant);
+            }
+        }
+    }
+    (None, 0)
 }

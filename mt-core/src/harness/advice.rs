@@ -35,7 +35,11 @@ impl<'a> Advice<'a> {
     pub fn on_the_run(&self, page: &mut Page, passed: bool) {
         self.write_files(page);
         if self.descriptor.should_fail && !passed {
-            page.row("hint", "this test has `should_fail`, which passes only on a violation");
+            let wanted = if self.descriptor.is_bare_property { "panic" } else { "violation" };
+            page.row(
+                "hint",
+                &format!("this test has `should_fail`, which passes only on a {wanted}"),
+            );
             if (self.descriptor.settings)().seed.is_some_and(|own| own != self.invocation.seed) {
                 page.row("hint", "MT_SEED took the place of its own `seed`");
             }
@@ -63,7 +67,7 @@ impl<'a> Advice<'a> {
         let is_one_case = failure.verdict() != Verdict::Flaky
             && failure.unshrunk != Some(Unshrunk::NeedsState)
             && !self.findings.is_statistical();
-        let token = token::encode(&self.id, &failure.evidence);
+        let token = token::of_failure(&self.id, failure);
         self.replay(page, token.filter(|token| is_one_case && token.len() <= LONGEST_TOKEN));
         if let Cause::Panic(panic) = &failure.fault.cause
             && let Some(backtrace) = &panic.backtrace

@@ -22,7 +22,7 @@ const LAST_WORDS: (u64, usize) = (4096, 6);
 
 const POLL: Duration = Duration::from_millis(2);
 
-/// The files of one child. It ends by itself, since all that it runs is timed.
+/// The files of one child. It ends by itself, since the set-up and the cases that it runs are timed.
 pub(super) struct Child {
     folder: PathBuf,
 }
@@ -30,7 +30,7 @@ pub(super) struct Child {
 /// What becomes of a child's output.
 pub(super) enum Output {
     /// The test harness captures and drops it. What bypasses that goes to this process's stream.
-    Captured,
+    Inherited,
     Logged,
     Dropped,
 }
@@ -61,7 +61,7 @@ impl Child {
         command.env(FOLDER, &child.folder).env(variable::SEED, seed.to_string());
         command.stdin(Stdio::null()).stdout(Stdio::null());
         match output {
-            Output::Captured => &mut command,
+            Output::Inherited => &mut command,
             Output::Logged => {
                 command.arg("--nocapture").stderr(File::create(child.folder.join(LOG))?)
             }

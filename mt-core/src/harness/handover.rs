@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::choices::{Bias, StreamPosition};
 use crate::execute::{Cause, Crash, Stall, Start};
-use crate::search::{Found, Interruption, Tally};
+use crate::search::{FailingCase, Interruption, Tally};
 use crate::source::Origin;
 
 const BIASES: [Option<Bias>; 4] = [None, Some(Bias::Uniform), Some(Bias::Edges), Some(Bias::Usual)];
@@ -31,12 +31,13 @@ impl Handover {
         let Interruption { stall, case, earlier, tally, remakes, set_up_time, case_time } =
             &self.interruption;
         let mut text = format!("{}\n{}\n", self.test, encode_stall(stall));
-        let times = [self.probe.unwrap_or_default(), self.elapsed, *set_up_time, *case_time];
+        let probe = self.probe.map_or(Duration::ZERO, |limit| limit.max(Duration::from_nanos(1)));
+        let times = [probe, self.elapsed, *set_up_time, *case_time];
         let counts = [tally.cases, tally.skipped, tally.trivial, earlier.len() as u64];
         for number in times.map(nanos).into_iter().chain(counts).chain([u64::from(*remakes)]) {
             let _ = writeln!(text, "{number}");
         }
-        for Found { origin, number, start } in [case].into_iter().chain(earlier) {
+        for FailingCase { origin, number, start } in [case].into_iter().chain(earlier) {
             let origin = match origin {
                 Origin::Search => "search",
                 Origin::Replay => "replay",
@@ -96,11 +97,12 @@ fn encode_start(start: &Start) -> String {
             let bias = BIASES.iter().position(|known| known == bias).unwrap_or(0);
             format!("at {number} {offset} {bias}")
         }
+        Start::Continued(recipe, number) => format!("{number} {recipe}"),
         Start::Next(_) => unreachable!("a case that has run has a position"),
     }
 }
 
-fn decode_found(lines: &mut dyn Iterator<Item = &str>) -> Option<Found> {
+fn decode_found(lines: &mut dyn Iterator<Item = &str>) -> Option<FailingCase> {
     let origin = match lines.next()? {
         "search" => Origin::Search,
         "replay" => Origin::Replay,
@@ -109,13 +111,14 @@ fn decode_found(lines: &mut dyn Iterator<Item = &str>) -> Option<Found> {
     let number = next(lines)?;
     let start = match lines.next()?.split_once(' ')? {
         ("played", recipe) => Start::played(recipe.parse().ok()?),
-        (_, position) => {
+        ("at", position) => {
             let words = &mut position.split(' ');
             let (number, offset) = (next(words)?, next(words)?);
             Start::At(StreamPosition { number, offset, bias: *BIASES.get(next::<usize>(words)?)? })
         }
+        (number, recipe) => Start::Continued(Box::new(recipe.parse().ok()?), number.parse().ok()?),
     };
-    Some(Found { origin, number, start })
+    Some(FailingCase { origin, number, start })
 }
 
 fn next<T: FromStr>(words: &mut dyn Iterator<Item = &str>) -> Option<T> {
@@ -132,7 +135,7 @@ mod tests {
 
     #[test]
     fn a_handover_reads_back_as_it_was_written() {
-        let found = |origin, start| Found { origin, number: 7, start };
+        let found = |origin, start| FailingCase { origin, number: 7, start };
         let position = StreamPosition { number: 70, offset: 9, bias: Some(Bias::Edges) };
         let saved = Origin::Saved("metamorphic-cases/a b.case".into());
         let handover = Handover {
@@ -148,6 +151,7 @@ mod tests {
                 earlier: vec![
                     found(saved, Start::played("#1 [2 3] (0.5)".parse().unwrap())),
                     found(Origin::Replay, Start::played("".parse().unwrap())),
+                    found(Origin::Search, Start::Continued(Box::new("3".parse().unwrap()), 5)),
                 ],
                 tally: Tally::of(6, 5, 4),
                 remakes: true,

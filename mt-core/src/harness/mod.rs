@@ -6,7 +6,7 @@ mod handover;
 mod saving;
 mod supervision;
 mod task;
-mod test;
+mod test_run;
 
 use std::panic::resume_unwind;
 

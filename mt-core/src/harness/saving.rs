@@ -46,20 +46,23 @@ impl Saver {
         for failure in findings.failures() {
             let is_wanted =
                 self.saves_played || (self.wants(failure) && !findings.is_statistical());
-            cases.push(is_wanted.then_some(&failure.evidence));
+            cases.push(is_wanted.then_some(failure.simplest()));
         }
         for warning in findings.warnings.iter().filter(|_| self.saves_played) {
             if let Warning::ReplayHeld(evidence) = warning {
                 cases.push(Some(evidence));
             }
         }
+        // A hang can keep an earlier failure from being run again, whose file is then all that is left.
+        let is_one_lost = findings.failures().iter().any(|failure| failure.fault.is_stall())
+            && findings.failures().len() < self.unshrunk().len();
         let mut saved = Vec::new();
         for evidence in cases {
             let file = evidence.map_or(Ok(None), |evidence| self.save(evidence))?;
             self.unshrunk().retain(|name| file.as_ref().is_none_or(|(own, _)| own != name));
             saved.push(file.is_some());
         }
-        for name in self.unshrunk().iter() {
+        for name in self.unshrunk().iter().filter(|_| !is_one_lost) {
             self.store.withdraw(name);
         }
         Ok(saved)

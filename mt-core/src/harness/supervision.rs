@@ -12,7 +12,7 @@ use mt_protocol::Task;
 use super::child::{Child, Output, Parent};
 use super::handover::{Handover, decode_stall, encode_stall};
 use super::task;
-use super::test::Test;
+use super::test_run::TestRun;
 use crate::execute::{
     Cause, Listener, Probe, Prober, Purpose, Start, Watchdog, exit_at_once, with_executor,
 };
@@ -37,7 +37,7 @@ pub(super) fn run(
     bodies: Bodies,
     invocation: Invocation,
 ) -> bool {
-    let test = Test::new(registration, invocation);
+    let test = TestRun::new(registration, invocation);
     let plan = match test.plan() {
         Ok(plan) => plan,
         Err(message) => return report(&test, &Findings::error(message)),
@@ -55,14 +55,14 @@ pub(super) fn run(
     }
 }
 
-fn report(test: &Test, findings: &Findings) -> bool {
+fn report(test: &TestRun, findings: &Findings) -> bool {
     let (passed, page) = test.finish(findings);
     console::print(&page, !passed);
     passed
 }
 
 struct Supervision {
-    test: Test,
+    test: TestRun,
     bodies: Bodies,
     plan: Plan,
 }
@@ -113,7 +113,7 @@ impl Supervision {
             unshrunk: self.test.saver.unshrunk().clone(),
         };
         let wait = || listener.keep_waiting();
-        let supervisor = Child::run(self.address(), &handover.encode(), Output::Captured, &wait);
+        let supervisor = Child::run(self.address(), &handover.encode(), Output::Inherited, &wait);
         let answer = supervisor.ok().and_then(|supervisor| supervisor.answer());
         match answer.as_deref().and_then(|answer| answer.split_once('\n')) {
             Some((NOT_TO_BLAME, _)) => None,
@@ -179,7 +179,7 @@ impl Supervision {
     }
 
     fn probe(self, parent: &Parent, interruption: Interruption, limit: Duration) -> bool {
-        let (listener, body, stream) = (Listener::new(), self.bodies.whole, self.plan.stream);
+        let (listener, body, drawing) = (Listener::new(), self.bodies.whole, self.plan.drawing());
         let watchdog = Watchdog {
             set_up_limit: Some(interruption.set_up_limit()),
             listener: Some(&listener),
@@ -187,7 +187,7 @@ impl Supervision {
         };
         let mut watched = watchdog.start(move |progress| {
             panics::set_hook(Hook::Print);
-            let ran = with_executor(&body, stream, progress, &mut |executor| {
+            let ran = with_executor(&body, drawing, progress, &mut |executor| {
                 executor.remakes = interruption.remakes;
                 executor.run(interruption.case.start.clone(), Purpose::Shrinking);
             });

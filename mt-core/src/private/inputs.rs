@@ -4,6 +4,7 @@
 //! the signature. So each adapter has an inherent method for that, and a trait method of the same
 //! name, which the compiler turns to only when the types cannot be equal.
 
+use std::borrow::Cow;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -36,6 +37,10 @@ conversions! {
     [T: Clone] &T => T: T::clone;
     [] &str => String: str::to_owned;
     [] &&str => String: |text| (*text).to_owned();
+    [] Cow<'_, str> => String: |text| text.into_owned();
+    [] Box<str> => String: String::from;
+    [T: Clone] Cow<'_, [T]> => Vec<T>: |items| items.into_owned();
+    [T] Box<[T]> => Vec<T>: Vec::from;
     [] &str => PathBuf: |text| text.into();
     [] String => PathBuf: PathBuf::from;
     [] &Path => PathBuf: Path::to_owned;
@@ -135,8 +140,8 @@ pub fn listed<S: IntoIterator, I>(sources: S, adapt: impl FnMut(S::Item) -> I) -
     sources.into_iter().map(adapt).collect()
 }
 
-/// A listed source that shares nothing with those of other calls, if one `is_needed`.
+/// A listed source, from a new list.
 #[inline]
-pub fn relisted<I>(is_needed: bool, list: &dyn Fn() -> Vec<I>, index: usize) -> Option<I> {
-    if is_needed { list().into_iter().nth(index) } else { None }
+pub fn relisted<I>(list: Vec<I>, index: usize) -> I {
+    list.into_iter().nth(index).expect("`sources` has the same length each time")
 }

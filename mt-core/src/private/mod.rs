@@ -1,33 +1,41 @@
 //! What only generated code may name. Nothing here is stable.
 
 mod arguments;
-mod fallible;
 mod inputs;
+mod lasting;
+mod passing;
 mod placement;
 mod probes;
 mod relations;
 mod runtime;
+mod types;
 
 pub use std::borrow::ToOwned;
 pub use std::string::String;
 pub use std::vec::Vec;
 
 pub use arguments::{Callable, call, copy, lend_each, lend_option};
-pub use fallible::Fallible;
 pub use inputs::{Input, Sources, follow_ups, generates, listed, relisted};
 pub use inventory;
+pub use lasting::Lasting;
 pub use mt_protocol::label;
+pub use passing::Passing;
 pub use placement::{nested, require_module};
-pub use probes::Probe;
+pub use probes::{Probe, Return};
 pub use relations::{
     Answer, default_relation, judge_each, relate, relate_combined, relate_expected, require_content,
 };
 pub use runtime::Runtime;
+pub use types::{Restoring, Type, of_same_type, require_no_answer};
 
+pub use crate::choices::{Encoder, Literals};
 pub use crate::execute::{
     Case, Criteria, Driver, Ending, Form, Likeness, Site, Slot, Step, Subject, look_alike,
 };
-pub use crate::generate::{derived, variant};
+pub use crate::fallible::Fallible;
+pub use crate::generate::{
+    derived, draw_field, encode_field, encode_source, encode_variant, invertible, variant,
+};
 pub use crate::harness::run_test;
 pub use crate::registry::{Arithmetic, Descriptor, TestBody};
 pub use crate::relation::{Floats, Judgement, farthest};
@@ -37,18 +45,24 @@ pub use crate::store::Build;
 /// The traits whose methods apply when a probe's own do not.
 pub mod fallbacks {
     pub use super::inputs::{ConvertedInput as _, ConvertedValue as _};
-    pub use super::probes::Unable as _;
+    pub use super::lasting::AsItIs as _;
+    pub use super::passing::{AsArguments as _, ByReference as _};
+    pub use super::probes::{OtherReturn as _, Unable as _};
     pub use super::relations::{DebugAnswer as _, OtherAnswer as _};
+    pub use super::types::{FallibleInverse as _, OtherInverse as _, OtherType as _};
 }
 
 /// What the expansion of `suggest` names.
 pub mod suggest {
     pub use crate::suggest::{
-        Abilities, Alike, Assumption, Driver, Kind, Output, SearchDescriptor, SearchedFunction, run,
+        Abilities, Alike, Assumption, Driver, Inverse, Kind, Output, RoundTrip, SearchDescriptor,
+        SearchedFunction, run,
     };
 
     pub mod fallbacks {
-        pub use crate::suggest::{AnyKind as _, Unable as _, Unlike as _, VecKind as _};
+        pub use crate::suggest::{
+            AnyKind as _, NoInverse as _, Unable as _, Unlike as _, VecKind as _,
+        };
     }
 }
 

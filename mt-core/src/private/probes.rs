@@ -25,6 +25,13 @@ impl<T: PartialEq> Probe<'_, T> {
     }
 }
 
+impl<T: Clone> Probe<'_, T> {
+    #[inline(always)]
+    pub fn cloned(self, must_be_remade: bool) -> Option<T> {
+        if must_be_remade { None } else { Some(self.0.clone()) }
+    }
+}
+
 impl<T: Hash> Probe<'_, T> {
     pub fn digest(self) -> Option<u64> {
         Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(self.0))
@@ -47,6 +54,10 @@ pub trait Unable<T>: Sized {
         None
     }
 
+    fn cloned(self, _: bool) -> Option<T> {
+        None
+    }
+
     fn debug(self) -> &'static dyn Debug {
         &WithoutDebug
     }
@@ -58,6 +69,36 @@ pub trait Unable<T>: Sized {
 }
 
 impl<T> Unable<T> for Probe<'_, T> {}
+
+/// What a call returned. An iterator or a future may do its work only as it runs.
+pub struct Return<T>(pub T);
+
+impl<T: Iterator> Return<T> {
+    /// An endless one is cut off.
+    pub fn exhausted(self) -> Vec<T::Item> {
+        self.0.take(100_000).collect()
+    }
+}
+
+impl<T: Future> Return<T> {
+    pub fn future(self) -> T {
+        self.0
+    }
+}
+
+pub trait OtherReturn<T>: Sized {
+    fn exhausted(self) -> T;
+
+    fn future(self) -> std::future::Ready<T> {
+        std::future::ready(self.exhausted())
+    }
+}
+
+impl<T> OtherReturn<T> for Return<T> {
+    fn exhausted(self) -> T {
+        self.0
+    }
+}
 
 struct WithoutDebug;
 

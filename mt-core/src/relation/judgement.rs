@@ -36,7 +36,7 @@ pub(crate) enum Weakness {
 }
 
 impl Judgement {
-    pub(crate) const HOLDS: Self = Self { degree: 1.0, detail: None };
+    pub const HOLDS: Self = Self { degree: 1.0, detail: None };
 
     #[cold]
     pub(crate) fn because(reason: String) -> Self {

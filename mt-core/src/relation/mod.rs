@@ -7,6 +7,7 @@ mod distribution;
 mod elements;
 mod judgement;
 mod order;
+mod reordering;
 mod sets;
 mod value;
 
@@ -19,6 +20,7 @@ pub(crate) use elements::{Container, Elements, Overlap};
 pub(crate) use judgement::{Detail, Weakness};
 pub use judgement::{Judge, Judgement};
 pub use order::{at_least, at_most, equal, greater, less, not_equal};
+pub use reordering::reordered;
 pub use sets::{
     complete, difference, disjoint, partition, same_elements, subsequence, subset, superset,
 };

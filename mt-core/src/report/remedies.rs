@@ -2,7 +2,7 @@
 
 use super::wording::plural;
 use crate::panics::Skip;
-use crate::search::{Hint, Tally, Unshrunk, Vacuity};
+use crate::search::{Drawing, Hint, Tally, Unshrunk, Vacuity};
 use crate::warning::Warning;
 
 pub(crate) fn warning_text(warning: &Warning, tally: &Tally) -> String {
@@ -54,7 +54,7 @@ pub(super) fn vacuity_text(vacuity: Vacuity) -> &'static str {
             "the function gives an error for nearly every source, which `skip_errors` skips; write an `input` that it accepts"
         }
         Vacuity::Trivial => {
-            "every follow-up equals its source; make the transform change the input, or write `identity()` to check determinism"
+            "every follow-up equals its source; make the transform change the input, or write `inverse = ..` in its place for a round trip, or `identity()` to check determinism"
         }
         Vacuity::TooFewCases => {
             "so few cases could never show a rate above `tolerate`; raise `cases`"
@@ -63,6 +63,19 @@ pub(super) fn vacuity_text(vacuity: Vacuity) -> &'static str {
             "so few sources could never show a rate above `tolerate`, and each counts once; list more"
         }
     }
+}
+
+pub(super) fn drawing_text(drawing: Drawing) -> String {
+    match drawing {
+        Drawing::Listed => "not at all: each listed source counts once",
+        Drawing::Leaning => {
+            "leaning to edges and small values; for the rate of the whole domain, write `select = uniform()`"
+        }
+        Drawing::Uniform => "uniformly",
+        Drawing::Selected => "as `select` chose them, which is no sample of the domain",
+        Drawing::Exhaustive(cases) => return format!("the whole domain of sources, in {cases} cases"),
+    }
+    .into()
 }
 
 pub(super) fn hint_text(hint: Hint) -> &'static str {

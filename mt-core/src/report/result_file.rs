@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use mt_protocol::{Format, Json};
 
+use super::remedies::drawing_text;
 use crate::execute::{Reached, Shown, Trace};
 use crate::invocation::Invocation;
-use crate::search::{Degrees, Failure, Findings};
+use crate::search::{Degrees, Drawing, Failure, Findings};
 use crate::statistics::binomial_interval;
 
 pub(crate) struct ResultFile<'a> {
@@ -32,6 +33,7 @@ impl ResultFile<'_> {
             Json::Object(vec![
                 ("tolerated", tolerated.into()),
                 ("cases", tally.informative().into()),
+                ("drawn", drawing_text(self.findings.drawing).into()),
                 ("interval", vec![low, high].into()),
                 ("follow_ups", tally.follow_ups.into()),
                 ("violated_follow_ups", tally.violated_follow_ups.into()),
@@ -69,6 +71,7 @@ impl ResultFile<'_> {
             ("skipped", tally.skipped.into()),
             ("trivial", tally.trivial.into()),
             ("violations", tally.violations.into()),
+            ("exhaustive", matches!(self.findings.drawing, Drawing::Exhaustive(_)).into()),
         ];
         fields.append(&mut self.case(0));
         fields.append(&mut vec![
@@ -87,6 +90,7 @@ impl ResultFile<'_> {
     fn case(&self, index: usize) -> Vec<(&'static str, Json)> {
         let failure = self.findings.failures().get(index);
         let trace = failure.map(|failure| &failure.evidence.trace);
+        let reduction = failure.and_then(|failure| failure.reduction.as_ref());
         vec![
             (
                 "verdict",
@@ -97,11 +101,16 @@ impl ResultFile<'_> {
             ("shrink_calls", failure.map_or(0, |failure| failure.shrink_calls).into()),
             ("source", trace.and_then(Trace::source).into()),
             ("follow_ups", trace.map(Trace::follow_ups).into()),
+            ("reduced", reduction.map(|it| reduced(&it.evidence.trace)).into()),
             ("calls", trace.map(calls).into()),
             ("files", trace.map(files).into()),
             ("saved", (self.saved.get(index) == Some(&true)).into()),
         ]
     }
+}
+
+fn reduced(trace: &Trace) -> Json {
+    Json::Object(vec![("source", trace.source().into()), ("follow_ups", trace.follow_ups().into())])
 }
 
 fn calls(trace: &Trace) -> Json {

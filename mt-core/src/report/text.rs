@@ -1,11 +1,12 @@
 //! The report that a person reads.
 
 use super::diff::diff;
-use super::page::{Page, Tone};
-use super::remedies::{hint_text, unshrunk_text, vacuity_text};
+use super::page::{Page, Tone, elide};
+use super::remedies::{drawing_text, hint_text, unshrunk_text, vacuity_text};
 use super::wording::plural;
+use crate::choices::Recipe;
 use crate::execute::{Call, Cause, Crash, Fault, Reached, Step, Trace, Verdict};
-use crate::search::{Conclusion, Failure, Findings, Hint, LEVEL, Tally};
+use crate::search::{Conclusion, Drawing, Failure, Findings, Hint, LEVEL, Reduction, Tally};
 use crate::source::Origin;
 use crate::statistics::binomial_interval;
 
@@ -15,6 +16,9 @@ pub(crate) struct Heading {
     /// The test's name, and where its attribute is.
     pub title: Option<String>,
     pub function: &'static str,
+    pub follow_up_function: &'static str,
+    /// Of the listed sources. Where one is missing or empty, its position stands for it.
+    pub source_names: &'static [&'static str],
     /// The attribute's keys that explain a failure, as they were written.
     pub keys: &'static [(&'static str, &'static str)],
 }
@@ -33,7 +37,12 @@ pub(crate) fn describe(page: &mut Page, heading: &Heading, findings: &Findings) 
     page.gap();
 
     match &findings.conclusion {
-        Conclusion::Held => page.row("checked", &counts(findings.tally)),
+        Conclusion::Held => {
+            page.row("checked", &counts(findings.tally));
+            if let Drawing::Exhaustive(_) = findings.drawing {
+                page.row("covered", &drawing_text(findings.drawing));
+            }
+        }
         Conclusion::Vacuous(vacuity) => {
             page.row("checked", &counts(findings.tally));
             page.row("hint", vacuity_text(*vacuity));
@@ -55,7 +64,8 @@ pub(crate) fn describe_other(page: &mut Page, heading: &Heading, failure: &Failu
     page.gap();
 }
 
-fn describe_statistics(page: &mut Page, Findings { tally, tolerated, reached, .. }: &Findings) {
+fn describe_statistics(page: &mut Page, findings: &Findings) {
+    let Findings { tally, tolerated, drawing, reached, .. } = findings;
     if let Some(share) = tolerated.filter(|_| tally.informative() > 0) {
         let cases = tally.informative();
         let (low, high) = binomial_interval(tally.violations, cases);
@@ -77,6 +87,7 @@ fn describe_statistics(page: &mut Page, Findings { tally, tolerated, reached, ..
         if tally.trivial > 0 {
             page.row("", &format!("{} left out", plural(tally.trivial, "trivial case")));
         }
+        page.row("drawn", &drawing_text(*drawing));
         page.row(
             "tolerate",
             &format!("{share}, which gives as many with p = {chance:.1e}; the level is {LEVEL}"),
@@ -100,10 +111,27 @@ fn counts(Tally { cases, skipped, trivial, .. }: Tally) -> String {
 
 fn describe_failure(page: &mut Page, heading: &Heading, failure: &Failure) {
     let trace = &failure.evidence.trace;
+    if let Some(index) = failure.evidence.recipe.as_ref().and_then(Recipe::listed) {
+        let name = heading.source_names.get(index).filter(|name| !name.is_empty());
+        page.row("listed", &name.map_or_else(|| format!("sources[{index}]"), |name| elide(name)));
+    }
     let Some((other_fault, other_trace)) = &failure.other_run else {
         describe_run(page, heading, trace, Some(&failure.fault));
         page.row("hint", failure.hint.map_or("", hint_text));
-        return compare_outputs(page, trace, &failure.fault);
+        return match failure.reduction.as_deref() {
+            Some(Reduction { fault, evidence, .. })
+                if evidence.trace.source() != trace.source() =>
+            {
+                page.gap();
+                page.row(
+                    "reduced",
+                    "to a source that you did not list, and that fails in the same way:",
+                );
+                describe_run(page, heading, &evidence.trace, Some(fault));
+                compare_outputs(page, &evidence.trace, fault)
+            }
+            _ => compare_outputs(page, trace, &failure.fault),
+        };
     };
     for (label, trace, fault) in [
         ("first run", trace, Some(&failure.fault)),
@@ -121,10 +149,9 @@ fn describe_failure(page: &mut Page, heading: &Heading, failure: &Failure) {
 }
 
 fn describe_run(page: &mut Page, heading: &Heading, trace: &Trace, fault: Option<&Fault>) {
-    let other =
-        heading.keys.iter().find(|(key, _)| *key == "follow_up").map(|(_, function)| *function);
     let mut text = |(index, call): (usize, &Call)| {
-        let function = other.filter(|_| index >= trace.sources()).unwrap_or(heading.function);
+        let function =
+            if index < trace.sources() { heading.function } else { heading.follow_up_function };
         format!("{function}({})", page.fit(&call.arguments.join(", ")))
     };
     let texts: Vec<String> = trace.calls.iter().enumerate().map(&mut text).collect();
@@ -179,6 +206,11 @@ fn explanation(Fault { step, cause, .. }: &Fault) -> Option<(&'static str, Strin
         (Cause::FollowUpError, _) => {
             ("reason", "the source succeeded, but the follow-up did not".into())
         }
+        (Cause::SourceError, _) => (
+            "reason",
+            "the function gave an error; if it may turn such a source down, add `skip_errors`"
+                .into(),
+        ),
         (Cause::Panic(panic), _) if panic.is_misuse => ("error", panic.to_string()),
         (Cause::Panic(panic), Step::Function(_)) => ("panic", panic.to_string()),
         (Cause::Panic(panic), Step::NestedCall) => ("panic", format!("{step} panicked: {panic}")),

@@ -1,7 +1,8 @@
 //! From a case that failed once to a failure that is confirmed and shrunk.
 
-use super::findings::{Failure, Hint, Unshrunk};
+use super::findings::{Failure, Hint, Reduction, Unshrunk};
 use super::plan::Plan;
+use super::reduction::by_content;
 use crate::choices::Recipe;
 use crate::execute::{
     Call, Cause, Evidence, Execution, Executor, Fault, Kind, Purpose, Start, Status, Trace, Verdict,
@@ -10,9 +11,9 @@ use crate::panics::Skip;
 use crate::shrink::{Reply, ShrinkLimit, shrink};
 
 /// Where chance plays a part, a case has this many runs to fail again, and a simpler one must fail
-/// [`STREAK`] times in a row, or shrinking would end on a case that hardly ever fails.
+/// [`IN_A_ROW`] times in a row, or shrinking would end on a case that hardly ever fails.
 const SECOND_CHANCES: usize = 30;
-const STREAK: usize = 3;
+const IN_A_ROW: usize = 3;
 
 /// An error under `skip_errors` may pass, and says nothing of the relation. A case has so many runs.
 const ERROR_TRIES: usize = 4;
@@ -24,8 +25,9 @@ const INPUT_CHECKS: usize = 8;
 /// suspicion, and those before it must fail so much more often.
 const CONFIRMATIONS: (usize, usize) = (3, 10);
 
-/// So many of those earlier cases are tried.
+/// So many of those earlier cases are tried, unless they have more choices than this.
 const FALLBACKS: usize = 20;
+const LARGE: usize = 1000;
 
 /// Hears of what must not wait for the end of the run.
 pub(crate) trait Observer: Send + Sync {
@@ -83,8 +85,36 @@ impl<'d, 'a> Diagnosis<'d, 'a> {
         self.shrink(found)
     }
 
-    /// Shrinks a failure that is confirmed, as far as it stays so.
+    /// Shrinks a failure that is confirmed. A listed source stays, with its reduced form beside it.
     pub fn shrink(&mut self, found: Failure) -> Failure {
+        let listed = self.shrink_draws(found);
+        let has_rate = self.executor.subject.criteria.tolerate.is_some();
+        if has_rate || self.limit.is_none() || listed.other_run.is_some() {
+            return listed;
+        }
+        let Some(whole) = by_content(self.executor, &listed.evidence) else { return listed };
+        let mut drawn = listed.clone();
+        drawn.evidence.recipe = Some(whole.clone());
+        let Failure { fault, evidence, other_run: None, shrink_calls, unshrunk, .. } =
+            self.shrink_draws(drawn)
+        else {
+            return listed;
+        };
+        Failure {
+            reduction: Some(Box::new(Reduction { whole, fault, evidence })),
+            shrink_calls: listed.shrink_calls + shrink_calls,
+            unshrunk,
+            ..listed
+        }
+    }
+
+    /// Whether a case fails as this kind every time, and not only now and then.
+    pub fn is_steady(&mut self, start: &Start) -> bool {
+        (0..CONFIRMATIONS.1).all(|_| self.run(start, Purpose::Shrinking).fails_as(&self.kind))
+    }
+
+    /// Shrinks a failure as far as it stays confirmed.
+    fn shrink_draws(&mut self, found: Failure) -> Failure {
         let (Some(limit), Some(recipe)) = (self.limit, found.evidence.recipe.clone()) else {
             return found;
         };
@@ -120,11 +150,11 @@ impl<'d, 'a> Diagnosis<'d, 'a> {
     /// Returns `recipe` and the last few cases that were the simplest so far, the count of calls,
     /// and whether the limit ended them.
     fn simplify(&mut self, recipe: Recipe, limit: ShrinkLimit) -> (Vec<Recipe>, u64, bool) {
-        let streak = if self.allows_chance { STREAK } else { 1 };
-        let (listed, mut ever_simpler) = (recipe.listed, vec![recipe.clone()]);
+        let streak = if self.allows_chance { IN_A_ROW } else { 1 };
+        let (supply, mut ever_simpler) = (recipe.supply, vec![recipe.clone()]);
         let shrunk = shrink(recipe.choices, limit, &mut |choices| {
             let execution =
-                self.run(&Start::played(Recipe { listed, choices }), Purpose::Shrinking);
+                self.run(&Start::played(Recipe { supply, choices }), Purpose::Shrinking);
             if let Status::Skipped(skip) = execution.status {
                 return Reply::Skipped(skip);
             }
@@ -140,7 +170,8 @@ impl<'d, 'a> Diagnosis<'d, 'a> {
             }
             let best = &ever_simpler[ever_simpler.len() - 1];
             if recipe.choices.cmp_simplicity(&best.choices).is_lt() {
-                if ever_simpler.len() > FALLBACKS {
+                let room = if best.choices.size() > LARGE { 1 } else { FALLBACKS };
+                if ever_simpler.len() > room {
                     ever_simpler.remove(1);
                 }
                 ever_simpler.push(recipe.clone());

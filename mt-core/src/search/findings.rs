@@ -1,6 +1,7 @@
 //! What a run found.
 
 use super::tally::Tally;
+use crate::choices::Recipe;
 use crate::execute::{Evidence, Fault, Reached, Trace, Verdict};
 use crate::panics::Skip;
 use crate::source::Origin;
@@ -11,6 +12,7 @@ pub(crate) struct Findings {
     pub tally: Tally,
     /// The share of violations that was tolerated.
     pub tolerated: Option<f64>,
+    pub drawing: Drawing,
     pub reached: Vec<Reached>,
     pub conclusion: Conclusion,
     pub warnings: Vec<Warning>,
@@ -24,6 +26,17 @@ pub(crate) enum Conclusion {
     Error(String),
     /// At least one, each of another kind. The first gives the verdict.
     Failed(Vec<Failure>),
+}
+
+/// How the sources of a run were come by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Drawing {
+    Listed,
+    Leaning,
+    Uniform,
+    Selected,
+    /// Every source that can be drawn was tried, in so many cases.
+    Exhaustive(u64),
 }
 
 /// Why a run checked nothing.
@@ -51,6 +64,17 @@ pub(crate) struct Failure {
     pub hint: Option<Hint>,
     pub shrink_calls: u64,
     pub unshrunk: Option<Unshrunk>,
+    pub reduction: Option<Box<Reduction>>,
+}
+
+/// What became of a listed source that could be turned into choices.
+#[derive(Clone, Debug)]
+pub(crate) struct Reduction {
+    /// The listed case, by its content.
+    pub whole: Recipe,
+    /// The same after shrinking its source too.
+    pub fault: Fault,
+    pub evidence: Evidence,
 }
 
 /// What running a failing case again showed, besides the failure.
@@ -77,8 +101,23 @@ pub(crate) enum Unshrunk {
 
 impl Failure {
     pub fn new(origin: Origin, number: u64, fault: Fault, evidence: Evidence) -> Self {
-        let (other_run, hint, unshrunk) = (None, None, None);
-        Self { origin, number, fault, evidence, other_run, hint, shrink_calls: 0, unshrunk }
+        let (other_run, hint, unshrunk, reduction) = (None, None, None, None);
+        Self {
+            origin,
+            number,
+            fault,
+            evidence,
+            other_run,
+            hint,
+            shrink_calls: 0,
+            unshrunk,
+            reduction,
+        }
+    }
+
+    /// The simplest form of the case.
+    pub fn simplest(&self) -> &Evidence {
+        self.reduction.as_ref().map_or(&self.evidence, |reduction| &reduction.evidence)
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -88,7 +127,8 @@ impl Failure {
 
 impl Findings {
     pub fn new(tally: Tally, conclusion: Conclusion) -> Self {
-        Self { tally, tolerated: None, reached: Vec::new(), conclusion, warnings: Vec::new() }
+        let (drawing, reached, warnings) = (Drawing::Leaning, Vec::new(), Vec::new());
+        Self { tally, tolerated: None, drawing, reached, conclusion, warnings }
     }
 
     pub fn error(message: String) -> Self {

@@ -5,6 +5,7 @@ mod diagnosis;
 mod findings;
 mod plan;
 mod recovery;
+mod reduction;
 mod run;
 mod tally;
 #[cfg(test)]
@@ -12,10 +13,12 @@ mod tests;
 mod watched;
 
 pub(crate) use diagnosis::{Observer, Unobserved};
-pub(crate) use findings::{Conclusion, Failure, Findings, Hint, Unshrunk, Vacuity};
+pub(crate) use findings::{
+    Conclusion, Drawing, Failure, Findings, Hint, Reduction, Unshrunk, Vacuity,
+};
 pub(crate) use plan::{Plan, TimeLimit};
 pub use recovery::Bodies;
 pub(crate) use recovery::Recovery;
 pub(crate) use run::search;
 pub(crate) use tally::{Degrees, LEVEL, Tally};
-pub(crate) use watched::{Found, Interruption, WatchedSearch};
+pub(crate) use watched::{FailingCase, Interruption, WatchedSearch};

@@ -17,6 +17,7 @@ const DEFAULT_SHRINKING: (u64, Duration) = (50_000, Duration::from_secs(10));
 pub(crate) struct Plan {
     pub seed: u64,
     pub stream: Stream,
+    pub is_first_shard: bool,
     /// The budget of generated cases.
     pub cases: u64,
     pub time: Option<TimeLimit>,
@@ -54,6 +55,7 @@ impl Plan {
         Self {
             seed,
             stream: Stream::new(seed, index, count),
+            is_first_shard: index == 0,
             cases,
             time,
             clock: Instant::now,
@@ -66,6 +68,20 @@ impl Plan {
             select: settings.select,
             replay: None,
             saved: Vec::new(),
+        }
+    }
+
+    /// All that decides which values a case draws.
+    pub fn drawing(&self) -> (Stream, Option<Method>) {
+        (self.stream, self.select)
+    }
+
+    /// How many cases may go to covering a small domain. Shards must not all do so.
+    pub(super) fn room_to_cover(&self) -> u64 {
+        match self.cases {
+            _ if !self.is_first_shard => 0,
+            u64::MAX => DEFAULT_CASES,
+            cases => cases,
         }
     }
 

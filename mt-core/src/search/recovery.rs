@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::diagnosis::{Diagnosis, Observer};
 use super::findings::{Conclusion, Failure, Findings, Unshrunk};
 use super::plan::Plan;
-use super::watched::{Found, Interruption};
+use super::watched::{FailingCase, Interruption};
 use crate::execute::{
     Body, Cause, Evidence, Execution, Executor, Fault, Isolation, Probe, Prober, Purpose, Start,
     Step, Verdict, Watchdog, with_executor,
@@ -50,7 +50,13 @@ impl Recovery {
             let message = format!("the set-up, such as a fixture, {crash}");
             return stall.is_own.then(|| Findings::new(tally, Conclusion::Error(message)));
         }
-        let failures = match self.with_subject(name, whole, Self::failures) {
+        // Only a child process can tell whose crash it was, or safely come near it again.
+        let is_untried = self.prober.is_none() && matches!(stall.cause, Cause::Crash(..));
+        if is_untried && !stall.is_own {
+            return None;
+        }
+        let job = if is_untried { Self::source } else { Self::failures };
+        let failures = match self.with_subject(name, whole, job) {
             Some(failures) => failures,
             None if stall.is_own => {
                 let inputs =
@@ -87,7 +93,7 @@ impl Recovery {
         let recovery = self.clone();
         let mut watched =
             Watchdog { set_up_limit: Some(set_up_limit), ..watchdog }.start(move |progress| {
-                with_executor(&body, recovery.plan.stream, progress, &mut |executor| {
+                with_executor(&body, recovery.plan.drawing(), progress, &mut |executor| {
                     executor.remakes = recovery.interruption.remakes;
                     job(&recovery, executor)
                 })
@@ -141,7 +147,7 @@ impl Recovery {
     }
 
     /// An earlier failure. In isolation it can be shrunk past the cases that stall.
-    fn again(&self, executor: &mut Executor<'_>, found: &Found) -> Option<Failure> {
+    fn again(&self, executor: &mut Executor<'_>, found: &FailingCase) -> Option<Failure> {
         let failure = failure_of(found, executor.run(found.start.clone(), Purpose::Report))?;
         Some(match executor.isolation {
             Some(_) => Diagnosis::new(executor, &self.plan, &*self.observer, &failure.fault)
@@ -151,7 +157,7 @@ impl Recovery {
     }
 }
 
-fn failure_of(found: &Found, execution: Execution) -> Option<Failure> {
+fn failure_of(found: &FailingCase, execution: Execution) -> Option<Failure> {
     let fault = execution.fault()?.clone();
     Some(Failure::new(found.origin.clone(), found.number, fault, execution.into_evidence()))
 }

@@ -1,19 +1,20 @@
-//! The search loop, and the order of its sources: saved cases, listed ones, and then generated ones.
+//! The search loop, and the order of its cases: saved, listed, and then generated.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::budget::Budget;
 use super::diagnosis::{Diagnosis, Observer, Unobserved};
-use super::findings::{Conclusion, Failure, Findings, Hint, Vacuity};
+use super::findings::{Conclusion, Drawing, Failure, Findings, Hint, Vacuity};
 use super::plan::Plan;
 use super::tally::{LEVEL, Tally};
-use super::watched::{Checkpoint, Found};
+use super::watched::{Checkpoint, FailingCase};
 use crate::choices::{Bias, StreamPosition};
 use crate::execute::{
     Cause, Driver, Execution, Executor, Progress, Purpose, Request, Start, Status, Verdict,
     with_executor,
 };
-use crate::source::{Adaptive, InOrder, Origin, Replay, SavedCases, Source};
+use crate::settings::Method;
+use crate::source::{Adaptive, CaseSource, Exhaustive, InOrder, Origin, Replay, SavedCases};
 use crate::warning::Warning;
 
 /// Outputs that are all alike are no accident after so many cases.
@@ -34,7 +35,7 @@ pub(super) fn search_observed(
     (progress, checkpoint): (&Progress, &Checkpoint),
     observer: &dyn Observer,
 ) -> Findings {
-    let findings = with_executor(body, plan.stream, progress, &mut |executor| {
+    let findings = with_executor(body, plan.drawing(), progress, &mut |executor| {
         executor.survey = plan.survey.clone();
         let findings = Search::new(executor, plan, checkpoint, observer).run();
         // A transform that changes what it shares with its source seems to change nothing.
@@ -62,6 +63,7 @@ struct Search<'s, 'a> {
     observer: &'s dyn Observer,
     /// The share of violations that is tolerated.
     tolerate: Option<f64>,
+    drawing: Drawing,
     tally: Tally,
     warnings: Vec<Warning>,
     failures: Vec<Failure>,
@@ -83,6 +85,7 @@ impl<'s, 'a> Search<'s, 'a> {
             plan,
             checkpoint,
             observer,
+            drawing: Drawing::Listed,
             tally: Tally::default(),
             warnings: Vec::new(),
             failures: Vec::new(),
@@ -92,9 +95,9 @@ impl<'s, 'a> Search<'s, 'a> {
 
     fn run(mut self) -> Findings {
         let conclusion = self.conclude().unwrap_or_else(Conclusion::Error);
-        let Self { executor, tally, tolerate, warnings, .. } = self;
+        let Self { executor, tally, tolerate, drawing, warnings, .. } = self;
         let reached = executor.categories().reached();
-        Findings { tally, tolerated: tolerate, reached, conclusion, warnings }
+        Findings { tally, tolerated: tolerate, drawing, reached, conclusion, warnings }
     }
 
     fn conclude(&mut self) -> Result<Conclusion, String> {
@@ -116,10 +119,7 @@ impl<'s, 'a> Search<'s, 'a> {
         if !generates && self.tolerate.is_some() {
             budget = budget.of_cases(0);
         }
-        match Adaptive::new(self.executor, plan.select) {
-            Some(mut adaptive) => self.drain(&mut adaptive, &mut budget)?,
-            None => self.drain(&mut InOrder::random(self.executor), &mut budget)?,
-        }
+        self.drawing = self.generate(&mut budget)?;
 
         if let Some((start, first)) = self.example.take()
             && self.failures.is_empty()
@@ -138,8 +138,27 @@ impl<'s, 'a> Search<'s, 'a> {
         Ok(Conclusion::Held)
     }
 
+    /// Spends the budget.
+    fn generate(&mut self, budget: &mut Budget) -> Result<Drawing, String> {
+        if let Some(mut adaptive) = Adaptive::new(self.executor) {
+            return self.drain(&mut adaptive, budget).map(|()| Drawing::Selected);
+        }
+        let drawing = match self.executor.subject.strategy.method {
+            _ if !self.executor.subject.generates || self.plan.cases == 0 => Drawing::Listed,
+            Method::Uniform => Drawing::Uniform,
+            _ => Drawing::Leaning,
+        };
+        // A rate needs independent cases.
+        if drawing == Drawing::Listed || self.tolerate.is_some() {
+            return self.drain(&mut InOrder::random(self.executor), budget).map(|()| drawing);
+        }
+        let mut cases = Exhaustive::new(self.executor, self.plan.room_to_cover(), self.plan.seed);
+        self.drain(&mut cases, budget)?;
+        Ok(cases.covered().map_or(drawing, Drawing::Exhaustive))
+    }
+
     /// Runs the cases of a source until it, the budget or the search is at its end.
-    fn drain(&mut self, source: &mut dyn Source, budget: &mut Budget) -> Result<(), String> {
+    fn drain(&mut self, source: &mut dyn CaseSource, budget: &mut Budget) -> Result<(), String> {
         if self.is_over() {
             return Ok(());
         }
@@ -173,10 +192,10 @@ impl<'s, 'a> Search<'s, 'a> {
             if has_categories && !matches!(execution.status, Status::Skipped(_)) {
                 self.executor.categories().count();
             }
-            if let Some(start) = failing.take() {
+            if let Some(start) = failing {
                 self.keep(source.origin(), start, execution);
                 // Each saved case was a bug of its own, so all of them run.
-                if self.is_over() && !(is_stored && self.is_sound()) {
+                if self.is_over() && !(is_stored && self.leaves_no_state()) {
                     break;
                 }
             }
@@ -202,7 +221,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let cloned = executor.run(start.clone(), Purpose::Check).into_evidence();
         executor.remakes = true;
         // A listed source stays spoilt, so that only a new list shows the difference.
-        let is_listed = cloned.recipe.is_some_and(|recipe| recipe.listed.is_some());
+        let is_listed = cloned.recipe.is_some_and(|recipe| recipe.listed().is_some());
         executor.remakes = cloned.trace.is_aliased
             || (is_listed
                 && executor.inputs(start.clone()).trace.source_digest()
@@ -227,15 +246,28 @@ impl<'s, 'a> Search<'s, 'a> {
             self.example.get_or_insert((start, first));
         } else if first.origin == Origin::Replay {
             self.failures.push(first);
-        } else if !self.failures.iter().any(|known| first.fault.is_of(&known.fault.kind())) {
+        } else if self.is_new(&start, &first) {
             let Failure { origin, number, .. } = &first;
-            self.checkpoint.add(Found {
+            self.checkpoint.add(FailingCase {
                 origin: origin.clone(),
                 number: *number,
                 start: start.clone(),
             });
             self.diagnose(&start, first);
         }
+    }
+
+    /// A failure that came only once gives way to one of its kind that comes every time.
+    fn is_new(&mut self, start: &Start, first: &Failure) -> bool {
+        let is_alike = |known: &Failure| first.fault.is_of(&known.fault.kind());
+        let Some(known) = self.failures.iter().position(is_alike) else { return true };
+        let is_better = self.failures[known].verdict() == Verdict::Flaky
+            && Diagnosis::new(self.executor, self.plan, self.observer, &first.fault)
+                .is_steady(start);
+        if is_better {
+            self.failures.remove(known);
+        }
+        is_better
     }
 
     fn diagnose(&mut self, start: &Start, first: Failure) {
@@ -256,7 +288,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Whether no failure has left the function in a state in which every case would fail.
-    fn is_sound(&self) -> bool {
+    fn leaves_no_state(&self) -> bool {
         self.failures.iter().all(|failure| failure.hint != Some(Hint::LeavesState))
     }
 

@@ -285,7 +285,7 @@ fn a_rate_is_of_the_cases_that_are_not_trivial() {
 fn under_a_rate_each_listed_source_counts_once_and_no_saved_case_does() {
     for settings in [Settings::new(), Settings::new().cases(0), Settings::new().time(SECOND)] {
         let mut script = Script::new(settings).saving(&[0]);
-        script.plan.saved[0].recipe.listed = Some(0);
+        script.plan.saved[0].recipe.supply = crate::choices::Supply::Listed(0);
         let script = Script { listed: 20, generates: false, tolerate: Some(0.05), ..script };
         let findings = script.run(|source, _| if source < 2 { VIOLATE } else { Act::Hold });
         let counts = (findings.tally.violations, findings.tally.cases);

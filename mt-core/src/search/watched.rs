@@ -18,9 +18,9 @@ use crate::source::Origin;
 pub(crate) struct Interruption {
     pub stall: Stall,
     /// The case that stalled.
-    pub case: Found,
+    pub case: FailingCase,
     /// The failures that had been found before.
-    pub earlier: Vec<Found>,
+    pub earlier: Vec<FailingCase>,
     pub tally: Tally,
     pub remakes: bool,
     pub set_up_time: Duration,
@@ -30,7 +30,7 @@ pub(crate) struct Interruption {
 
 /// A case that failed.
 #[derive(Clone, Debug)]
-pub(crate) struct Found {
+pub(crate) struct FailingCase {
     pub origin: Origin,
     pub number: u64,
     pub start: Start,
@@ -70,7 +70,7 @@ impl<'a> WatchedSearch<'a> {
             count(&checkpoint.skipped),
             count(&checkpoint.trivial),
         );
-        let (origin, earlier) = checkpoint.findings().clone();
+        let (origin, earlier) = checkpoint.failures().clone();
         let set_up_time = progress.set_up_time().unwrap_or_default();
         let stalled_for = if let Cause::Hang(limit) = stall.cause { limit } else { Duration::ZERO };
         let busy = progress.elapsed().saturating_sub(set_up_time).saturating_sub(stalled_for);
@@ -78,7 +78,7 @@ impl<'a> WatchedSearch<'a> {
         let number = tally.cases + u64::from(earlier.is_empty());
         Interruption {
             stall,
-            case: Found { origin, number, start: progress.start() },
+            case: FailingCase { origin, number, start: progress.start() },
             earlier,
             tally,
             remakes: checkpoint.remakes.load(Relaxed),
@@ -96,7 +96,7 @@ pub(super) struct Checkpoint {
     trivial: AtomicU64,
     pub remakes: AtomicBool,
     /// The origin of the current case, and the failures so far.
-    findings: Mutex<(Origin, Vec<Found>)>,
+    failures: Mutex<(Origin, Vec<FailingCase>)>,
 }
 
 impl Checkpoint {
@@ -107,14 +107,14 @@ impl Checkpoint {
     }
 
     pub fn set_origin(&self, origin: Origin) {
-        self.findings().0 = origin;
+        self.failures().0 = origin;
     }
 
-    pub fn add(&self, failure: Found) {
-        self.findings().1.push(failure);
+    pub fn add(&self, failure: FailingCase) {
+        self.failures().1.push(failure);
     }
 
-    fn findings(&self) -> MutexGuard<'_, (Origin, Vec<Found>)> {
-        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
+    fn failures(&self) -> MutexGuard<'_, (Origin, Vec<FailingCase>)> {
+        self.failures.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -10,5 +10,5 @@ mod selection;
 mod selector;
 mod space;
 
-pub use selection::{Selection, Strategy, adaptive, max_min, max_sum, random};
+pub use selection::{Selection, Strategy, adaptive, max_min, max_sum, random, uniform};
 pub(crate) use selector::{Candidate, Selector};

@@ -109,6 +109,19 @@ pub fn random<I>() -> Selection<I> {
     Selection::new(Method::Random)
 }
 
+/// Draws numbers, lengths and letters evenly, with no leaning to edges, small values or literals.
+///
+/// That finds fewer faults, but makes the rate under `tolerate` that of the domain.
+///
+/// ```
+/// # use mt_core::prelude::*;
+/// let check = Check::property(0..1_000_000, |n: u32| n, |n| n > 9).tolerate(0.01);
+/// assert_eq!(check.select(uniform()).run().verdict(), Verdict::Held);
+/// ```
+pub fn uniform<I>() -> Selection<I> {
+    Selection::new(Method::Uniform)
+}
+
 /// Takes, of 10 uniform candidates, the one farthest from its nearest earlier source.
 ///
 /// This is fixed-size-candidate-set adaptive random testing, as published. Without

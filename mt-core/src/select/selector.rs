@@ -43,7 +43,7 @@ enum Memory {
 }
 
 impl Selector {
-    /// `None` for `random()`, which chooses nothing.
+    /// `None` for `random()` and `uniform()`, which choose nothing.
     pub fn new(strategy: &Strategy, has_categories: bool) -> Option<Self> {
         let (method, is_adaptive) = (strategy.method, strategy.method == Method::Adaptive);
         let aging = strategy.aging.or(is_adaptive.then_some(ADAPTIVE_AGING));
@@ -58,7 +58,7 @@ impl Selector {
         } else {
             PUBLISHED_CANDIDATES
         });
-        (method != Method::Random).then(|| Self {
+        (!matches!(method, Method::Random | Method::Uniform)).then(|| Self {
             method,
             candidates,
             turn: 0,

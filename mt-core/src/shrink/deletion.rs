@@ -228,7 +228,7 @@ fn child(parent: &[usize], index: usize) -> Path {
 }
 
 /// The value of a number that could be the count of something, and could be lower.
-fn count(node: &Choice) -> Option<i128> {
+pub(super) fn count(node: &Choice) -> Option<i128> {
     match *node {
         Choice::Integer(Integer { value, min, role: Role::Number, .. }) if value > min.max(0) => {
             Some(value)
@@ -238,13 +238,18 @@ fn count(node: &Choice) -> Option<i128> {
 }
 
 /// The counts among the earlier siblings of `path` and of its ancestors, nearest first.
-fn numbers_before(case: &Choice, path: &[usize]) -> Vec<(Path, i128)> {
+pub(super) fn numbers_before(case: &Choice, path: &[usize]) -> Vec<(Path, i128)> {
     let mut numbers = Vec::new();
     for depth in (0..path.len()).rev() {
         for index in (path[depth].saturating_sub(COUNTERS)..path[depth]).rev() {
             let sibling = child(&path[..depth], index);
             if let Some(value) = case.at(&sibling).and_then(count) {
                 numbers.push((sibling, value));
+            } else if let Some(Choice::Group(sizes)) = case.at(&sibling) {
+                // Such as a pair of rows and columns.
+                for (index, size) in sizes.iter().enumerate().take(COUNTERS) {
+                    numbers.extend(count(size).map(|value| (child(&sibling, index), value)));
+                }
             }
         }
     }

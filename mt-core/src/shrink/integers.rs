@@ -129,6 +129,28 @@ pub(super) fn slide(shrinker: &mut Shrinker<'_>) {
         || change(&|value| Some(value / 3));
 }
 
+/// Halves a `u128` whose top bit is a pick of its own, with and without its lowest bit.
+pub(super) fn halve_wide(shrinker: &mut Shrinker<'_>) {
+    let is_wide = |node: &Choice| match node.children() {
+        [Choice::Integer(top), Choice::Integer(rest)] => top.value == 1 && rest.max == i128::MAX,
+        _ => false,
+    };
+    shrinker.for_each(is_wide, &|shrinker, path| {
+        for kept in [0, 1] {
+            shrinker.attempt(&|case| {
+                let [Choice::Integer(top), Choice::Integer(rest)] =
+                    &mut case.at_mut(path)?.children_mut()?[..]
+                else {
+                    return None;
+                };
+                (top.value, rest.value) =
+                    (0, top.value << 126 | rest.value >> 1 | rest.value & kept);
+                Some(())
+            });
+        }
+    });
+}
+
 /// Looks for lower values of a number beyond the passing ones that stop a bisection.
 pub(super) fn jump(shrinker: &mut Shrinker<'_>) {
     let mut numbers = Whole::all(&shrinker.best, &|number| number.size() > 0);
@@ -178,7 +200,10 @@ fn jump_targets(number: &Whole) -> Vec<i128> {
         for bit in (0..u128::BITS).rev() {
             add(size & !(1 << bit));
         }
-        add(size / 2);
+        // Without one of its bits, so that those above move down and those below stay.
+        for bit in 0..size.checked_ilog2().unwrap_or(0) {
+            add((size >> (bit + 1) << bit) | (size & ((1 << bit) - 1)));
+        }
     }
     values.retain(|value| value.abs_diff(origin) <= size && *value != number.value);
     values

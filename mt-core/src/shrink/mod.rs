@@ -6,6 +6,7 @@
 mod deletion;
 mod floats;
 mod foreign;
+mod grids;
 mod integers;
 mod ordering;
 mod pairs;
@@ -24,6 +25,7 @@ type Pass = fn(&mut Shrinker<'_>);
 const BROAD: &[Pass] = &[
     foreign::follow_search,
     subtrees::hoist,
+    grids::delete_lines,
     deletion::delete_runs,
     subtrees::reset,
     permutations::untangle,
@@ -48,6 +50,7 @@ const NARROW: &[Pass] = &[
     deletion::delete_and_adjust,
     deletion::delete_and_compensate,
     subtrees::switch_variants,
+    integers::halve_wide,
     integers::jump,
     floats::refine,
 ];

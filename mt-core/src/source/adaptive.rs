@@ -1,11 +1,10 @@
 //! The cases that a selection chooses among candidates.
 
-use super::Source;
+use super::CaseSource;
 use crate::choices::{Bias, StreamPosition};
 use crate::execute::{Execution, Executor, Offer, Purpose, Request, Start, Status};
 use crate::panics::{self, Unwound};
 use crate::select::{Candidate, Selector};
-use crate::settings::Method;
 use crate::warning::Warning;
 
 /// A turn draws at most this many times the candidates that it wants, when `assume` turns some down.
@@ -26,12 +25,10 @@ pub(crate) struct Adaptive {
 }
 
 impl Adaptive {
-    /// `None` if sources are to be taken as they come. `method` overrides the subject's own.
-    pub fn new(executor: &Executor<'_>, method: Option<Method>) -> Option<Self> {
+    /// `None` if sources are to be taken as they come.
+    pub fn new(executor: &Executor<'_>) -> Option<Self> {
         let subject = &executor.subject;
-        let mut strategy = subject.strategy.clone();
-        strategy.method = method.unwrap_or(strategy.method);
-        let selector = Selector::new(&strategy, !subject.categories.is_empty())?;
+        let selector = Selector::new(&subject.strategy, !subject.categories.is_empty())?;
         let number = subject.listed as u64;
         subject.generates.then_some(Self {
             selector,
@@ -82,7 +79,7 @@ impl Adaptive {
     }
 }
 
-impl Source for Adaptive {
+impl CaseSource for Adaptive {
     fn next(&mut self, executor: &mut Executor<'_>, _: u64) -> Option<Request> {
         let mut chosen = self.has_given_way.then(|| self.draw(Bias::Usual));
         while chosen.is_none() {

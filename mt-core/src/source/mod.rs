@@ -1,17 +1,19 @@
 //! Where the cases of a search come from.
 
 mod adaptive;
+mod exhaustive;
 mod stored;
 mod stream;
 
 pub(crate) use adaptive::Adaptive;
+pub(crate) use exhaustive::Exhaustive;
 pub(crate) use stored::{Replay, SavedCase, SavedCases, Token};
 pub(crate) use stream::InOrder;
 
 use crate::execute::{Execution, Executor, Request};
 use crate::warning::Warning;
 
-pub(crate) trait Source {
+pub(crate) trait CaseSource {
     /// The next case, or at `most` so many, with what is to be recorded. To choose one, a source
     /// may have the executor make inputs.
     fn next(&mut self, executor: &mut Executor<'_>, most: u64) -> Option<Request>;

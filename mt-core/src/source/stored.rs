@@ -3,8 +3,8 @@
 //! Their choices are positions, which mean other values once a generator or a list has changed. So
 //! each is held against how it printed when it was stored.
 
-use super::{Origin, Source};
-use crate::choices::Recipe;
+use super::{CaseSource, Origin};
+use crate::choices::{Recipe, Supply};
 use crate::debug_text::print_alike;
 use crate::execute::{Execution, Executor, Purpose, Request, Start, Status, Trace};
 use crate::panics::Skip;
@@ -48,7 +48,7 @@ impl<'a> SavedCases<'a> {
     }
 }
 
-impl Source for SavedCases<'_> {
+impl CaseSource for SavedCases<'_> {
     fn next(&mut self, executor: &mut Executor<'_>, _: u64) -> Option<Request> {
         loop {
             let saved = self.pending.split_off_first()?;
@@ -104,7 +104,7 @@ impl<'a> Replay<'a> {
     }
 }
 
-impl Source for Replay<'_> {
+impl CaseSource for Replay<'_> {
     fn next(&mut self, executor: &mut Executor<'_>, _: u64) -> Option<Request> {
         if self.result.is_some() {
             return None;
@@ -148,7 +148,7 @@ fn locate(
     recipe: &Recipe,
     is_wanted: &dyn Fn(&Trace) -> bool,
 ) -> Option<(Recipe, Trace)> {
-    let mut others = 0..if recipe.listed.is_some() { executor.subject.listed } else { 0 };
+    let mut others = 0..if recipe.listed().is_some() { executor.subject.listed } else { 0 };
     let mut recipe = recipe.clone();
     loop {
         if executor.can_play(&recipe) {
@@ -157,7 +157,7 @@ fn locate(
                 return Some((recipe, inputs));
             }
         }
-        recipe.listed = Some(others.next()?);
+        recipe.supply = Supply::Listed(others.next()?);
     }
 }
 
@@ -169,7 +169,7 @@ fn ran_as_recorded(stored: &Recipe, execution: &Execution) -> bool {
         Status::Skipped(skip) => skip == Skip::Overflow,
         _ => true,
     };
-    let played = execution.evidence.as_ref().and_then(|evidence| evidence.recipe.as_ref());
+    let played = execution.recipe();
     let (stored, played) =
         (stored.choices.children(), played.map_or(&[][..], |played| played.choices.children()));
     applied

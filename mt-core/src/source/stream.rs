@@ -1,6 +1,6 @@
 //! The listed sources, and the random ones that follow them in the stream.
 
-use super::Source;
+use super::CaseSource;
 use crate::execute::{Execution, Executor, Purpose, Request, Start};
 
 /// A run of cases of the stream, as they come.
@@ -20,7 +20,7 @@ impl InOrder {
     }
 }
 
-impl Source for InOrder {
+impl CaseSource for InOrder {
     fn next(&mut self, _: &mut Executor<'_>, most: u64) -> Option<Request> {
         let cases = self.next..self.end.min(self.next.saturating_add(most));
         (!cases.is_empty())

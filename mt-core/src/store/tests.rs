@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{case_file, token};
-use crate::choices::{Recipe, Rng, Stream};
-use crate::execute::{Evidence, Trace};
+use crate::choices::{Recipe, Rng, Stream, Supply};
+use crate::execute::Trace;
 use crate::prelude::*;
 
 /// Recipes with every kind of choice that a generator makes, and their values' text.
@@ -17,18 +17,22 @@ fn recipes() -> impl Iterator<Item = (Recipe, Trace)> {
         rng.record(None);
         trace.call(0).arguments = vec![format!("{:?}", rng.draw(&generator))];
         (
-            Recipe { listed: (number % 3 == 0).then_some(number as usize), choices: rng.finish() },
+            Recipe {
+                supply: [Supply::Listed(number as usize), Supply::Drawn, Supply::Content]
+                    [number as usize % 3],
+                choices: rng.finish(),
+            },
             trace,
         )
     })
 }
 
 fn token_of(recipe: &Recipe, trace: &Trace) -> String {
-    token::encode("a", &Evidence { recipe: Some(recipe.clone()), trace: trace.clone() }).unwrap()
+    token::encode("a", recipe, trace)
 }
 
 fn is_same(a: &Recipe, b: &Recipe) -> bool {
-    a.listed == b.listed && a.choices.fingerprint() == b.choices.fingerprint()
+    a.supply == b.supply && a.choices.fingerprint() == b.choices.fingerprint()
 }
 
 /// Copies of `text` with one byte changed, inserted or removed.
@@ -51,7 +55,7 @@ fn a_token_gives_back_its_recipe_and_needs_no_quotes() {
         assert!(text.chars().all(|c| c.is_ascii_alphanumeric() || ":_-.".contains(c)), "{text}");
         let token = token::decode("a", &text).unwrap().unwrap();
         assert!(is_same(&token.recipe, &recipe), "{text}");
-        assert_eq!(token.source, recipe.listed.and(trace.source_digest()));
+        assert_eq!(token.source, recipe.listed().and(trace.source_digest()));
         assert_eq!(token::decode("b", &text), Ok(None));
     }
 }

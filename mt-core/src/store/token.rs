@@ -3,11 +3,13 @@
 //! The relation is a digest of its package, target and name. The choices are in their text form,
 //! with letters for the punctuation, so that no shell needs quotes around a token.
 //!
-//! The choices name a listed source only by its position. So the digest of how it prints goes
+//! Where the choices name a listed source only by its position, the digest of how it prints goes
 //! before them, as one more field. The first release's tokens lack it.
 
+use crate::choices::Recipe;
 use crate::digest::short_digest;
-use crate::execute::Evidence;
+use crate::execute::{Evidence, Trace};
+use crate::search::Failure;
 use crate::source::Token;
 
 const FORMAT: &str = "1";
@@ -24,15 +26,26 @@ const LETTERS: [(char, char); 9] = [
     ('@', 'W'),
 ];
 
+/// A listed source of more choices than this is named by its position.
+const MOST_CONTENT: usize = 300;
+
 /// `None` for a case that could not be made again.
-pub(crate) fn encode(relation: &str, Evidence { recipe, trace }: &Evidence) -> Option<String> {
-    let recipe = recipe.as_ref()?;
+pub(crate) fn of_failure(relation: &str, failure: &Failure) -> Option<String> {
+    let Evidence { recipe, trace } = &failure.evidence;
+    let recipe = match &failure.reduction {
+        Some(reduction) if reduction.whole.choices.size() <= MOST_CONTENT => &reduction.whole,
+        _ => recipe.as_ref()?,
+    };
+    Some(encode(relation, recipe, trace))
+}
+
+pub(super) fn encode(relation: &str, recipe: &Recipe, trace: &Trace) -> String {
     let letter = |c| LETTERS.iter().find(|pair| pair.0 == c).map_or(c, |pair| pair.1);
     let choices: String = recipe.to_string().chars().map(letter).collect();
-    let source = recipe.listed.and_then(|_| trace.source_digest());
+    let source = recipe.listed().and_then(|_| trace.source_digest());
     let source = source.map(|digest| digest + ":").unwrap_or_default();
     let body = format!("{FORMAT}:{}:{source}{choices}", short_digest(relation));
-    Some(format!("{body}:{}", checksum(&body)))
+    format!("{body}:{}", checksum(&body))
 }
 
 /// What a token holds, or `None` if the token is sound but for another relation.

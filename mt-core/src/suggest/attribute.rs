@@ -4,6 +4,7 @@ use super::descriptor::SearchDescriptor;
 use super::domain::Domain;
 use super::guards::{Guard, conditions};
 use super::hypothesis::Hypothesis;
+use super::laws::Law;
 use super::names::{Names, mentions, numbered};
 use super::ranking::Finding;
 use super::transforms::{Code, Signature, tuple};
@@ -34,15 +35,12 @@ impl<'a> AttributeWriter<'a> {
     pub fn suggestion(&mut self, finding: Finding<'_>) -> Suggestion {
         let Finding { hypothesis, stats, .. } = finding;
         let (transform, claim) = (&hypothesis.transform, stats.claim);
-        let name = self.name(finding);
+        let name = transform.name(self.signature, claim.is_invariance());
         let (statement, effect) = claim.describe(self.output_shape(), self.signature);
         let tolerance = claim.rounding().map(|rounding| rounding.tolerance(stats.largest_gap));
         let fill = |template: String| self.names.fill(&template);
 
-        let mut keys = vec![format!("name = {name}")];
-        keys.extend(self.descriptor.carried.iter().map(|&key| key.to_owned()));
-        keys.extend(self.assume());
-        keys.extend(transform.parameter.code(self.signature.names).map(fill));
+        let mut keys = Vec::from_iter(transform.parameter.code(self.signature.names).map(fill));
         keys.push(format!("transform = {}", self.transform(hypothesis)));
         if claim.is_of_elements() && self.domain.output.as_ref().is_some_and(|it| it.is_text) {
             // Without this the relation would warn that it compares characters.
@@ -50,6 +48,34 @@ impl<'a> AttributeWriter<'a> {
         }
         keys.extend(statement.map(fill));
         keys.extend(tolerance.map(|tolerance| fill(format!("relation = @approx({tolerance})"))));
+        let sentence = fill(format!("{} {effect}.", transform.words(self.signature)));
+        self.complete(name, keys, sentence, stats.cases)
+    }
+
+    #[inline]
+    pub fn law(&mut self, law: &Law) -> Suggestion {
+        self.complete(
+            law.name.into(),
+            vec![self.names.fill(&law.key)],
+            law.sentence.into(),
+            law.cases,
+        )
+    }
+
+    /// Adds the keys that all suggestions have.
+    #[inline]
+    fn complete(
+        &mut self,
+        name: String,
+        mut own: Vec<String>,
+        sentence: String,
+        cases: u64,
+    ) -> Suggestion {
+        let name = self.unused(name);
+        let mut keys = vec![format!("name = {name}")];
+        keys.extend(self.descriptor.carried.iter().map(|&key| key.to_owned()));
+        keys.extend(self.assume());
+        keys.append(&mut own);
         keys.extend(self.domain.unguarded().map(|trouble| {
             let verb = if trouble.problem == Problem::Hang { "hangs" } else { "panics" };
             format!("ignore = \"the function {verb} on some inputs\"")
@@ -59,14 +85,13 @@ impl<'a> AttributeWriter<'a> {
             name,
             attribute: format!("#[cfg_attr(test, {library}::metamorphic({keys}))]"),
             keys,
-            sentence: fill(format!("{} {effect}.", transform.words(self.signature))),
-            cases: stats.cases,
+            sentence,
+            cases,
         }
     }
 
     #[inline]
-    fn name(&mut self, Finding { hypothesis, stats, .. }: Finding<'_>) -> String {
-        let name = hypothesis.transform.name(self.signature, stats.claim.is_invariance());
+    fn unused(&mut self, name: String) -> String {
         let name = name + self.descriptor.suffix;
         let name = numbered(&name, &|name| {
             self.descriptor.siblings.contains(&name) || self.taken.iter().any(|taken| taken == name)

@@ -14,6 +14,10 @@ pub struct SearchDescriptor {
     /// Whether the user chose the sources, with `input`.
     pub has_input: bool,
     pub has_observe: bool,
+    /// Whether the function changes a `&mut` argument that is no part of its output.
+    pub drops_state: bool,
+    /// A call of the function on `$out`, if it can be made as simply as that.
+    pub second_call: Option<&'static str>,
     pub assumption: Option<Assumption>,
     /// The names of the function's other tests.
     pub siblings: &'static [&'static str],

@@ -265,14 +265,14 @@ impl Hypothesis {
             let (_, record) = context.trials.run_like(id, attempt, played, job);
             is_violated.then_some(record)
         };
-        let Recipe { listed, choices } = violation(None, Purpose::Shrinking)?.evidence.recipe?;
+        let Recipe { supply, choices } = violation(None, Purpose::Shrinking)?.evidence.recipe?;
         let limit = ShrinkLimit { calls: SHRINKING.0, time, clock: Instant::now };
         let shrunk = shrink(choices, limit, &mut |choices| {
-            let record = violation(Some(Recipe { listed, choices }), Purpose::Shrinking);
+            let record = violation(Some(Recipe { supply, choices }), Purpose::Shrinking);
             let recipe = record.and_then(|record| record.evidence.recipe);
             recipe.map_or(Reply::Passes, |recipe| Reply::Fails(recipe.choices))
         });
-        violation(Some(Recipe { listed, choices: shrunk.choices }), Purpose::Check)
+        violation(Some(Recipe { supply, choices: shrunk.choices }), Purpose::Check)
     }
 
     /// The first number of each output, for some cases in which it changes.

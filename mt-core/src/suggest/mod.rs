@@ -2,9 +2,9 @@
 //!
 //! Imports run one way, and a search flows the same way:
 //!
-//! `value`, `codec`, `outputs` (the function's types) → `edits`, `transforms`, `claims`, `guards`
+//! `value`, `codec`, `outputs`, `inverses` (the function's types) → `edits`, `transforms`, `claims`, `guards`
 //! (what is tried) → `trial`, `trials` (one case) → `domain`, `hypothesis` → `confirm`,
-//! `thresholds` → `search` → `attribute` → `harness`
+//! `thresholds`, `laws` → `search` → `attribute` → `harness`
 //!
 //! Every function here is generic or `#[inline]`. Machine code is then made only in a crate that
 //! uses `suggest`, and the others do not wait for it.
@@ -21,6 +21,8 @@ mod edits;
 mod guards;
 mod harness;
 mod hypothesis;
+mod inverses;
+mod laws;
 mod names;
 mod outputs;
 mod ranking;
@@ -34,5 +36,6 @@ mod value;
 pub use codec::{AnyKind, Kind, VecKind};
 pub use descriptor::{Assumption, SearchDescriptor};
 pub use harness::run;
+pub use inverses::{Inverse, NoInverse, RoundTrip};
 pub use outputs::{Abilities, Alike, Output, Unable, Unlike};
 pub use trial::{Driver, SearchedFunction};

@@ -10,6 +10,7 @@ use std::marker::PhantomData;
 
 use super::codec::{Codec, Known};
 use super::value::{Shape, Value};
+use crate::fallible::Fallible;
 use crate::relation::{Approx, Container, Elements, Floats, Metric, Overlap};
 
 type Binary<O, T> = Option<fn(&O, &O) -> T>;
@@ -25,6 +26,7 @@ pub struct Abilities<O> {
     /// How many elements only the first has, and how many only the second.
     pub surplus: Option<ByElements<O>>,
     pub is_tuple: bool,
+    pub is_fallible: bool,
     pub view: Option<View<O>>,
 }
 
@@ -71,6 +73,12 @@ impl<O: Tuple> Output<O> {
     }
 }
 
+impl<O: Fallible> Output<O> {
+    pub fn is_fallible(&self) -> bool {
+        true
+    }
+}
+
 impl<O: Visible> Output<O> {
     pub fn view(self) -> Option<View<O>> {
         Some(O::VIEW)
@@ -95,6 +103,10 @@ pub trait Unable<O>: Sized {
     }
 
     fn is_tuple(&self) -> bool {
+        false
+    }
+
+    fn is_fallible(&self) -> bool {
         false
     }
 
@@ -156,6 +168,8 @@ pub(super) struct OutputType {
     pub is_collection: bool,
     pub is_text: bool,
     pub is_tuple: bool,
+    /// Whether it is a `Result` or an `Option`.
+    pub is_fallible: bool,
     pub precision: Precision,
 }
 
@@ -178,6 +192,7 @@ impl<O> Abilities<O> {
             is_collection: !matches!(container, None | Some(Container::Optional)),
             is_text: matches!(container, Some(Container::Text(_))),
             is_tuple: self.is_tuple,
+            is_fallible: self.is_fallible,
             precision: match self.distance {
                 Some((_, has)) if has(output, Floats::Single) => Precision::Single,
                 Some((_, has)) if has(output, Floats::Any) => Precision::Double,

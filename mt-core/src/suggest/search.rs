@@ -6,6 +6,7 @@ use super::confirm::{all_survive, confirm};
 use super::descriptor::SearchDescriptor;
 use super::domain::{self, Domain, Trouble};
 use super::hypothesis::{self, Hypothesis, SearchContext};
+use super::laws;
 use super::names::Names;
 use super::ranking::{self, Finding};
 use super::thresholds;
@@ -49,7 +50,7 @@ pub(super) fn search(
     }
     let (names, mut is_complete) = (Names::new(descriptor, source), true);
     let jumps = thresholds::around_jumps(&mut context);
-    let near_misses = loop {
+    let (near_misses, suspects) = loop {
         // First too, so that no time goes to confirming a relation that a jump refutes.
         while !all_survive(&mut context, &mut hypotheses, &jumps) {}
         is_complete &= confirm(&mut context, &mut hypotheses, attempt.started);
@@ -58,10 +59,12 @@ pub(super) fn search(
                 .into_iter()
                 .filter_map(|finding| near_miss(&mut context, finding, &names))
                 .unzip();
-        if all_survive(&mut context, &mut hypotheses, &[&sources[..], &jumps].concat()) {
-            break near_misses;
+        let suspects = [&sources[..], &jumps].concat();
+        if all_survive(&mut context, &mut hypotheses, &suspects) {
+            break (near_misses, suspects);
         }
     };
+    let laws = laws::held(&mut context, &suspects);
     if let Some(Halt::Error(message)) = context.trials.halt {
         return Err(message);
     }
@@ -80,8 +83,9 @@ pub(super) fn search(
         ));
     }
     let mut writer = AttributeWriter::new(descriptor, &names, &context.domain);
-    let relations =
+    let mut relations: Vec<_> =
         ranking::relations(&hypotheses).into_iter().map(|it| writer.suggestion(it)).collect();
+    relations.extend(laws.iter().map(|law| writer.law(law)));
     let mut found = Suggestions { transforms: hypotheses.len(), relations, near_misses, notes };
     found.notes.extend(advice(&context, &found));
     Ok(found)
@@ -145,12 +149,20 @@ fn troubles(
 
 #[inline]
 fn advice(
-    SearchContext { trials, domain, .. }: &SearchContext<'_, '_>,
+    SearchContext { trials, domain, descriptor, .. }: &SearchContext<'_, '_>,
     found: &Suggestions,
 ) -> Vec<String> {
     let mut notes = Vec::new();
     if trials.halt.is_some() {
         notes.push(format!("the search stopped at {MOST_HANGS} hangs; avoid them with `assume`"));
+    }
+    if descriptor.drops_state {
+        notes.push("these speak only of what the function returns; add `with_state` to search for relations of its `&mut` arguments too".into());
+    }
+    if found.relations.len() > 1 && !descriptor.carried.is_empty() {
+        notes.push(
+            "to write the repeated keys once, move them to an attribute with `defaults`".into(),
+        );
     }
     let is_comparable = domain.output.as_ref().is_some_and(|output| {
         output.has_equality || output.has_distance || output.has_order || output.is_collection

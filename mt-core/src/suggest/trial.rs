@@ -3,9 +3,11 @@
 use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
+use super::inverses::Inverse;
 use super::outputs::{Abilities, Observation, OutputType, Pair};
 use super::transforms::InputTransform;
 use super::value::{Shape, Value};
+use crate::choices::Literals;
 use crate::execute::{Case, Ending, Evidence, Likeness, Progress, Purpose};
 
 /// An output of more items than this may take longer to judge than to make.
@@ -17,6 +19,7 @@ pub struct SearchedFunction<'a> {
     pub listed: usize,
     /// False for `input = none()`.
     pub generates: bool,
+    pub literals: Literals,
     pub shapes: &'a [Shape],
     pub case: &'a mut dyn FnMut(&mut Case<'_>, &mut Trial<'_, '_>) -> Ending,
 }
@@ -28,6 +31,7 @@ pub type Driver<'a> = &'a mut dyn FnMut(SearchedFunction<'_>);
 pub(super) enum Goal<'a> {
     Draw,
     Call,
+    Invert(Inverse),
     Relate {
         transform: &'a InputTransform,
         /// An unrelated input, to take the place of the follow-up.
@@ -70,6 +74,8 @@ pub(super) struct Record {
     /// The time that the function took, and the judge too if an output is large.
     pub cost: Duration,
     pub differs: bool,
+    /// Only for [`Goal::Invert`].
+    pub is_restored: bool,
     /// Only for [`Goal::Call`].
     pub output: Option<(OutputType, Option<Value>)>,
     /// What the job's purpose recorded.
@@ -99,6 +105,14 @@ impl<'j> Trial<'_, 'j> {
         (self.record.inputs[0], self.record.milestone) = (source, Milestone::Drawn);
         self.started = Instant::now();
         !matches!(self.job.goal, Goal::Draw)
+    }
+
+    /// Has `restores` try an inverse on the source's output, if that is the goal.
+    #[inline]
+    pub fn invert(&mut self, restores: &dyn Fn(Inverse) -> bool) {
+        if let Goal::Invert(inverse) = self.job.goal {
+            self.record.is_restored = restores(inverse);
+        }
     }
 
     /// Takes the source's output, and gives the follow-up.

@@ -7,6 +7,7 @@ use super::attempts::{Attempt, MOST_HANGS};
 use super::trial::{Goal, Job, Milestone, Record, SearchedFunction, Trial};
 use super::value::Value;
 use crate::choices::{Bias, Recipe, Stream, StreamPosition};
+use crate::debug_text::NO_DEBUG;
 use crate::execute::{Case, Cause, Executor, Purpose, Start, Status, Step, Subject};
 
 /// A call hangs after this long, until it is known how long calls take.
@@ -124,6 +125,13 @@ impl<'a, 's> Trials<'a, 's> {
             .unwrap_or_default()
     }
 
+    /// Whether two values of the function's one argument are the same, as far as `Debug` shows.
+    #[inline]
+    pub fn print_alike(&mut self, a: &Value, b: Value) -> bool {
+        let text = self.show(std::slice::from_ref(a));
+        text == self.show(&[b]) && !text.contains("NaN") && !text.contains(NO_DEBUG)
+    }
+
     /// On a busy machine any call may be held up once.
     #[inline]
     fn is_slow(&mut self, id: u64, input: &[Value]) -> bool {
@@ -153,13 +161,13 @@ impl<'a, 's> Trials<'a, 's> {
         job: Job<'_>,
     ) -> (CaseResult, Record) {
         let Attempt { hung, running, progress, .. } = self.attempt;
-        let SearchedFunction { listed, generates, .. } = self.function;
+        let SearchedFunction { listed, generates, literals, .. } = self.function;
         running.store(id, Relaxed);
         let purpose = job.purpose;
         let mut trial = Trial { job, progress, started: Instant::now(), record: Record::default() };
         let execution = {
             let case = &mut |case: &mut Case<'_>| (self.function.case)(case, &mut trial);
-            let subject = Subject { listed, generates, ..Subject::new(case) };
+            let subject = Subject { listed, generates, literals, ..Subject::new(case) };
             let mut executor =
                 Executor::new(subject, Stream::new(self.seed ^ (lane << 32), 0, 1), progress);
             match hung.iter().find(|(known, _)| *known == id) {

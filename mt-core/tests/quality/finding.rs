@@ -31,6 +31,37 @@ fn a_default_run_hits_the_usual_triggers() {
     every_seed_hits(|text: String| text.split(' ').filter(|word| !word.is_empty()).count() > 2);
 }
 
+#[test]
+fn default_text_has_the_structure_of_real_text() {
+    every_seed_hits(|text: String| {
+        let is_indented = |line: &&str| line.starts_with([' ', '\t']) && !line.trim().is_empty();
+        text.lines().filter(is_indented).count() >= 2
+    });
+    every_seed_hits(|text: String| text.contains("\r\n"));
+    every_seed_hits(|text: String| text.contains("\x1b[") && text.contains('m'));
+}
+
+#[test]
+fn a_domain_that_fits_the_budget_is_covered_whole() {
+    fn finds<T: Clone + PartialEq + Debug>(input: impl Generator<Value = T>, fault: T) {
+        for seed in 0..50 {
+            let check = Check::property(input.clone(), |value| value, |value| value != fault);
+            assert_eq!(
+                check.run_with(Settings::new().seed(seed)).verdict(),
+                Verdict::Violated,
+                "{fault:?}"
+            );
+        }
+    }
+    finds(any(), 173_u8);
+    finds(-250..250, 137);
+    finds((0..20, 'a'..='y'), (13, 'q'));
+    finds(any(), Some(-77_i8));
+    finds(vecs(0..4, 0..=4), vec![2, 1, 3, 2]);
+    let report = Check::new(0..500, shift_by(1..1000), |n| n >= 0, equal()).run().to_string();
+    assert!(report.contains("the whole domain of sources, in 500 cases"), "{report}");
+}
+
 #[track_caller]
 fn stays_within<T: Debug>(generator: impl Generator<Value = T>, is_inside: fn(&T) -> bool) {
     let outside: Vec<T> =

@@ -55,6 +55,37 @@ macro_rules! cases {
     )*};
 }
 
+#[test]
+fn a_grid_whose_size_was_drawn_first_shrinks_in_both_directions() {
+    let grids =
+        (1..12_usize, 1..12_usize).flat_map(|(rows, columns)| vecs(vecs(0..10, columns), rows));
+    let fails = |grid: &Vec<Vec<u8>>| {
+        grid.windows(2).any(|rows| rows[0].iter().zip(&rows[1]).any(|(a, b)| *a > 6 && *b > 6))
+    };
+    shrinks_to(grids, fails, "[[7], [7]]");
+
+    let cells = from_fn(|rng| {
+        let (rows, columns) = rng.draw((1..12_usize, 1..12_usize));
+        (columns, Vec::from_iter((0..rows * columns).map(|_| rng.draw(0..10_u8))))
+    });
+    shrinks_to(
+        cells,
+        |(columns, cells)| cells.iter().zip(&cells[*columns..]).any(|(a, b)| *a > 6 && *b > 6),
+        "(1, [7, 7])",
+    );
+}
+
+#[test]
+fn a_fault_in_the_low_bits_of_a_wide_number_shrinks_to_few_bits() {
+    // Rounding from the top 64 bits alone misses that the rest breaks a tie.
+    let is_misrounded = |n: &u128| {
+        let excess = 64_u32.saturating_sub(n.leading_zeros());
+        (n >> excess << excess) as f64 != *n as f64
+    };
+    let (results, _) = shrink(any(), is_misrounded);
+    assert!(results.iter().all(|&n| n < 1 << 66), "{results:?}");
+}
+
 cases! {
     reverse_list: solves(problems::reverse_list(), 40);
     length_list: solves(problems::length_list(), 120);

@@ -1,15 +1,23 @@
 //! The attribute's forms. Each relation here is itself a test; the hand-written tests assert what
 //! the engine made of it.
 
+mod actions;
+mod defaults;
 mod derives;
 mod diagnoses;
 mod false_passes;
 mod forms;
+mod inputs;
 mod keys;
+mod listed;
+mod literals;
 mod methods;
+mod properties;
+mod round_trips;
 mod scopes;
 mod selection;
 mod signatures;
+mod syntax;
 mod verdicts;
 
 use mt_core::registry::{self, Registration};

@@ -98,11 +98,13 @@ fn the_function_is_blamed_for_its_own_overflow_though_the_transform_calls_it() {
     assert_eq!(verdict("magnitude_metamorphic::holds"), expected);
 }
 
+const SCHEME: &str = "https://";
+
 #[metamorphic(name = unaware, transform = reverse(), ignore)]
 #[metamorphic(name = aware, transform = reverse(), relation = equal())]
 #[metamorphic(name = varied, transform = lower_case(), input = one_of(["https://A", "A"]), observe = |host| host.is_some())]
 fn host(url: &str) -> Option<String> {
-    url.strip_prefix("https://").map(str::to_owned)
+    url.strip_prefix(SCHEME).map(str::to_owned)
 }
 
 #[test]

@@ -71,13 +71,30 @@ fn a_token_left_over_from_another_relation_hides_nothing() {
 }
 
 #[test]
-fn a_token_finds_its_listed_source_where_it_has_moved_or_says_that_it_is_gone() {
+fn a_token_finds_its_listed_source_though_that_has_moved_or_is_gone() {
     let listing =
         |rows| BROKEN.replace("input = 0..1000", &format!("input = none(), sources = {rows}"));
     let project = Project::new("moved-row", &listing("[5, 500]"));
     let found = project.run("MT_SAVE=0 cargo test --lib").fails();
     project.write("src/lib.rs", listing("[1, 5, 500]"));
     project.run(found.row("replay")).fails().says("capped(500)");
+    project.write("src/lib.rs", listing("[5, 6]"));
+    project.run(found.row("replay")).fails().says("capped(500)");
+}
+
+#[test]
+fn a_token_for_a_source_that_no_generator_makes_says_when_that_is_gone() {
+    let listing = |rows| {
+        format!(
+        "#[derive(Clone, Debug)] pub struct Row(pub u32);
+        #[cfg_attr(test, mt_core::metamorphic(input = none(), sources = {rows}.map(Row), property = |n| n < 99))]
+        pub fn read(row: Row) -> u32 {{ row.0 }}"
+    )
+    };
+    let project = Project::new("lost-row", &listing("[5, 500]"));
+    let found = project.run("MT_SAVE=0 cargo test --lib").fails();
+    project.write("src/lib.rs", listing("[1, 5, 500]"));
+    project.run(found.row("replay")).fails().says("read(Row(500))");
     project.write("src/lib.rs", listing("[5, 6]"));
     project.run(found.row("replay")).fails().says("no longer").never_says("holds");
 }

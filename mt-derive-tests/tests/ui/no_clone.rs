@@ -1,10 +1,11 @@
 use mt_core::metamorphic;
 
-struct Id(u8);
+#[derive(Debug, mt_core::Generate)]
+pub struct Ticket(u8);
 
-#[metamorphic(input = range(0..9).map(Id), transform = |id| Id(id.0 / 2))]
-fn small(id: &Id) -> bool {
-    id.0 < 9
+#[metamorphic(transform = |ticket, #[output] n| Ticket(n ^ ticket.0), relation = |_, _, #[inputs] _| true)]
+pub fn redeem(ticket: Ticket) -> u8 {
+    ticket.0
 }
 
 fn main() {}

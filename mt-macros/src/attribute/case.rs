@@ -1,6 +1,6 @@
 //! The order of one case.
 
-use mt_syntax::code::{Code, Marker};
+use mt_syntax::code::Code;
 use mt_syntax::keys::{Category, Form, Given, Keys};
 use mt_syntax::library::generator;
 use mt_syntax::order::{Order, Preparation};
@@ -10,8 +10,9 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Ident;
 
 use super::follow_ups::FollowUps;
+use super::input::Input;
 use super::invoke::{Callee, Invocation, source, source_output};
-use super::setup::Sourcing;
+use super::sources::Sourcing;
 use super::writer::{Setup, Writer, respan};
 
 impl Writer<'_> {
@@ -38,36 +39,47 @@ impl Writer<'_> {
 
     fn relation(&self, setup: &mut Setup, sourcing: &Sourcing) -> TokenStream {
         let Order { before, after, waits } = Order::of(self.keys, self.function);
-        let (mut start, mut sources) = (TokenStream::new(), vec![source()]);
+        let (mut start, mut sources) = (TokenStream::new(), vec![sourcing.source.clone()]);
         if let Form::Combine(_) = self.keys.form() {
-            let (second, ty, value) =
-                (format_ident!("__mt_second"), self.input_type(), &sourcing.second);
-            let show = self.show_input(&1usize, &second);
-            start.extend(quote!(let #second: #ty = #value; #show));
-            sources.push(second);
+            let (place, ty, value) = (quote!(__mt_second), self.input_type(), &sourcing.second);
+            let remade = sourcing.remakes().then(|| {
+                start.extend(quote!(let __mt_mark = __mt_case.mark();));
+                quote!(__mt_case.remake::<#ty>(__mt_mark, |__mt_case| #value))
+            });
+            let show = self.show_input(&1usize, &place);
+            start.extend(quote!(let #place: #ty = #value; #show));
+            sources.push(Input { place, remade });
         }
         let (early, before) = self.clone().prepare(setup, &before, &sources);
-        let selection = (!self.is_link).then(|| early.selection());
+        let selection = (!self.is_link).then(|| early.selection(&sources[0]));
 
-        let keeps_inputs = self.is_link
-            || self.watches_state()
-            || self.keys.judges().any(|code| code.wants(Marker::Inputs));
-        let remakes = sourcing.remakes;
+        let remakes = sourcing.remakes();
         let call = early.invoke(Invocation {
             index: quote!(0),
             name: 0,
             callee: Callee::Source,
-            input: source().into_token_stream(),
+            input: sources[0].clone(),
             output: source_output(),
-            needed_later: waits || keeps_inputs,
+            needed_later: waits
+                || self.keeps_inputs()
+                || self.watches_state()
+                || self.keys.inverse.is_some(),
             may_be_aliased: remakes,
         });
         let (late, after) = early.prepare(setup, &after, &sources);
-        let FollowUps { variables, types, derivation, calls, judgement } = match self.keys.form() {
-            Form::Varying(code) => late.varying(setup, code, sourcing),
-            Form::Combine(code) => late.combined(setup, code, &sources[1], sourcing),
-            Form::Fixed(_) | Form::Chain => late.fixed(setup, keeps_inputs, sourcing),
+        let alone = |judgement| {
+            let ending = self.ending(quote!(#call #after #judgement));
+            let private = self.private();
+            quote!(#before #selection __mt_case.compare(#private::Likeness::Different, &(), &()); #ending)
         };
+        let FollowUps { variables, types, makers, derivation, calls, judgement } =
+            match self.keys.form() {
+                Form::Inverse(code) => return alone(late.round_trip(setup, code, &sources[0])),
+                Form::Property(code) => return alone(late.property(code, &sources[0])),
+                Form::Varying(code) => late.varying(setup, code, &sources, waits),
+                Form::Combine(code) => late.combined(setup, code, &sources, waits),
+                Form::Fixed(_) | Form::Chain => late.fixed(setup, &sources, waits),
+            };
 
         let (skip, some) = (self.skip(), quote!(::core::option::Option::Some));
         let first_call = if waits {
@@ -88,8 +100,14 @@ impl Writer<'_> {
                 (#(#variables,)*) = __mt_derived;
             }
         };
-        let ending = self.ending(quote!(#first_call #calls #judgement));
+        let states = self.states_before();
+        let ending = self.ending(quote!(#makers #first_call #states #calls #judgement));
         quote!(#start #before #selection #ending)
+    }
+
+    /// Whether the follow-ups are needed after their calls.
+    pub fn keeps_inputs(&self) -> bool {
+        self.is_link || self.keys.wants_inputs()
     }
 
     /// Returns the statements, and the writer for what follows them.
@@ -97,14 +115,14 @@ impl Writer<'_> {
         mut self,
         setup: &mut Setup,
         steps: &[Preparation<'_>],
-        sources: &[Ident],
+        sources: &[Input],
     ) -> (Self, TokenStream) {
         let mut statements = TokenStream::new();
         for step in steps {
             match step {
                 Preparation::Given(given) => {
                     let variable = format_ident!("__mt_given_{}", self.visible_count());
-                    statements.extend(self.given(setup, given, &variable));
+                    statements.extend(self.given(setup, given, &variable, &sources[0]));
                     let value = self.copy(&variable, &given.name);
                     self = self.revealing(&given.name, value, true);
                 }
@@ -126,7 +144,7 @@ impl Writer<'_> {
         links: &[(Ident, Keys)],
     ) -> TokenStream {
         let (ty, private) = (self.input_type(), self.private());
-        let (assume, selection) = (self.assume(&source()), self.selection());
+        let (assume, selection) = (self.assume(&sourcing.source), self.selection(&sourcing.source));
         let (mut names, mut arms) = (Vec::new(), TokenStream::new());
         for (index, (name, keys)) in links.iter().enumerate() {
             let case = self.for_link(keys).relation(setup, sourcing);
@@ -143,13 +161,13 @@ impl Writer<'_> {
     }
 
     /// Where a case ends that is only a candidate of a selection.
-    fn selection(&self) -> TokenStream {
+    fn selection(&self, source: &Input) -> TokenStream {
         let (private, debug) = (self.private(), self.debug(&quote!(__mt_choice)));
         let categories =
             self.keys.categories.iter().enumerate().map(|(index, Category { choice, .. })| {
                 let value = self.in_user_scope(
                     choice,
-                    self.apply(choice, self.values_of(&source()), &|_, _| quote!()),
+                    self.apply(choice, self.values_of(source), &|_, _| quote!()),
                 );
                 quote_spanned! {blaming(choice)=>
                     __mt_case.enter(#private::Step::Categories);
@@ -163,7 +181,7 @@ impl Writer<'_> {
         }
     }
 
-    pub fn assume(&self, input: &Ident) -> TokenStream {
+    pub fn assume(&self, input: &Input) -> TokenStream {
         let Some(assume) = &self.keys.assume else { return TokenStream::new() };
         let (enter, skip) = (self.enter(quote!(Assume)), self.skip());
         let holds =
@@ -175,7 +193,13 @@ impl Writer<'_> {
         }
     }
 
-    fn given(&self, setup: &mut Setup, given: &Given, variable: &Ident) -> TokenStream {
+    fn given(
+        &self,
+        setup: &mut Setup,
+        given: &Given,
+        variable: &Ident,
+        source: &Input,
+    ) -> TokenStream {
         let Given { name, ty, generator: code } = given;
         let span = blaming(code);
         let draw = |generator: TokenStream| quote_spanned!(span=> __mt_case.draw(&#generator));
@@ -185,7 +209,7 @@ impl Writer<'_> {
                 closure.body = generator(&closure.body);
                 let generator = self.apply(
                     &Code::Closure(closure),
-                    self.values_of(&source()),
+                    self.values_of(source),
                     &self.marked_output(),
                 );
                 self.in_library_scope(code, draw(generator))

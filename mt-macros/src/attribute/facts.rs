@@ -3,7 +3,7 @@
 use mt_syntax::code::{Closure, Code};
 use mt_syntax::expr::{Expr, Shape};
 use mt_syntax::signature::Call;
-use mt_syntax::tokens::{find, mentions};
+use mt_syntax::tokens::{find, is_punct, mentions};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, quote};
 
@@ -30,8 +30,10 @@ pub fn narrowest_integer(call: &Call) -> Option<u32> {
 fn integer_widths(call: &Call) -> Vec<Option<u32>> {
     let mut widths = Vec::new();
     for argument in call.arguments() {
-        for token in leaves(argument.syntax.clone()) {
-            let TokenTree::Ident(word) = token else { continue };
+        let mut is_lifetime = false;
+        for token in flattened(argument.syntax.clone()) {
+            let follows_quote = std::mem::replace(&mut is_lifetime, is_punct(&token, '\''));
+            let (TokenTree::Ident(word), false) = (token, follows_quote) else { continue };
             let word = word.to_string();
             match word.strip_prefix(['i', 'u']) {
                 Some("size") => widths.push(Some(usize::BITS)),
@@ -117,14 +119,12 @@ fn split_off_result(block: TokenStream) -> (TokenStream, Expr) {
     (statements, Expr(result))
 }
 
-fn leaves(tokens: TokenStream) -> Vec<TokenTree> {
+/// The tokens, with those of each group in its place.
+pub fn flattened(tokens: TokenStream) -> Vec<TokenTree> {
     let mut found = Vec::new();
-    let mut is_lifetime = false;
     for token in tokens {
-        let follows_quote = std::mem::replace(&mut is_lifetime, token.to_string() == "'");
         match token {
-            TokenTree::Group(group) => found.append(&mut leaves(group.stream())),
-            _ if follows_quote => {}
+            TokenTree::Group(group) => found.append(&mut flattened(group.stream())),
             leaf => found.push(leaf),
         }
     }

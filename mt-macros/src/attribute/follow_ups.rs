@@ -10,88 +10,110 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Ident;
 
 use super::facts;
-use super::invoke::{Callee, Invocation, follow_up, source, source_output};
-use super::setup::Sourcing;
-use super::writer::{Plain, Setup, Writer, rewrite};
+use super::input::Input;
+use super::invoke::{Callee, Invocation, follow_up, source_output};
+use super::writer::{Plain, Setup, Writer, tuple_or_only};
 
-/// The statements for the follow-ups, in the three places where they go.
+/// The statements for the follow-ups, in the places where they go.
+#[derive(Default)]
 pub struct FollowUps {
     /// What the derivation binds.
     pub variables: Vec<Ident>,
     pub types: Vec<TokenStream>,
+    /// Declares what makes the follow-ups anew.
+    pub makers: TokenStream,
     pub derivation: TokenStream,
     pub calls: TokenStream,
     /// Binds `__mt_judgement`.
     pub judgement: TokenStream,
 }
 
+/// The code of a transform, and what it works on.
+struct Derivation<'a> {
+    code: &'a Code,
+    sources: &'a [Input],
+    /// An expression of `__mt_own`, which is a copy of the sources, and its type.
+    value: TokenStream,
+    ty: TokenStream,
+    /// Whether it runs after the call on the source, whose output it may borrow.
+    waits: bool,
+}
+
 impl Writer<'_> {
     /// `transform`: as many follow-ups as are written.
-    pub fn fixed(&self, setup: &mut Setup, keeps_inputs: bool, sourcing: &Sourcing) -> FollowUps {
-        let (ty, own) = (self.input_type(), self.own_source(sourcing));
-        let (mut derivation, mut calls) = (TokenStream::new(), TokenStream::new());
-        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-        for (index, transform) in (1usize..).zip(self.keys.derivations()) {
-            let (input, output) = (follow_up(index), format_ident!("__mt_output_{index}"));
-            let value = match transform {
+    pub fn fixed(&self, setup: &mut Setup, sources: &[Input], waits: bool) -> FollowUps {
+        let (ty, mut all) = (self.input_type(), FollowUps::default());
+        let (mut inputs, mut outputs) = (sources.to_vec(), Vec::new());
+        for (index, code) in (1usize..).zip(self.keys.derivations()) {
+            let value = match code {
                 Code::Value(value) => self.library_transform(setup, value),
-                _ => self.own_transform(transform, self.plain(quote!(__mt_own)), &ty),
+                _ => self.own_transform(code, self.plain(quote!(__mt_own)), &ty),
             };
-            let follow = self.follow(&index, &input, &[source()], Some(transform));
-            derivation.extend(quote!(let #input: #ty = { let __mt_own = #own; #value }; #follow));
-            calls.extend(self.invoke(Invocation {
+            let derivation = Derivation { code, sources, value, ty: ty.clone(), waits };
+            let (input, output) =
+                (self.derive(&mut all, derivation), format_ident!("__mt_output_{index}"));
+            all.derivation.extend(self.follow(&index, &input, sources, Some(code)));
+            all.calls.extend(self.invoke(Invocation {
                 index: index.to_token_stream(),
                 name: index,
                 callee: Callee::FollowUp,
-                input: input.to_token_stream(),
+                input: input.clone(),
                 output: output.clone(),
-                needed_later: keeps_inputs,
-                may_be_aliased: sourcing.remakes,
+                needed_later: self.keeps_inputs(),
+                may_be_aliased: sources[0].remade.is_some(),
             }));
             inputs.push(input);
             outputs.push(output);
         }
-        let mut judgement = self.judge_fixed(setup, &inputs, &outputs);
+        all.judgement = self.judge_fixed(setup, &inputs, &outputs);
         if self.is_link {
-            let next = self.copy_input(&inputs[0]);
-            judgement.extend(quote!(*__mt_next = ::core::option::Option::Some(#next);));
+            let next = self.copy_input(&inputs[1]);
+            all.judgement.extend(quote!(*__mt_next = ::core::option::Option::Some(#next);));
         }
-        FollowUps { types: vec![ty; inputs.len()], variables: inputs, derivation, calls, judgement }
+        all
     }
 
     /// `transforms`: as many as the source makes for.
-    pub fn varying(&self, setup: &mut Setup, code: &Code, sourcing: &Sourcing) -> FollowUps {
-        let (private, ty, own) = (self.private(), self.input_type(), self.own_source(sourcing));
-        let (index, input) = (quote!(__mt_index + 1), quote!((*__mt_follow_up)));
-        let each = quote!(for (__mt_index, __mt_follow_up) in ::core::iter::Iterator::enumerate(__mt_follow_ups.iter()));
+    pub fn varying(
+        &self,
+        setup: &mut Setup,
+        code: &Code,
+        sources: &[Input],
+        waits: bool,
+    ) -> FollowUps {
+        let (private, ty, mut all) = (self.private(), self.input_type(), FollowUps::default());
+        let (at_code, derived) = (
+            self.private_at(code),
+            self.own_transform(code, self.plain(quote!(__mt_own)), &quote!(_)),
+        );
+        let value = quote_spanned!(blaming(code)=> #at_code::follow_ups::<#ty>(#derived));
+        let list = self.derive(
+            &mut all,
+            Derivation { code, sources, value, ty: quote!(#private::Vec<#ty>), waits },
+        );
 
-        let derived = self.own_transform(code, self.plain(quote!(__mt_own)), &quote!(_));
-        let (at_code, follow) =
-            (self.private_at(code), self.follow(&index, &input, &[source()], None));
-        let derivation = quote_spanned! {blaming(code)=>
-            let __mt_own = #own;
-            let __mt_follow_ups = #at_code::follow_ups::<#ty>(#derived);
-            #each { #follow }
-        };
-        let output = format_ident!("__mt_one");
+        let (index, output) = (quote!(__mt_index + 1), format_ident!("__mt_one"));
+        let remade = list.remade.as_ref().map(|list| quote!(#list.swap_remove(__mt_index)));
+        let input = Input { place: quote!(#list[__mt_index]), remade };
+        let (each, follow) =
+            (quote!(for __mt_index in 0..#list.len()), self.follow(&index, &input, sources, None));
+        all.derivation.extend(quote!(#each { #follow }));
         let call = self.invoke(Invocation {
             index,
             name: 1,
             callee: Callee::FollowUp,
-            input,
+            input: input.clone(),
             output: output.clone(),
             needed_later: true,
-            may_be_aliased: sourcing.remakes,
+            may_be_aliased: sources[0].remade.is_some(),
         });
+        all.calls = quote! {
+            let mut __mt_outputs = #private::Vec::new();
+            #each { #call __mt_outputs.push(#output); }
+        };
         FollowUps {
-            variables: vec![format_ident!("__mt_follow_ups")],
-            types: vec![quote!(#private::Vec<#ty>)],
-            derivation,
-            calls: quote! {
-                let mut __mt_outputs = #private::Vec::new();
-                #each { #call __mt_outputs.push(#output); }
-            },
-            judgement: self.judge_varying(setup),
+            judgement: self.judge_varying(setup, &[sources[0].clone(), input], &list),
+            ..all
         }
     }
 
@@ -100,43 +122,80 @@ impl Writer<'_> {
         &self,
         setup: &mut Setup,
         code: &Code,
-        second: &Ident,
-        sourcing: &Sourcing,
+        sources: &[Input],
+        waits: bool,
     ) -> FollowUps {
-        let (ty, input) = (self.input_type(), follow_up(1));
-        let (copy, other_copy) = (self.copy_input(&source()), self.copy_input(second));
-        let Sourcing { first, second: other, .. } = sourcing;
-        let own =
-            copied_or_remade(sourcing, quote!((#copy, #other_copy)), quote!((#first, #other)));
+        let (ty, mut all) = (self.input_type(), FollowUps::default());
         let value = self.own_transform(code, Plain::Tuple(quote!(__mt_own)), &ty);
-        let follow = self.follow(&2usize, &input, &[source(), second.clone()], None);
+        let input = self.derive(&mut all, Derivation { code, sources, value, ty, waits });
+        all.derivation.extend(self.follow(&2usize, &input, sources, None));
 
         let outputs = [format_ident!("__mt_output_1"), format_ident!("__mt_output_2")];
-        let mut calls = TokenStream::new();
-        for (index, callee, input) in [(1, Callee::Source, second), (2, Callee::FollowUp, &input)] {
-            calls.extend(self.invoke(Invocation {
+        for (index, callee, input) in
+            [(1, Callee::Source, &sources[1]), (2, Callee::FollowUp, &input)]
+        {
+            all.calls.extend(self.invoke(Invocation {
                 index: quote!(#index),
                 name: index,
                 callee,
-                input: input.to_token_stream(),
+                input: input.clone(),
                 output: outputs[index - 1].clone(),
-                needed_later: true,
-                may_be_aliased: sourcing.remakes,
+                needed_later: self.keeps_inputs(),
+                may_be_aliased: sources[0].remade.is_some(),
             }));
         }
-        let outputs = [&source_output(), &outputs[0], &outputs[1]];
-        FollowUps {
-            derivation: quote!(let #input: #ty = { let __mt_own = #own; #value }; #follow),
-            calls,
-            judgement: self.judge_combined(setup, &[second.clone(), input.clone()], outputs),
-            variables: vec![input],
-            types: vec![ty],
-        }
+        let (inputs, outputs) = (
+            [sources[0].clone(), sources[1].clone(), input],
+            [&source_output(), &outputs[0], &outputs[1]],
+        );
+        FollowUps { judgement: self.judge_combined(setup, &inputs, outputs), ..all }
     }
 
-    /// The source, for a transform to consume.
-    fn own_source(&self, sourcing: &Sourcing) -> TokenStream {
-        copied_or_remade(sourcing, self.copy_input(&source()), sourcing.first.clone())
+    /// Adds a variable to `all`, and the statement that gives it its value.
+    fn derive(
+        &self,
+        all: &mut FollowUps,
+        Derivation { code, sources, value, ty, waits }: Derivation<'_>,
+    ) -> Input {
+        let (private, number) = (self.private(), all.variables.len() + 1);
+        let (variable, mut copies, mut types) = (follow_up(number), Vec::new(), Vec::new());
+        for source in sources {
+            copies.push(self.copy_input(source));
+            types.push(self.input_type());
+        }
+        let (own, own_type, mut input) =
+            (tuple_or_only(&copies), tuple_or_only(&types), Input::at(&variable));
+        let is_copied =
+            self.keeps_inputs() || self.keys.repeat.is_some() || self.keys.transforms.is_some();
+        // A closure would keep the output or the fixture borrowed.
+        if is_copied && sources[0].remade.is_some() && !waits && !self.mentions_a_fixture(code) {
+            let (make, mark) =
+                (format_ident!("__mt_derive_{number}"), format_ident!("__mt_mark_{number}"));
+            all.makers.extend(quote! {
+                let mut #mark = 0;
+                let #make = |__mt_case: &mut #private::Case<'_>, __mt_own| {
+                    let __mt_own: #own_type = __mt_own;
+                    let __mt_made: #ty = #value;
+                    __mt_made
+                };
+            });
+            all.derivation.extend(quote! {
+                #mark = __mt_case.mark();
+                let #variable: #ty = { let __mt_own = #own; #make(__mt_case, __mt_own) };
+            });
+            let mut remade = Vec::new();
+            for source in sources {
+                remade.push(source.remade.to_token_stream());
+            }
+            let remade = tuple_or_only(&remade);
+            input.remade =
+                Some(quote!(__mt_case.remake(#mark, |__mt_replica| #make(__mt_replica, #remade))));
+        } else {
+            all.derivation.extend(quote!(let #variable: #ty = { let __mt_own = #own; #value };));
+        }
+        all.variables.push(variable);
+        all.types.push(ty);
+        input
     }
 
     /// Compares a follow-up with the sources, and shows it. Through another function, even an
@@ -145,7 +204,7 @@ impl Writer<'_> {
         &self,
         index: &dyn ToTokens,
         input: &dyn ToTokens,
-        sources: &[Ident],
+        sources: &[Input],
         transform: Option<&Code>,
     ) -> TokenStream {
         let (private, mut statements) = (self.private(), self.show_input(index, input));
@@ -175,7 +234,7 @@ impl Writer<'_> {
                 let ty = ty.iter();
                 quote!(#pattern #(: #ty)*)
             });
-        let (values, closure) = rewrite(closure, values, &self.marked_output(), Some(rng));
+        let (values, closure) = self.rewrite(closure, values, &self.marked_output(), Some(rng));
         self.in_user_scope(
             code,
             quote_spanned!(blaming(code)=> __mt_case.derive::<_, #ty>(#values, #closure)),
@@ -241,11 +300,4 @@ impl Writer<'_> {
         arguments.push(Expr(quote!(#keywords |#(#typed),*| #output #body)));
         Some(transform.with_call(function, &arguments))
     }
-}
-
-fn copied_or_remade(sourcing: &Sourcing, copy: TokenStream, remade: TokenStream) -> TokenStream {
-    if !sourcing.remakes {
-        return copy;
-    }
-    quote!(if __mt_case.remakes() { __mt_case.remake(|__mt_case| #remade) } else { #copy })
 }

@@ -1,16 +1,18 @@
 //! One call of the function under test, and the values that a report is made from.
 
 use mt_syntax::code::{Code, Marker};
+use mt_syntax::expr::Expr;
 use mt_syntax::keys::Form;
 use mt_syntax::pattern::Parameter;
 use mt_syntax::signature::{Access, Supply};
-use mt_syntax::tokens::blaming;
+use mt_syntax::tokens::{awaits, blaming, find};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Ident;
 
+use super::input::Input;
 use super::setup::fixture_variable;
-use super::writer::{Plain, Writer, tuple_or_only};
+use super::writer::{Plain, Writer, respan, tuple_or_only};
 
 /// One call, and what becomes of its output.
 pub struct Invocation {
@@ -19,7 +21,7 @@ pub struct Invocation {
     /// Tells its variables from those of the other calls.
     pub name: usize,
     pub callee: Callee,
-    pub input: TokenStream,
+    pub input: Input,
     pub output: Ident,
     /// If not, arguments are moved out of the input.
     pub needed_later: bool,
@@ -54,7 +56,7 @@ impl Writer<'_> {
     /// Statements that call the function and bind its output, as the other closures are to see it.
     pub fn invoke(&self, invocation: Invocation) -> TokenStream {
         let (lending, call) = self.call_on(&invocation);
-        let Invocation { index, input, output, may_be_aliased, .. } = invocation;
+        let Invocation { index, callee, input, output, may_be_aliased, .. } = invocation;
         let show_input = may_be_aliased.then(|| self.show_input(&index, &input));
         let (private, enter) = (self.private(), self.enter(quote!(Function(#index))));
         let digest = (self.has_default_relation() && !self.keys.suggest).then(|| {
@@ -65,6 +67,20 @@ impl Writer<'_> {
                 }
             }
         });
+        // The type of a closure's value, as from `collect()`, must be known before it is probed.
+        let pin = match (&self.keys.follow_up, &self.keys.relation, &self.keys.expect, callee) {
+            (
+                Some(code @ Code::Closure(_)),
+                None | Some(Code::Value(_)),
+                None,
+                Callee::FollowUp,
+            ) => {
+                let (private, span) = (self.private_at(code), blaming(code));
+                let (first, own) = (respan(&source_output(), span), respan(&output, span));
+                Some(quote_spanned!(span=> let #own = #private::of_same_type(&#first, #own);))
+            }
+            _ => None,
+        };
         let (observation, show_output) = (self.observe(&output), self.show_output(&index, &output));
         quote! {
             #show_input
@@ -72,6 +88,7 @@ impl Writer<'_> {
             #enter
             let #output = #call;
             #observation
+            #pin
             #digest
             #show_output
         }
@@ -79,7 +96,7 @@ impl Writer<'_> {
 
     /// Whether the user has not said how outputs relate, and so may not have thought about it.
     fn has_default_relation(&self) -> bool {
-        self.keys.relation.is_none() && self.keys.expect.is_none()
+        self.keys.any_of(&["relation", "expect", "inverse", "property"]).is_none()
     }
 
     /// Whether the function changes state that the relation drops, perhaps by oversight.
@@ -88,6 +105,7 @@ impl Writer<'_> {
         self.has_default_relation()
             && matches!(self.keys.form(), Form::Fixed(_))
             && ["with_state", "observe", "repeat"].iter().all(is_unsaid)
+            && !matches!(self.keys.follow_up, Some(Code::Closure(_)))
             && !self.call.outputs_arguments
             && !self.call.mutated().is_empty()
     }
@@ -99,7 +117,7 @@ impl Writer<'_> {
         // A closure may judge a fixture, and `skip_errors` judges that there is no error.
         let is_sole_evidence =
             !matches!(self.keys.relation, Some(Code::Closure(_) | Code::Path(_)))
-                && self.keys.key("skip_errors").is_none();
+                && self.keys.any_of(&["skip_errors", "property"]).is_none();
         let check = is_sole_evidence.then(|| quote!(#private::require_content(&#output);));
         let enter = self.enter(quote!(Observe));
         Some(quote!(#enter let #output = #observed; #check))
@@ -107,45 +125,106 @@ impl Writer<'_> {
 
     /// The statements that prepare the arguments, and the expression of the output.
     fn call_on(&self, invocation: &Invocation) -> (TokenStream, TokenStream) {
-        let (private, index) = (self.private(), &invocation.index);
-        let (mut lending, arguments) = self.arguments(invocation);
         let other = self.keys.follow_up.as_ref().filter(|_| invocation.callee == Callee::FollowUp);
+        if let Some(code @ Code::Closure(_)) = other {
+            let Invocation { input, needed_later, .. } = invocation;
+            let is_kept = *needed_later || self.keys.repeat.is_some();
+            let values =
+                if is_kept { self.values_of(input) } else { self.plain(input.place.clone()) };
+            let call = self
+                .in_user_scope(code, self.apply(&self.awaiting(code), values, &|_, _| quote!()));
+            return (
+                quote!(),
+                self.repeated(self.opened(self.resolved(call), &invocation.index, true)),
+            );
+        }
+        let (mut lending, arguments) = self.arguments(invocation);
         let path = other.map_or_else(|| self.call.path.clone(), ToTokens::to_token_stream);
         let mut call = quote!(#path(#(#arguments),*));
         if self.is_async {
             call = quote!(__mt_runtime.block_on(async { #call.await }));
         }
-        if let Some(key) = self.keys.key("skip_errors") {
-            let (at_key, error) = (self.private_at(key), self.debug(&quote!(__mt_error)));
-            let opened = quote_spanned!(blaming(key)=> { let __mt_result = #call; #at_key::Fallible::open(__mt_result) });
-            call = quote! {
-                match #opened {
-                    ::core::result::Result::Ok(__mt_value) => __mt_value,
-                    ::core::result::Result::Err(__mt_error) => return __mt_case.fail_with(#index, #error),
-                }
-            };
-        }
+        call = self.opened(call, &invocation.index, false);
 
         let mut states = Vec::new();
         for argument in self.call.mutated() {
-            states.push(state(invocation.name, argument));
+            states.push(state(invocation.name, argument).into_token_stream());
         }
         let state = tuple_or_only(&states);
-        if self.keys.key("with_state").is_some() {
+        if self.keys.key("with_state").is_some() && !states.is_empty() {
             call = quote!((#call, #state));
         } else if self.call.outputs_arguments && !states.is_empty() {
             call = quote!({ #call; #state });
         }
-        if self.keys.repeat.is_some() {
-            // Each repetition needs fresh copies to mutate.
-            let fresh = (!states.is_empty()).then(|| std::mem::take(&mut lending));
-            call = quote!({
-                let mut __mt_runs = #private::Vec::with_capacity(__mt_repeat);
-                for _ in 0..__mt_repeat { __mt_runs.push({ #fresh #call }); }
-                __mt_runs
-            });
+        // Each repetition needs fresh copies to mutate.
+        if self.keys.repeat.is_some() && !states.is_empty() {
+            let fresh = std::mem::take(&mut lending);
+            call = quote!({ #fresh #call });
         }
-        (lending, call)
+        (lending, self.repeated(call))
+    }
+
+    /// The value inside a `Result` or `Option`, if the relation wants that. `may_be_plain` lets an
+    /// output of another type through.
+    fn opened(&self, call: TokenStream, index: &TokenStream, may_be_plain: bool) -> TokenStream {
+        let (private, error) = (self.private(), self.debug(&quote!(__mt_error)));
+        let ending = match self.keys.key("skip_errors") {
+            Some(_) => quote!(fail_with(#index, #error)),
+            None if self.keys.inverse.is_some() => quote!(fail_at_source(#error)),
+            None => return call,
+        };
+        let opened = match self
+            .keys
+            .written("skip_errors")
+            .filter(|it| !it.is_inherited && !may_be_plain)
+        {
+            Some(written) => {
+                let at_key = self.private_at(&written.key);
+                quote_spanned!(blaming(&written.key)=> { let __mt_result = #call; #at_key::Fallible::open(__mt_result) })
+            }
+            None => {
+                quote!({ let __mt_result = #call; #private::Type::of(&__mt_result).open(__mt_result) })
+            }
+        };
+        quote! {
+            match #opened {
+                ::core::result::Result::Ok(__mt_value) => __mt_value,
+                ::core::result::Result::Err(__mt_error) => return __mt_case.#ending,
+            }
+        }
+    }
+
+    fn repeated(&self, call: TokenStream) -> TokenStream {
+        let (Some(_), private) = (&self.keys.repeat, self.private()) else { return call };
+        quote!({
+            let mut __mt_runs = #private::Vec::with_capacity(__mt_repeat);
+            for _ in 0..__mt_repeat { __mt_runs.push(#call); }
+            __mt_runs
+        })
+    }
+
+    /// A closure that stands for a function, in which `.await` works as in the annotated one.
+    pub fn awaiting(&self, code: &Code) -> Code {
+        let mut code = code.clone();
+        if let Code::Closure(closure) = &mut code {
+            let body = closure.body.0.clone();
+            if self.is_async && awaits(body.clone()) && find(body.clone(), "async").is_none() {
+                closure.body = Expr(quote!({ __mt_runtime.block_on(async { #body }) }));
+            }
+        }
+        code
+    }
+
+    /// The value of `call`, awaited if it is a future.
+    pub fn resolved(&self, call: TokenStream) -> TokenStream {
+        let private = self.private();
+        if !self.is_async {
+            return call;
+        }
+        quote!({
+            let __mt_future = #private::Return(#call).future();
+            __mt_runtime.block_on(__mt_future)
+        })
     }
 
     /// The statements that make what is lent, and the expression of each argument.
@@ -164,7 +243,7 @@ impl Writer<'_> {
                     let (field, own) = (&fields[position], state(invocation.name, position));
                     position += 1;
                     let owned = if needed_later {
-                        self.copy(field, &argument.syntax)
+                        self.copy_argument(&invocation.input, position - 1, argument)
                     } else {
                         field.clone()
                     };
@@ -189,15 +268,6 @@ impl Writer<'_> {
             });
         }
         (statements, arguments)
-    }
-
-    /// An input, for a closure's plain parameters.
-    pub fn values_of(&self, input: &Ident) -> Plain {
-        self.plain(self.copy_input(input))
-    }
-
-    pub fn plain(&self, input: TokenStream) -> Plain {
-        if self.call.arguments().len() == 1 { Plain::One(input) } else { Plain::Tuple(input) }
     }
 
     /// The value of `#[output]`.

@@ -3,12 +3,13 @@
 //! Each relation becomes a `const _` block in the user's own scope, which holds its body and its
 //! registration. The test module holds only one-line tests that look the registration up.
 
+use mt_syntax::code::Code;
 use mt_syntax::function::Function;
 use mt_syntax::keys::Keys;
 use mt_syntax::library::Library;
 use mt_syntax::model::{Annotated, Test};
 use mt_syntax::names;
-use mt_syntax::tokens::blaming;
+use mt_syntax::tokens::{as_written, blaming};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -16,7 +17,7 @@ use syn::{Attribute, Ident, Meta, MetaList};
 
 use super::search_descriptor::search_descriptor;
 use super::writer::Writer;
-use super::{facts, features};
+use super::{facts, features, sources};
 
 /// The name of each generated function, and of the trait that holds it for a method.
 const BODY: (&str, &str) = ("__mt_body", "__MtBody");
@@ -126,6 +127,14 @@ fn registration(annotated: &Annotated<'_>, module: &Ident, test: &Test<'_>) -> T
     let (line, should_fail, ignore) = (line(test), keys.should_fail, keys.ignore.is_some());
     let (tolerates, aliases, features) =
         (keys.tolerate.is_some(), &call.aliases, features::flags());
+    let (source_names, is_bare_property) =
+        (sources::names(keys.sources.as_ref()), matches!(keys.property, Some(None)));
+    let follow_up_function = match (&keys.follow_up, &keys.inverse) {
+        (Some(Code::Path(path)), _) | (_, Some(Code::Path(path))) => as_written(path.0.clone()),
+        (Some(_), _) => "follow_up".to_owned(),
+        (_, Some(_)) => "inverse".to_owned(),
+        (None, None) => function.clone(),
+    };
     // Only a relation that is due to run is missed in a target without a harness.
     let kind = if ignore || keys.suggest { quote!(IgnoredRelation) } else { quote!(Relation) };
     quote! {
@@ -136,10 +145,13 @@ fn registration(annotated: &Annotated<'_>, module: &Ident, test: &Test<'_>) -> T
                 __descriptor: #library::__private::Descriptor {
                     label: #library::__private::label!(#kind, ::core::module_path!(), #suffix),
                     function: #function,
+                    follow_up_function: #follow_up_function,
+                    source_names: &[#(#source_names),*],
                     file: ::core::file!(),
                     line: #line,
                     keys: &[#(#shown),*],
                     should_fail: #should_fail,
+                    is_bare_property: #is_bare_property,
                     ignore: #ignore,
                     tolerates: #tolerates,
                     build: #library::__build!(#(#features),*),
@@ -187,12 +199,18 @@ fn bodies(annotated: &Annotated<'_>, test: &Test<'_>) -> (TokenStream, TokenStre
     (quote!(#definition #definitions), quote!(Relation(#bodies)))
 }
 
-fn site(annotated: &Annotated<'_>) -> TokenStream {
-    let (library, first, body) =
-        (&annotated.library, line(&annotated.tests[0]), annotated.function.definition.braces);
+fn site(Annotated { library, function, start, .. }: &Annotated<'_>) -> TokenStream {
+    let line = |span: Span| quote_spanned!(span=> ::core::line!());
     let place = |brace: Span| quote_spanned!(brace=> (::core::line!(), ::core::column!()));
+    let (first, body) = (line(start.own), function.definition.braces);
     let (open, close) = (place(body.open()), place(body.close()));
-    quote!(#library::__private::Site { file: ::core::file!(), line: #first, body: [#open, #close] })
+    let shared = match (start.shared, function.owner) {
+        (Some(first), Some(owner)) => {
+            [line(first), line(syn::spanned::Spanned::span(&owner.head.self_ty))]
+        }
+        _ => [quote!(0), quote!(0)],
+    };
+    quote!(#library::__private::Site { file: ::core::file!(), line: #first, shared: [#(#shared),*], body: [#open, #close] })
 }
 
 fn settings(library: &Library, keys: &Keys) -> TokenStream {

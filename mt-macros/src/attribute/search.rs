@@ -5,8 +5,10 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Ident;
 
+use super::input::Input;
 use super::invoke::{Callee, Invocation, source, source_output};
-use super::setup::Sourcing;
+use super::literals;
+use super::sources::Sourcing;
 use super::writer::{Setup, Writer, tuple_or_only};
 
 impl Writer<'_> {
@@ -28,7 +30,8 @@ impl Writer<'_> {
         let fields = self.fields(&source);
         let [before_source, before_follow_up] =
             [(0usize, &source), (1, &follow_up)].map(|(index, input)| {
-                let (show, assume) = (self.show_input(&index, input), self.assume(input));
+                let (show, assume) =
+                    (self.show_input(&index, input), self.assume(&Input::at(input)));
                 quote!(#show #assume)
             });
         let calls =
@@ -38,7 +41,7 @@ impl Writer<'_> {
                 index: index.to_token_stream(),
                 name: index,
                 callee,
-                input: input.to_token_stream(),
+                input: Input::at(input),
                 output: output.clone(),
                 needed_later: callee == Callee::Source,
                 may_be_aliased: false,
@@ -46,13 +49,14 @@ impl Writer<'_> {
         });
         let abilities = self.abilities(&codecs);
 
-        let setup = setup.statements;
+        let (setup, literals) = (setup.statements, literals::of(self.body, &private));
         quote! {
             use #private::fallbacks::*;
             use #private::suggest::fallbacks::*;
             #setup
             __mt_drive(#private::suggest::SearchedFunction {
                 #counts
+                literals: #literals,
                 shapes: &[#((#codecs.shape)()),*],
                 case: &mut |__mt_case, __mt_trial| {
                     // Declared first, so that it outlives both outputs.
@@ -64,6 +68,14 @@ impl Writer<'_> {
                     #before_source
                     if !__mt_trial.start([#((#codecs.lift)(&#fields)),*].into()) { #skip }
                     #source_call
+                    __mt_trial.invert(&|__mt_inverse| {
+                        let __mt_trip = #private::suggest::RoundTrip(&#source, &#output);
+                        match __mt_inverse {
+                            #private::suggest::Inverse::Parse => __mt_trip.parses(),
+                            #private::suggest::Inverse::Print => __mt_trip.prints(),
+                            #private::suggest::Inverse::Convert => __mt_trip.converts(),
+                        }
+                    });
                     let __mt_abilities = #abilities;
                     #follow_up = match __mt_trial.derive(__mt_case, &__mt_abilities, &#output) {
                         ::core::option::Option::Some(__mt_values) => #lowered,
@@ -100,6 +112,7 @@ impl Writer<'_> {
                 order: #probe.order(),
                 surplus: #probe.surplus(),
                 is_tuple: #probe.is_tuple(),
+                is_fallible: #probe.is_fallible(),
                 view: #probe.view() #(.or(#private::suggest::Alike(&#codecs, #probe).view()))*,
             }
         }

@@ -1,9 +1,9 @@
 //! Registers a `suggest` test, with the text that its suggestions must repeat.
 
 use mt_syntax::code::Code;
-use mt_syntax::keys::Keys;
+use mt_syntax::keys::Written;
 use mt_syntax::model::{Annotated, Test};
-use mt_syntax::signature::Supply;
+use mt_syntax::signature::{Access, Parameter, Supply};
 use mt_syntax::tokens::{as_written, mentions};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -24,7 +24,7 @@ pub fn search_descriptor(
     let carried = carried(test).into_iter().chain(path.iter().map(|it| format!("crate = {it}")));
     let assumption = match &test.keys.assume {
         Some(assume) => {
-            let written = written(&test.keys, "assume");
+            let written = test.keys.written("assume").map(Written::text);
             let condition = condition(assume, &arguments);
             let uses_fixture = test.keys.fixture.iter().any(|it| mentions(assume, &it.name));
             quote! {
@@ -40,6 +40,12 @@ pub fn search_descriptor(
     let (path, has_input) = (path.as_deref().unwrap_or("mt_core"), test.keys.input.is_some());
     let function = annotated.function.definition.ident.unraw().to_string();
     let has_observe = test.keys.observe.is_some();
+    let is_unsaid = test.keys.any_of(&["with_state", "observe"]).is_none();
+    let drops_state = is_unsaid && !test.call.outputs_arguments && !test.call.mutated().is_empty();
+    let second_call = match second_call(annotated, test).filter(|_| is_unsaid) {
+        Some(call) => quote!(Some(#call)),
+        None => quote!(None),
+    };
     let siblings = tests.iter().map(|sibling| sibling.name.to_string());
     let suffix = test.name.to_string().replacen("suggest", "", 1);
     quote! {
@@ -51,11 +57,32 @@ pub fn search_descriptor(
             carried: &[#(#carried),*],
             has_input: #has_input,
             has_observe: #has_observe,
+            drops_state: #drops_state,
+            second_call: ::core::option::Option::#second_call,
             assumption: #assumption,
             siblings: &[#(#siblings),*],
             suffix: #suffix,
         }
     }
+}
+
+fn second_call(
+    Annotated { function, .. }: &Annotated<'_>,
+    Test { call, keys, .. }: &Test<'_>,
+) -> Option<String> {
+    let [Parameter { access, supply: Supply::Input(argument) }] = &call.parameters[..] else {
+        return None;
+    };
+    let lent = match access {
+        Access::Value => "",
+        Access::Shared => "&",
+        Access::Mutable => return None,
+    };
+    let owner = if function.owner.is_some() { "Self::" } else { "" };
+    let is_plain = argument.lender.is_none()
+        && keys.runtime.is_none()
+        && function.definition.qualifier("async").is_none();
+    is_plain.then(|| format!("{owner}{}({lent}$out)", function.definition.ident))
 }
 
 /// A name for each argument that a closure can bind.
@@ -70,10 +97,6 @@ fn arguments(annotated: &Annotated<'_>, test: &Test<'_>) -> Vec<String> {
     names.collect()
 }
 
-fn written<'a>(keys: &'a Keys, name: &str) -> Option<&'a str> {
-    keys.written.iter().find(|(key, _)| key == name).map(|(_, text)| text.as_str())
-}
-
 fn carried(Test { keys, chosen, .. }: &Test<'_>) -> Vec<String> {
     let choices = keys.types.iter().zip(chosen);
     let choices: Vec<String> =
@@ -81,7 +104,9 @@ fn carried(Test { keys, chosen, .. }: &Test<'_>) -> Vec<String> {
     let types = (!choices.is_empty()).then(|| format!("types({})", choices.join(", ")));
     let others = CARRIED.into_iter().filter_map(|key| {
         let sign = if matches!(key, "fixture" | "skip_errors" | "with_state") { "" } else { " = " };
-        Some(format!("{key}{sign}{}", written(keys, key)?))
+        // A suggestion gets the `defaults` too.
+        let written = keys.written(key).filter(|written| !written.is_inherited)?;
+        Some(format!("{key}{sign}{}", written.text()))
     });
     types.into_iter().chain(others).collect()
 }

@@ -1,31 +1,20 @@
-//! The part of a test's body that runs once: fixtures, generators and listed sources.
+//! The part of a test's body that runs once: fixtures, and the subject that the engine gets.
 
 use mt_syntax::expr::{Expr, Shape};
 use mt_syntax::keys::{Form, Keys};
-use mt_syntax::library::generator;
-use mt_syntax::signature::{Access, Supply, parts};
-use mt_syntax::tokens::{awaits, blaming, mentions};
+use mt_syntax::signature::{Access, Supply};
+use mt_syntax::tokens::{awaits, blaming};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Ident;
 use syn::ext::IdentExt;
 
-use super::facts;
-use super::writer::{Setup, Writer, respan, tuple_or_only};
+use super::literals;
+use super::sources::Sourcing;
+use super::writer::{Setup, Writer};
 
 pub fn fixture_variable(index: usize) -> Ident {
     format_ident!("__mt_fixture_{index}")
-}
-
-/// The code that comes by the sources of a case.
-pub struct Sourcing {
-    /// The fields `listed` and `generates` of a subject.
-    pub fields: TokenStream,
-    /// The expressions of a case's source, and of one more.
-    pub first: TokenStream,
-    pub second: TokenStream,
-    /// Whether those may be evaluated again, for a transform that must share nothing with them.
-    pub remakes: bool,
 }
 
 impl Writer<'_> {
@@ -38,13 +27,17 @@ impl Writer<'_> {
         let (criteria, strategy) = (writer.criteria(setup), writer.strategy());
         let case = writer.case(setup, &sourcing, links);
         let form = match writer.keys.form() {
-            Form::Fixed(_) => quote!(Fixed),
+            Form::Fixed(_) | Form::Inverse(_) | Form::Property(_) => quote!(Fixed),
             Form::Varying(_) | Form::Chain => quote!(Varying),
             Form::Combine(_) => quote!(Combined),
         };
         let categories =
             writer.keys.categories.iter().map(|category| category.name.unraw().to_string());
-        let (Sourcing { fields, remakes, .. }, setup) = (sourcing, &setup.statements);
+        let (remakes, ty, literals) =
+            (sourcing.remakes(), writer.input_type(), literals::of(writer.body, &private));
+        let is_clone =
+            if remakes { quote!(#private::Type::<#ty>::PROBE.is_clone()) } else { quote!(true) };
+        let (Sourcing { fields, encode, .. }, setup) = (sourcing, &setup.statements);
         quote! {
             use #private::fallbacks::*;
             #setup
@@ -55,6 +48,9 @@ impl Writer<'_> {
                 strategy: #strategy,
                 categories: &[#(#categories),*],
                 may_share: #remakes,
+                is_clone: #is_clone,
+                literals: #literals,
+                encode: #encode,
                 site: ::core::option::Option::Some(#site),
                 case: &mut |__mt_case| { #case },
             });
@@ -63,69 +59,28 @@ impl Writer<'_> {
 
     /// A body that only shows the source, if the relation has fixtures and its sources need none.
     pub fn source_only_body(&self) -> Option<TokenStream> {
-        let Keys { input, sources, fixture, .. } = self.keys;
-        let needs_one = input.iter().chain(sources).any(|code| self.mentions_a_fixture(code));
+        let Keys { input, sources, select, fixture, .. } = self.keys;
+        let needs_one =
+            input.iter().chain(sources).chain(select).any(|code| self.mentions_a_fixture(code));
         if fixture.is_empty() || needs_one {
             return None;
         }
         let (private, mut setup) = (self.private(), Setup::default());
         let sourcing = self.sourcing(&mut setup);
-        let (source, fields, setup) = (self.source(&sourcing), sourcing.fields, setup.statements);
+        let (source, literals) = (self.source(&sourcing), literals::of(self.body, &private));
+        let (Sourcing { fields, encode, .. }, setup, strategy) =
+            (sourcing, setup.statements, self.strategy());
         Some(quote! {
             use #private::fallbacks::*;
             #setup
             __mt_drive(#private::Subject {
                 #fields
+                strategy: #strategy,
+                literals: #literals,
+                encode: #encode,
                 ..#private::Subject::new(&mut |__mt_case| { #source #private::Ending::Skipped })
             });
         })
-    }
-
-    pub fn sourcing(&self, setup: &mut Setup) -> Sourcing {
-        let (private, input) = (self.private(), setup.hoist("input", self.input()));
-        let generates = quote!(#private::generates(&#input));
-        let drawn = quote!(__mt_case.draw(&#input));
-        let remakes =
-            facts::may_share(self.call) && self.keys.chain.is_empty() && !self.keys.suggest;
-        let Some(expr) = &self.keys.sources else {
-            let fields = quote!(listed: 0, generates: #generates,);
-            return Sourcing { fields, first: drawn.clone(), second: drawn, remakes };
-        };
-
-        // A closure that kept a fixture borrowed would keep the function from mutating it.
-        let list = (remakes && !self.mentions_a_fixture(expr)).then(|| {
-            let sources = self.sources(expr);
-            setup.hoist("list", quote!(|| #sources))
-        });
-        let sources = list.as_ref().map_or_else(|| self.sources(expr), |list| quote!(#list()));
-        let sources = setup.hoist("sources", sources);
-        let mut listed = self.copy_input(&quote!(#sources[__mt_index]));
-        if let Some(list) = list {
-            listed = quote! {
-                #private::relisted(__mt_case.remakes(), &#list, __mt_index).unwrap_or_else(|| #listed)
-            };
-        }
-        let enter = self.enter(quote!(Generator));
-        Sourcing {
-            fields: quote!(listed: #sources.len(), generates: #generates,),
-            first: quote! {
-                match __mt_case.listed() {
-                    ::core::option::Option::Some(__mt_index) => { #enter #listed }
-                    ::core::option::Option::None => #drawn,
-                }
-            },
-            second: quote! {
-                if #generates { #drawn } else {
-                    let __mt_index = __mt_case.draw(&(0..#sources.len()));
-                    #listed
-                }
-            },
-            remakes,
-        }
-    }
-
-    fn mentions_a_fixture(&self, code: &Expr) -> bool {
-        self.keys.fixture.iter().any(|fixture| mentions(code, &fixture.name))
     }
 
     fn criteria(&self, setup: &mut Setup) -> TokenStream {
@@ -195,50 +150,5 @@ impl Writer<'_> {
             }
         }
         self
-    }
-
-    /// The generator of sources.
-    fn input(&self) -> TokenStream {
-        let arguments = self.call.arguments();
-        let Some(input) = &self.keys.input else {
-            let defaults = arguments.iter().map(|argument| {
-                self.library.default_generator(&argument.owned, blaming(&argument.syntax))
-            });
-            return tuple_or_only(&defaults.collect::<Vec<_>>());
-        };
-        let types = parts(&arguments);
-        let mut adapted = Vec::new();
-        match input.shape() {
-            Shape::Tuple(parts) if types.len() > 1 && parts.len() == types.len() => {
-                for (index, part) in parts.iter().enumerate() {
-                    adapted.push(self.adapt(part, types[index]));
-                }
-            }
-            _ => adapted.push(self.adapt(&input.bare(), &self.input_type())),
-        }
-        self.in_library_scope(input, tuple_or_only(&adapted))
-    }
-
-    fn adapt(&self, expr: &Expr, ty: &dyn ToTokens) -> TokenStream {
-        let (private, generator) = (self.private_at(expr), generator(expr));
-        quote_spanned!(blaming(expr)=> {
-            let __mt_generator = #generator;
-            #private::Input::<#ty, _>::of(&__mt_generator).adapt(__mt_generator)
-        })
-    }
-
-    /// A vector of the listed sources.
-    fn sources(&self, sources: &Expr) -> TokenStream {
-        let (private, span) = (self.private_at(sources), blaming(sources));
-        let types = parts(&self.call.arguments());
-        let names: Vec<_> = (0..types.len())
-            .map(|index| respan(&format_ident!("__mt_part_{index}"), span))
-            .collect();
-        let adapted: Vec<_> = names.iter().zip(&types).map(|(name, ty)| quote_spanned!(span=> #private::Sources::<#ty, _>::of(&#name).adapt(#name))).collect();
-        let (pattern, adapted) = (respan(&tuple_or_only(&names), span), tuple_or_only(&adapted));
-        self.in_library_scope(
-            sources,
-            quote_spanned!(span=> #private::listed(#sources, |#pattern| #adapted)),
-        )
     }
 }

@@ -11,6 +11,8 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Ident, Type};
 
+use super::lasting;
+
 /// Writes the code of one relation, at one point of its case. It never changes: a later point, or a
 /// step of a chain, has a writer of its own.
 ///
@@ -22,6 +24,7 @@ pub struct Writer<'a> {
     pub keys: &'a Keys,
     pub call: &'a Call,
     pub function: &'a Ident,
+    pub body: &'a TokenStream,
     pub is_async: bool,
     /// Whether the relation is a step of a chain, whose source is the follow-up of the step before.
     pub is_link: bool,
@@ -61,6 +64,7 @@ impl<'a> Writer<'a> {
             keys: &test.keys,
             call: &test.call,
             function: &annotated.function.definition.ident,
+            body: &annotated.function.definition.body,
             is_async: annotated.function.definition.qualifier("async").is_some()
                 || test.keys.runtime.is_some(),
             is_link: false,
@@ -120,26 +124,6 @@ impl<'a> Writer<'a> {
         quote_spanned!(blaming(guilty)=> #private::copy(&#value))
     }
 
-    /// A clone of an input, argument by argument.
-    pub fn copy_input(&self, input: &dyn ToTokens) -> TokenStream {
-        let copies: Vec<_> = self
-            .call
-            .arguments()
-            .iter()
-            .zip(self.fields(input))
-            .map(|(argument, field)| self.copy(&field, &argument.syntax))
-            .collect();
-        tuple_or_only(&copies)
-    }
-
-    /// The place of each argument in an input.
-    pub fn fields(&self, input: &dyn ToTokens) -> Vec<TokenStream> {
-        match self.call.arguments().len() {
-            1 => vec![input.to_token_stream()],
-            count => (0..count).map(syn::Index::from).map(|index| quote!(#input.#index)).collect(),
-        }
-    }
-
     pub fn depends_on_draws(&self, code: &dyn ToTokens) -> bool {
         self.visible.iter().any(|visible| visible.is_drawn && mentions(code, &visible.name))
     }
@@ -173,7 +157,7 @@ impl<'a> Writer<'a> {
         let private = self.private_at(code);
         match code {
             Code::Closure(closure) => {
-                let (values, closure) = rewrite(closure, plain, marked, None);
+                let (values, closure) = self.rewrite(closure, plain, marked, None);
                 quote_spanned!(blaming(code)=> #private::call(#values, #closure))
             }
             Code::Path(path) | Code::Value(path) => {
@@ -183,6 +167,52 @@ impl<'a> Writer<'a> {
                 )
             }
         }
+    }
+
+    /// Makes a closure take all of its values as one tuple, so that one helper serves every arity.
+    /// Returns that tuple and the closure. `second` is a parameter to keep apart.
+    pub fn rewrite(
+        &self,
+        closure: &Closure,
+        plain: Plain,
+        marked: &dyn Fn(Marker, &Parameter) -> TokenStream,
+        second: Option<TokenStream>,
+    ) -> (TokenStream, TokenStream) {
+        let ty = |parameter: &Parameter| {
+            parameter.ty.as_deref().map_or(quote!(_), Type::to_token_stream)
+        };
+        let (mut values, mut patterns, mut types) = (Vec::new(), Vec::new(), Vec::new());
+        if !closure.plain.is_empty() {
+            let (Plain::One(value) | Plain::Tuple(value)) = plain;
+            values.push(value);
+            patterns.push(tuple_or_only(
+                &closure.plain.iter().map(|parameter| &parameter.pattern).collect::<Vec<_>>(),
+            ));
+            types.push(tuple_or_only(&closure.plain.iter().map(ty).collect::<Vec<_>>()));
+        }
+        for (marker, parameter) in
+            closure.marked.iter().filter(|(marker, _)| *marker != Marker::Rng)
+        {
+            values.push(marked(*marker, parameter));
+            patterns.push(parameter.pattern.to_token_stream());
+            types.push(ty(parameter));
+        }
+        let Closure { output, body, .. } = closure;
+        let (body, second) = (self.lasting(body), second.iter());
+        let span = blaming(&closure.syntax);
+        (
+            quote!((#(#values,)*)),
+            quote_spanned!(span=> |(#(#patterns,)*): (#(#types,)*) #(, #second)*| #output #body),
+        )
+    }
+
+    /// The user's code, in which an input may borrow from a closure's own values.
+    pub fn lasting(&self, code: &dyn ToTokens) -> TokenStream {
+        lasting::rewritten(
+            code.to_token_stream(),
+            &lasting::borrowing_types(self.call),
+            &self.private(),
+        )
     }
 }
 
@@ -200,39 +230,6 @@ impl Plain {
             Self::Tuple(tuple) => tuple.clone(),
         }
     }
-}
-
-/// Makes a closure take all of its values as one tuple, so that one helper serves every arity.
-/// Returns that tuple and the closure. `second` is a parameter to keep apart.
-pub fn rewrite(
-    closure: &Closure,
-    plain: Plain,
-    marked: &dyn Fn(Marker, &Parameter) -> TokenStream,
-    second: Option<TokenStream>,
-) -> (TokenStream, TokenStream) {
-    let ty =
-        |parameter: &Parameter| parameter.ty.as_deref().map_or(quote!(_), Type::to_token_stream);
-    let (mut values, mut patterns, mut types) = (Vec::new(), Vec::new(), Vec::new());
-    if !closure.plain.is_empty() {
-        let (Plain::One(value) | Plain::Tuple(value)) = plain;
-        values.push(value);
-        patterns.push(tuple_or_only(
-            &closure.plain.iter().map(|parameter| &parameter.pattern).collect::<Vec<_>>(),
-        ));
-        types.push(tuple_or_only(&closure.plain.iter().map(ty).collect::<Vec<_>>()));
-    }
-    for (marker, parameter) in closure.marked.iter().filter(|(marker, _)| *marker != Marker::Rng) {
-        values.push(marked(*marker, parameter));
-        patterns.push(parameter.pattern.to_token_stream());
-        types.push(ty(parameter));
-    }
-    let Closure { output, body, .. } = closure;
-    let second = second.iter();
-    let span = blaming(&closure.syntax);
-    (
-        quote!((#(#values,)*)),
-        quote_spanned!(span=> |(#(#patterns,)*): (#(#types,)*) #(, #second)*| #output #body),
-    )
 }
 
 pub fn tuple_or_only(parts: &[impl ToTokens]) -> TokenStream {

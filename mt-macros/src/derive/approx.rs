@@ -2,10 +2,10 @@
 
 use mt_syntax::tokens::blaming;
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::{DeriveInput, Field, Ident, Result};
 
-use super::shape::{Shape, Variant};
+use super::shape::Shape;
 
 pub fn approx(input: &DeriveInput) -> Result<TokenStream> {
     let shape = Shape::new(input, "approx")?;
@@ -18,7 +18,7 @@ pub fn approx(input: &DeriveInput) -> Result<TokenStream> {
 fn distance(shape: &Shape<'_>) -> TokenStream {
     let library = &shape.library;
     let arms = shape.variants.iter().map(|variant| {
-        let [(ours, a), (theirs, b)] = ["a", "b"].map(|side| destructure(variant, side));
+        let [(ours, a), (theirs, b)] = ["a", "b"].map(|side| variant.destructure(side));
         let distances = variant.fields.iter().zip(a.iter().zip(&b)).map(|(field, (a, b))| {
             call(shape, field, "distance", quote_spanned!(blaming(&field.ty)=> #a, #b, __mt_metric))
         });
@@ -40,7 +40,7 @@ fn distance(shape: &Shape<'_>) -> TokenStream {
 fn has_floats(shape: &Shape<'_>) -> TokenStream {
     let library = &shape.library;
     let arms = shape.variants.iter().map(|variant| {
-        let (pattern, names) = destructure(variant, "a");
+        let (pattern, names) = variant.destructure("a");
         let answers = variant.fields.iter().zip(&names).map(|(field, name)| {
             call(shape, field, "__has", quote_spanned!(blaming(&field.ty)=> #name, __mt_floats))
         });
@@ -51,13 +51,6 @@ fn has_floats(shape: &Shape<'_>) -> TokenStream {
             match self { #(#arms)* }
         }
     }
-}
-
-/// A pattern that binds each field of a variant, and the names that it binds.
-fn destructure(Variant { path, fields }: &Variant<'_>, side: &str) -> (TokenStream, Vec<Ident>) {
-    let names: Vec<_> = (0..fields.len()).map(|at| format_ident!("__mt_{side}{at}")).collect();
-    let members = fields.members();
-    (quote!(#path { #(#members: #names),* }), names)
 }
 
 /// Calls a method of `Approx` so that a field without that trait gets the blame.

@@ -4,8 +4,8 @@ use mt_syntax::errors::fail;
 use mt_syntax::library::Library;
 use mt_syntax::tokens::{find, mentions};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
-use syn::{Data, DeriveInput, Error, Field, Fields, Path, Result, Type};
+use quote::{ToTokens, format_ident, quote};
+use syn::{Attribute, Data, DeriveInput, Error, Field, Fields, Ident, Path, Result, Type};
 
 pub struct Shape<'a> {
     pub input: &'a DeriveInput,
@@ -17,6 +17,18 @@ pub struct Variant<'a> {
     /// `Self`, or `Self::Name`.
     pub path: TokenStream,
     pub fields: &'a Fields,
+    /// None for a struct.
+    pub attributes: &'a [Attribute],
+}
+
+impl Variant<'_> {
+    /// A pattern that binds each field, and the names that it binds.
+    pub fn destructure(&self, side: &str) -> (TokenStream, Vec<Ident>) {
+        let names: Vec<_> =
+            (0..self.fields.len()).map(|at| format_ident!("__mt_{side}{at}")).collect();
+        let (path, members) = (&self.path, self.fields.members());
+        (quote!(#path { #(#members: #names),* }), names)
+    }
 }
 
 impl<'a> Shape<'a> {
@@ -34,14 +46,17 @@ impl<'a> Shape<'a> {
             })?;
         }
         let variants = match &input.data {
-            Data::Struct(data) => vec![Variant { path: quote!(Self), fields: &data.fields }],
+            Data::Struct(data) => {
+                vec![Variant { path: quote!(Self), fields: &data.fields, attributes: &[] }]
+            }
             Data::Enum(data) if data.variants.is_empty() => {
                 return fail(&input.ident, "an enum without variants has no values; add a variant");
             }
             Data::Enum(data) => (data.variants.iter())
-                .map(|syn::Variant { ident, fields, .. }| Variant {
+                .map(|syn::Variant { ident, fields, attrs, .. }| Variant {
                     path: quote!(Self::#ident),
                     fields,
+                    attributes: attrs,
                 })
                 .collect(),
             Data::Union(data) => {

@@ -32,6 +32,7 @@ impl Sampler {
                 let end = if self.falling() { min.max(f64::MIN) } else { max.min(f64::MAX) };
                 self.floats.last() * (1.0 - fraction / 8.0) + end * (fraction / 8.0)
             }
+            Style::Literal => self.literal_float(domain).unwrap_or(uniform),
             Style::Mixed if max - min > VAST && word & 1 << 10 == 0 => {
                 extreme(self.bits.word(), domain)
             }

@@ -87,6 +87,7 @@ impl Sampler {
     fn related(&mut self, word: u64, min: u64, span: u64, origin: u64, uniform: u64) -> u64 {
         let proposal = match self.style {
             Style::Ordered => self.next_in_order(word, min, span, uniform),
+            Style::Literal => self.literal_or_mixed(word, min, span, origin, uniform),
             _ => self.mixed(word, min, span, origin, min.wrapping_add(uniform)),
         };
         let value =
@@ -97,6 +98,21 @@ impl Sampler {
             self.plain = GAP;
         }
         value
+    }
+
+    #[cold]
+    fn literal_or_mixed(
+        &mut self,
+        word: u64,
+        min: u64,
+        span: u64,
+        origin: u64,
+        uniform: u64,
+    ) -> u64 {
+        match self.literal_integer((min, span) == (0, 255)) {
+            Some(literal) if (literal as u64).wrapping_sub(min) <= span => literal as u64,
+            _ => self.mixed(word, min, span, origin, min.wrapping_add(uniform)),
+        }
     }
 
     #[inline]
@@ -137,6 +153,9 @@ impl Sampler {
     #[cold]
     fn wide(&mut self, min: i128, max: i128) -> i128 {
         const HALF: i128 = i64::MAX as i128;
+        if let Some(literal) = self.literal_integer(false).filter(|n| (min..=max).contains(n)) {
+            return literal;
+        }
         let centre = match (self.style, self.bits.below(8)) {
             (Style::Uniform, _) | (Style::Mixed, 0..2) => {
                 let bits = u128::from(self.bits.word()) << 64 | u128::from(self.bits.word());

@@ -1,6 +1,6 @@
 //! Fresh lengths and characters.
 
-use super::Sampler;
+use super::{Sampler, Style};
 use crate::choices::bits::scale;
 use crate::choices::chars;
 use crate::choices::choice::Lengths;
@@ -61,7 +61,12 @@ impl Sampler {
         let share = shares[(word & 7) as usize];
         let reach = if share < span { share } else { span };
         let longest = word & 0b111_100 == 0b111_100;
-        lengths.min + if longest { reach } else { scale(word, reach + 1) } as usize
+        let len = lengths.min + if longest { reach } else { scale(word, reach + 1) } as usize;
+        match self.style {
+            Style::Uniform if self.is_uniform => lengths.min + scale(word, span + 1) as usize,
+            Style::Literal => self.literal_length(lengths, len),
+            _ => len,
+        }
     }
 
     /// A position in an alphabet of `size` letters. Half of all cases use only a few of them.
@@ -69,7 +74,7 @@ impl Sampler {
     pub fn letter(&mut self, size: usize) -> usize {
         let size = size as u64;
         let few = 2 + (self.case_bits >> 8 & 3);
-        if self.case_bits >> 10 & 1 == 0 || few >= size {
+        if self.case_bits >> 10 & 1 == 0 || few >= size || self.is_uniform {
             return self.bits.below(size) as usize;
         }
         // Each of the few letters reads its own byte of `case_bits`.

@@ -46,13 +46,13 @@ fn attributes(page: &str) -> impl Iterator<Item = &str> {
     page.lines().map(str::trim).filter(|line| line.starts_with(ATTRIBUTE))
 }
 
-/// The keys of each suggestion from `transform` on, by its name.
+/// The keys of each suggestion that has one from `transform` on, by its name.
 fn found(function: &str) -> BTreeMap<&'static str, &'static str> {
     let keys = |attribute: &'static str| {
         let (name, keys) = attribute.split_once("name = ")?.1.split_once(", ")?;
         Some((name, keys.split_once("transform = ")?.1.strip_suffix("))]")?))
     };
-    attributes(page(function)).map(|attribute| keys(attribute).unwrap()).collect()
+    attributes(page(function)).filter_map(keys).collect()
 }
 
 #[track_caller]
@@ -95,6 +95,20 @@ fn a_standard_deviation_gets_its_four_laws_and_none_that_follows_from_them() {
     assert_eq!(Vec::from_iter(found("std_dev").into_iter().map(without_tolerance)), expected);
     says("std_dev", "// Multiplying each number in `xs` by `k` multiplies the output by `k`.");
     says("std_dev", "These say what the code does, not what it should do.");
+}
+
+#[test]
+fn round_trips_and_properties_are_suggested_where_they_hold() {
+    says("decimal", "name = parses_back, inverse = |out| out.parse()");
+    says("widened", "name = converts_back, inverse = |out| out.try_into()");
+    says("backwards", "name = undoes_itself, inverse = |out| backwards(&out)");
+    says("sort", "name = sorted, property = |out| out.is_sorted()");
+    says("sort", "name = keeps_length");
+    says("std_dev", "property = |out| out >= 0.0");
+    says("std_dev", "an attribute with `defaults`");
+    says("port", "name = never_panics, property = |_| true");
+    says("pop_or_zero", "add `with_state`");
+    assert!(!page("sine").contains("property") && !page("sort").contains("inverse"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Finds the attribute that a test comes from.
 
+use mt_syntax::keys::Written;
 use mt_syntax::model::{self, Test};
 use mt_syntax::names;
 use mt_syntax::read::read;
@@ -57,7 +58,11 @@ impl Program<'_> {
 
     fn lower_case(&self, module: ModuleId, function: FunctionId, test: &Test<'_>) -> Result<Body> {
         let mut lowering = self.lowering(module);
-        for (key, _) in &test.keys.written {
+        // One from `defaults` is not among the written keys.
+        if let Some(fixture) = test.keys.fixture.first() {
+            return lowering.at(&fixture.name, |_| unsupported("the key `fixture`"));
+        }
+        for Written { key, .. } in &test.keys.written {
             if !is_among(&key.to_string(), UNDERSTOOD) {
                 return lowering.at(key, |_| unsupported(format!("the key `{key}`")));
             }

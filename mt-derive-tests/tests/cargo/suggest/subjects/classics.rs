@@ -38,3 +38,28 @@ pub fn logarithm(x: f32) -> f32 {
 pub fn constant(_text: &str) -> u8 {
     7
 }
+
+#[metamorphic(suggest)]
+pub fn decimal(n: i64) -> String {
+    n.to_string()
+}
+
+#[metamorphic(suggest)]
+pub fn widened(n: u8) -> u32 {
+    n.into()
+}
+
+#[metamorphic(suggest)]
+pub fn backwards(text: &str) -> String {
+    text.chars().rev().collect()
+}
+
+#[metamorphic(suggest)]
+pub fn port(text: &str) -> Option<u16> {
+    text.rsplit(':').next()?.parse().ok()
+}
+
+#[metamorphic(suggest)]
+pub fn pop_or_zero(stack: &mut Vec<u8>) -> u8 {
+    stack.pop().unwrap_or(0)
+}

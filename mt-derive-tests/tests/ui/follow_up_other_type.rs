@@ -1,8 +1,8 @@
 use mt_core::metamorphic;
 
 #[metamorphic(follow_up = |n| n)]
-fn double(n: u8) -> u32 {
-    2 * u32::from(n)
+pub fn print(n: u32) -> String {
+    n.to_string()
 }
 
 fn main() {}

@@ -1,13 +1,16 @@
 //! A relation built and run without the attribute.
 
+mod form;
+
 use std::fmt::{self, Debug};
 use std::hash::Hash;
 
-use crate::choices::Rng;
+use self::form::{Alone, FollowUp, Form, Related, Restored, call, own};
+use crate::choices::{Encoder, Rng};
 use crate::execute::{Case, Criteria, Driver, Ending, Likeness, Slot, Step, Subject};
-use crate::generate::Generator;
+use crate::generate::{Generator, encode_source};
 use crate::outcome::Outcome;
-use crate::relation::{Judgement, Relation};
+use crate::relation::{Judge, Relation};
 use crate::report::Heading;
 use crate::search::search;
 use crate::select::{Selection, Strategy};
@@ -16,7 +19,7 @@ use crate::transform::Transform;
 
 type Condition<'a, I> = Box<dyn Fn(&I) -> bool + 'a>;
 type Category<'a, I> = Box<dyn Fn(&mut Case<'_>, &I) + 'a>;
-type Expectation<'a, O> = Box<dyn Fn(&O) -> O + 'a>;
+type Encode<'a, I> = Box<dyn Fn(&I, &mut Encoder) -> Option<()> + 'a>;
 
 /// A metamorphic relation as a value, for inputs of type `I` and outputs of type `O`.
 ///
@@ -38,12 +41,12 @@ type Expectation<'a, O> = Box<dyn Fn(&O) -> O + 'a>;
 #[must_use = "a check does nothing until it is run"]
 pub struct Check<'a, I, O> {
     input: Box<dyn Fn(&mut Rng) -> I + 'a>,
+    encode: Encode<'a, I>,
     generates: bool,
     sources: Vec<I>,
     assumptions: Vec<Condition<'a, I>>,
-    follow_ups: Vec<FollowUp<'a, I, O>>,
-    function: Box<dyn Fn(I) -> O + 'a>,
-    relation: Relation<O>,
+    form: Form<'a, I, O>,
+    follow_up_function: &'static str,
     criteria: Criteria,
     strategy: Strategy,
     categories: Vec<(&'static str, Category<'a, I>)>,
@@ -51,9 +54,37 @@ pub struct Check<'a, I, O> {
     offer: fn(&Case<'_>, I) -> Ending,
 }
 
-struct FollowUp<'a, I, O> {
-    transform: Transform<I>,
-    expect: Option<Expectation<'a, O>>,
+impl<'a, I: Clone + PartialEq + Debug + 'a> Check<'a, I, I> {
+    /// A round trip: `inverse` takes the output of `function`, and must give the source back, as
+    /// `relation` judges. It may return a `Result` or an `Option`, whose error is a violation.
+    ///
+    /// ```
+    /// # use mt_core::prelude::*;
+    /// let check = Check::inverse(any(), |n: u32| n.to_string(), |text| text.parse(), equal());
+    /// assert_eq!(check.run().verdict(), Verdict::Held);
+    /// ```
+    pub fn inverse<M: Debug, R: Restored<I, How>, How>(
+        input: impl Generator<Value = I> + 'a,
+        function: impl Fn(I) -> M + 'a,
+        inverse: impl Fn(M) -> R + 'a,
+        relation: Relation<I>,
+    ) -> Self {
+        let judge: Alone<'a, I> = Box::new(move |case, source, remake| {
+            let own = own(case, &source, remake);
+            let output = call(case, 0, &function, own);
+            let restored = match call(case, 1, &inverse, output).open() {
+                Ok(restored) => restored,
+                Err(error) => return case.fail_with(1, &error),
+            };
+            if case.traces() {
+                case.show(Slot::Input(0), &[&source]);
+                case.show(Slot::Expected(1), &[&source]);
+            }
+            case.enter(Step::Relation);
+            Ending::Judged(relation.judge(&source, &[restored]))
+        });
+        Self::of_form(input, Form::Alone(judge), "inverse")
+    }
 }
 
 impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
@@ -65,14 +96,48 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
         function: impl Fn(I) -> O + 'a,
         relation: Relation<O>,
     ) -> Self {
+        let follow_ups = vec![FollowUp { transform, expect: None }];
+        let related = Related { function: Box::new(function), other: None, follow_ups, relation };
+        Self::of_form(input, Form::Related(related), "f")
+    }
+
+    /// One call for each source, whose output `property` judges as a relation would: with a `bool`,
+    /// a `Result<(), E>`, a [`Degree`](crate::Degree), or assertions.
+    ///
+    /// ```
+    /// # use mt_core::prelude::*;
+    /// let outcome = Check::property(any(), i8::wrapping_abs, |size| size >= 0).run();
+    /// assert_eq!(outcome.source(), Some("-128"));
+    /// ```
+    pub fn property<J: Judge>(
+        input: impl Generator<Value = I> + 'a,
+        function: impl Fn(I) -> O + 'a,
+        property: impl Fn(O) -> J + 'a,
+    ) -> Self {
+        let judge: Alone<'a, I> = Box::new(move |case, source, _| {
+            let output = call(case, 0, &function, source);
+            case.enter(Step::Relation);
+            Ending::Judged(property(output).judgement())
+        });
+        Self::of_form(input, Form::Alone(judge), "")
+    }
+
+    fn of_form(
+        input: impl Generator<Value = I> + 'a,
+        form: Form<'a, I, O>,
+        follow_up_function: &'static str,
+    ) -> Self {
+        let encoding = input.clone();
         Self {
             generates: !input.__is_none(),
             input: Box::new(move |rng| rng.draw(&input)),
+            encode: Box::new(move |source, choices| {
+                encode_source(choices, source, &encoding, None)
+            }),
             sources: Vec::new(),
             assumptions: Vec::new(),
-            follow_ups: vec![FollowUp { transform, expect: None }],
-            function: Box::new(function),
-            relation,
+            form,
+            follow_up_function,
             criteria: Criteria::STRICT,
             strategy: Strategy::default(),
             categories: Vec::new(),
@@ -80,22 +145,43 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
         }
     }
 
+    /// Runs the follow-ups through another function. With `identity()` as the transform, that compares
+    /// two implementations.
+    ///
+    /// ```
+    /// # use mt_core::prelude::*;
+    /// let check = Check::new(any(), identity(), |n: u8| n / 2, equal()).follow_up(|n| n >> 1);
+    /// assert_eq!(check.run().verdict(), Verdict::Held);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// On a property or a round trip, as do [`also`](Self::also) and [`expect`](Self::expect).
+    #[track_caller]
+    pub fn follow_up(mut self, function: impl Fn(I) -> O + 'a) -> Self {
+        self.related().other = Some(Box::new(function));
+        Self { follow_up_function: "follow_up", ..self }
+    }
+
     /// Adds one more follow-up to each case.
+    #[track_caller]
     pub fn also(mut self, transform: Transform<I>) -> Self {
-        self.follow_ups.push(FollowUp { transform, expect: None });
+        self.related().follow_ups.push(FollowUp { transform, expect: None });
         self
     }
 
     /// Derives the expected output of the latest follow-up from the source's output. The relation
     /// then compares expected with actual.
+    #[track_caller]
     pub fn expect(mut self, expect: impl Fn(&O) -> O + 'a) -> Self {
-        if let Some(latest) = self.follow_ups.last_mut() {
+        if let Some(latest) = self.related().follow_ups.last_mut() {
             latest.expect = Some(Box::new(expect));
         }
         self
     }
 
-    /// Adds sources that all run, before the generated ones.
+    /// Adds sources that all run, before the generated ones. One that fails is reduced, if the
+    /// generator could have made it.
     pub fn sources(mut self, sources: impl IntoIterator<Item = I>) -> Self {
         self.sources.extend(sources);
         self
@@ -161,10 +247,17 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
                 strategy: self.strategy.clone(),
                 categories: &categories,
                 may_share: self.generates,
+                encode: Some(&|index, choices| (self.encode)(&self.sources[index], choices)),
                 ..Subject::new(&mut |case| self.run_case(case))
             });
         };
-        let heading = Heading { title: None, function: "f", keys: &[] };
+        let heading = Heading {
+            title: None,
+            function: "f",
+            follow_up_function: self.follow_up_function,
+            source_names: &[],
+            keys: &[],
+        };
         Outcome::of_run("", heading, &settings, |plan| search(&body, plan))
     }
 
@@ -182,21 +275,14 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
             return (self.offer)(case, source);
         }
 
-        let mut inputs = vec![source];
-        if case.derives() {
-            self.derive(case, &mut inputs);
-        }
-        let outputs = self.call(case, inputs);
-        if !case.derives() {
-            return Ending::Skipped;
-        }
-        let judgement = self.judge(case, &outputs[0], &outputs[1..]);
-        if case.is_new_violation(&judgement) {
-            for (call, output) in outputs.iter().enumerate() {
-                case.show(Slot::Output(call), &[output]);
+        let remake = &|case: &mut Case<'_>| self.source(case);
+        match &self.form {
+            Form::Related(related) => related.run(case, source, remake),
+            Form::Alone(judge) => {
+                case.compare(Likeness::Different, &(), &());
+                judge(case, source, remake)
             }
         }
-        Ending::Judged(judgement)
     }
 
     fn source(&self, case: &mut Case<'_>) -> I {
@@ -207,56 +293,12 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
         }
     }
 
-    /// Adds the follow-ups behind the source.
-    fn derive(&self, case: &mut Case<'_>, inputs: &mut Vec<I>) {
-        for FollowUp { transform, .. } in &self.follow_ups {
-            let source = match case.remakes() {
-                true => case.remake(|case| self.source(case)),
-                false => inputs[0].clone(),
-            };
-            let follow_up = case.transform(transform, source);
-            case.compare(Likeness::of(&follow_up, &inputs[0]), &follow_up, &inputs[0]);
-            if case.traces() {
-                case.show(Slot::Input(inputs.len()), &[&follow_up]);
-            }
-            inputs.push(follow_up);
-        }
-    }
-
-    fn call(&self, case: &mut Case<'_>, inputs: Vec<I>) -> Vec<O> {
-        let mut outputs = Vec::with_capacity(inputs.len());
-        for (call, input) in inputs.into_iter().enumerate() {
-            if case.traces() {
-                case.show(Slot::Input(call), &[&input]);
-            }
-            case.enter(Step::Function(call));
-            outputs.push((self.function)(input));
-            if case.traces() {
-                case.show(Slot::Output(call), &[&outputs[call]]);
-            }
-        }
-        outputs
-    }
-
-    fn judge(&self, case: &mut Case<'_>, source: &O, follow_ups: &[O]) -> Judgement {
-        if self.follow_ups.iter().all(|follow_up| follow_up.expect.is_none()) {
-            case.enter(Step::Relation);
-            return self.relation.judge(source, follow_ups);
-        }
-        let mut judge = |index: usize| {
-            case.enter(Step::Expect);
-            let expected = self.follow_ups[index].expect.as_ref().map(|expect| expect(source));
-            if let Some(expected) = expected.as_ref().filter(|_| case.traces()) {
-                case.show(Slot::Expected(index + 1), &[expected]);
-            }
-            case.enter(Step::Relation);
-            self.relation.judge(expected.as_ref().unwrap_or(source), &follow_ups[index..=index])
+    #[track_caller]
+    fn related(&mut self) -> &mut Related<'a, I, O> {
+        let Form::Related(related) = &mut self.form else {
+            panic!("a property or a round trip has no follow-ups; start from `Check::new`")
         };
-        if follow_ups.len() == 1 {
-            judge(0)
-        } else {
-            Judgement::of_all((0..follow_ups.len()).map(judge))
-        }
+        related
     }
 }
 

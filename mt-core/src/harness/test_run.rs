@@ -7,7 +7,6 @@ use std::time::Instant;
 use super::advice::Advice;
 use super::saving::Saver;
 use super::task;
-use crate::execute::Verdict;
 use crate::invocation::Invocation;
 use crate::registry::Registration;
 use crate::report::{
@@ -16,7 +15,7 @@ use crate::report::{
 use crate::search::{Failure, Findings, Plan};
 use crate::store::{self, token};
 
-pub(super) struct Test {
+pub(super) struct TestRun {
     pub registration: &'static Registration,
     pub invocation: Invocation,
     pub saver: Arc<Saver>,
@@ -24,7 +23,7 @@ pub(super) struct Test {
     warnings: Mutex<Vec<String>>,
 }
 
-impl Test {
+impl TestRun {
     pub fn new(registration: &'static Registration, invocation: Invocation) -> Self {
         let saver = Arc::new(Saver::new(&invocation, registration.__descriptor.should_fail));
         Self {
@@ -75,9 +74,7 @@ impl Test {
         for warning in &findings.warnings {
             self.warn(warning_text(warning, &findings.tally));
         }
-        let should_fail = self.registration.__descriptor.should_fail;
-        let mut passed = findings.verdict()
-            == if should_fail { Verdict::Violated } else { Verdict::Held }
+        let mut passed = findings.verdict() == self.registration.expected_verdict()
             && !findings.failures().iter().any(|failure| failure.fault.is_crash());
         let (saved, unsaved) = match self.saver.finish(findings) {
             Ok(saved) => (saved, None),
@@ -120,7 +117,7 @@ impl Test {
         let result = ResultFile {
             invocation: &self.invocation,
             findings,
-            token: &|failure| token::encode(&id, &failure.evidence),
+            token: &|failure| token::of_failure(&id, failure),
             should_fail: self.registration.__descriptor.should_fail,
             passed,
             saved,

@@ -1,9 +1,10 @@
-//! Outputs that `skip_errors` can open.
+//! Outputs that `skip_errors` and `inverse` open.
 
 #[diagnostic::on_unimplemented(
     message = "`skip_errors` needs a function that returns `Result` or `Option`, but this gives `{Self}`",
     note = "remove `skip_errors`, or skip other sources with `assume`"
 )]
+#[doc(hidden)]
 pub trait Fallible: Sized {
     type Success;
 

@@ -1,0 +1,65 @@
+//! The expectation for a function that answers several queries at once.
+
+use crate::panics::misuse;
+use crate::transform::Sequence;
+
+/// For `expect`: the output, reordered as the input was. If `f([a, b])` is `[m, n]`, then
+/// `f([b, a])` must be `[n, m]`.
+///
+/// ```
+/// # use mt_core::metamorphic;
+/// #[metamorphic(transform = permute(), expect = reordered(), relation = approx(1e-9))]
+/// pub fn centred(xs: &[f64]) -> Vec<f64> {
+///     let mean = xs.iter().sum::<f64>() / xs.len() as f64;
+///     xs.iter().map(|x| x - mean).collect()
+/// }
+/// # assert_eq!(centred(&[1.0, 3.0]), [-1.0, 1.0]);
+/// ```
+///
+/// It works with any transform that only reorders. Of several arguments, the queries are the one
+/// that the transform does not plainly pass on, or else the arguments themselves. Equal queries keep the order of their answers.
+#[inline]
+pub fn reordered() -> Reordered {
+    Reordered(())
+}
+
+/// See [`reordered`].
+#[derive(Clone, Copy, Debug)]
+pub struct Reordered(());
+
+impl Reordered {
+    #[doc(hidden)]
+    pub fn __expect<A: Sequence, Q: Sequence<Item: PartialEq>>(
+        self,
+        answers: A,
+        source: Q,
+        follow_up: Q,
+    ) -> A {
+        answers.rearrange(|answers| {
+            source.rearrange(|source| {
+                follow_up.rearrange(|follow_up| reorder(answers, source, follow_up));
+            });
+        })
+    }
+}
+
+#[expect(clippy::eq_op, reason = "a query that holds NaN is not equal to itself")]
+fn reorder<A, Q: PartialEq>(answers: &mut [A], source: &mut [Q], follow_up: &[Q]) {
+    if answers.len() != source.len() {
+        let (answers, queries) = (answers.len(), source.len());
+        misuse(format!(
+            "`reordered()` needs one answer for each query, but got {answers} for {queries}"
+        ))
+    }
+    const UNFIT: &str = "`reordered()` needs a transform that only reorders the queries";
+    if follow_up.len() != source.len() {
+        misuse(UNFIT.into())
+    }
+    for (to, wanted) in follow_up.iter().enumerate() {
+        let is_wanted = |query: &Q| query == wanted || (query != query && wanted != wanted);
+        let from =
+            to + source[to..].iter().position(is_wanted).unwrap_or_else(|| misuse(UNFIT.into()));
+        source[to..=from].rotate_right(1);
+        answers[to..=from].rotate_right(1);
+    }
+}
