@@ -22,6 +22,8 @@ const ACCIDENTS: &[&str] = &[
     "attempt to ",
     "overflow when ",
     "index out of bounds",
+    "Out of bounds access",
+    "divide by zero error",
     "range start index",
     "range end index",
     "slice index starts",

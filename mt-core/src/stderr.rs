@@ -27,6 +27,11 @@ pub(crate) fn keep_due(report: &str) {
     }
 }
 
+#[cfg(unix)]
+pub(crate) fn has_due() -> bool {
+    DUE.try_lock().is_ok_and(|due| due.as_ref().is_some_and(|due| !due.is_empty()))
+}
+
 /// Writes the reports that are due, and from now on each as it comes. A signal handler may call it.
 pub(crate) fn write_due() {
     if let Some(due) = DUE.try_lock().ok().and_then(|mut due| due.take()) {

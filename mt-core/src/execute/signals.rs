@@ -11,8 +11,10 @@ use libc::{SA_ONSTACK, SA_SIGINFO, SIG_DFL, SIG_IGN, SIGABRT, sigaction, siginfo
 
 use super::crash::{concerns_a_relation, exit_at_once, hold_back};
 use super::fault::Crash;
+use crate::stderr;
 
-const SIGNALS: [c_int; 5] = [SIGABRT, libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE];
+const SIGNALS: [c_int; 6] =
+    [SIGABRT, libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP];
 
 /// As the test harness ends after a failure.
 const FAILED: i32 = 101;
@@ -45,9 +47,21 @@ pub(super) fn install() {
 
 /// The status that the code under test chose may well be 0, which would pass for success.
 extern "C" fn on_exit() {
-    if is_own_process() && concerns_a_relation() {
+    if is_own_process() && (concerns_a_relation() || stderr::has_due() && !is_harness_thread()) {
         hold_back(Crash::Exit, &|| exit_at_once(FAILED));
     }
+}
+
+/// The test harness exits on the main thread, once it has printed its reports.
+#[cfg(target_os = "linux")]
+fn is_harness_thread() -> bool {
+    // SAFETY: `gettid` has no arguments and no preconditions.
+    unsafe { libc::syscall(libc::SYS_gettid) as u32 == process::id() }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_harness_thread() -> bool {
+    true
 }
 
 extern "C" fn on_signal(signal: c_int, info: *mut siginfo_t, context: *mut c_void) {

@@ -116,7 +116,7 @@ impl<'a> Advice<'a> {
         let asked = &environment.settings;
         let is_timed = settings.time.is_some()
             || matches!(environment.task, Some(Task::For(_) | Task::Survey(Some(_))));
-        let cases = is_timed.then_some(self.findings.tally.cases).or(asked.cases);
+        let cases = is_timed.then_some(self.findings.tally.cases.max(1)).or(asked.cases);
         let is_whole = token.is_none();
         let of_the_run = |value: Option<String>| value.filter(|_| is_whole);
         let variables = [

@@ -1,4 +1,4 @@
-//! The only place that prints.
+//! Printing a page.
 
 use std::env;
 use std::io::{self, IsTerminal, Write};

@@ -136,6 +136,8 @@ fn a_report_that_was_due_outlives_the_process() {
         (on_a_seven("", "std::process::abort()"), "risky([7])"),
         (on_a_seven("timeout = Duration::from_secs(1),", starving) + waiting, "risky(["),
         (neighbour.into(), "SIGABRT"),
+        #[cfg(target_os = "linux")]
+        ("#[test] fn the_last() { std::process::exit(0) }".into(), "the_last"),
     ];
     for (later, sign) in later {
         project.write("src/lib.rs", format!("{BROKEN}{later}"));
