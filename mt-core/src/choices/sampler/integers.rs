@@ -149,7 +149,8 @@ impl Sampler {
         })
     }
 
-    /// For a range of more than 2^64 values: any of them, or one in a window at zero or at an end.
+    /// For a range of more than 2^64 values: any of them, or one in a window at zero, at an end, or
+    /// around a number of any length.
     #[cold]
     fn wide(&mut self, min: i128, max: i128) -> i128 {
         const HALF: i128 = i64::MAX as i128;
@@ -164,6 +165,10 @@ impl Sampler {
             }
             (Style::Mixed, 2) => min,
             (Style::Mixed, 3) => max,
+            (Style::Mixed, 4..6) => {
+                let size = i128::from(self.bits.word() as i64) << self.bits.below(64);
+                (if min < 0 { size } else { size.saturating_abs() }).clamp(min, max)
+            }
             _ => 0.clamp(min, max),
         };
         self.integer(centre.saturating_sub(HALF).max(min), centre.saturating_add(HALF).min(max))
