@@ -1,30 +1,23 @@
-//! How often a run with default generators and the default budget meets a trigger.
+//! How often a run with default generators meets a trigger.
 
-use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fmt::Debug;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use hegel::generators::{DefaultGenerator, default};
 use mt_bench::peers::Run;
 use mt_bench::table;
 use mt_core::prelude::*;
+use textwrap::dedent;
 
 use crate::search_tree::cases_to_find;
 
 const SEEDS: u64 = 100;
 
 pub fn run() {
-    let columns = ["Trigger", "mt-core", "proptest", "quickcheck", "hegeltest"];
-    table::heading(
-        &format!("Finding: percent of {SEEDS} default runs that meet the trigger"),
-        &columns,
-    );
-    trigger::<Duplicate>("a duplicate in `Vec<i64>`");
-    trigger::<Least>("`i32::MIN`");
-    trigger::<NegativeZero>("-0.0");
-    trigger::<EqualPair>("two equal `i64` arguments");
-    trigger::<Empty>("the empty vector");
-    trigger::<Jaro>("`jaro` of `strsim` 0.10.0 is not symmetric");
+    triggers_under("each tool's default budget", None);
+    triggers_under("1000 cases", Some(1000));
 
     table::heading(
         "Hughes's search tree, 20 seeds",
@@ -42,12 +35,31 @@ pub fn run() {
     table::row("all", &[String::new(), mean(&all)]);
 }
 
+fn triggers_under(budget: &str, cases: Option<u64>) {
+    table::heading(
+        &format!("Finding: percent of {SEEDS} runs that meet the trigger, in {budget}"),
+        &["Trigger", "mt-core", "proptest", "quickcheck", "hegeltest"],
+    );
+    trigger::<Duplicate>("a duplicate in `Vec<i64>`", cases);
+    trigger::<Least>("`i32::MIN`", cases);
+    trigger::<NegativeZero>("-0.0", cases);
+    trigger::<EqualPair>("two equal `i64` arguments", cases);
+    trigger::<Empty>("the empty vector", cases);
+    trigger::<Byte>("the byte 173", cases);
+    trigger::<Indented>("two indented lines", cases);
+    trigger::<Crlf>("CRLF", cases);
+    trigger::<Escape>("an ANSI escape", cases);
+    trigger::<Jaro>("`jaro` of `strsim` 0.10.0 is not symmetric", cases);
+    trigger::<Dedent>("`dedent` of `textwrap` 0.16.4 is not idempotent", cases);
+}
+
 /// A type, because quickcheck takes only function pointers.
 trait Trigger {
     type Input: Generate
         + proptest::arbitrary::Arbitrary
         + quickcheck::Arbitrary
         + DefaultGenerator
+        + PartialEq
         + Debug;
 
     fn is_met(input: Self::Input) -> bool;
@@ -72,30 +84,40 @@ triggers! {
     NegativeZero: |x, f64| x == 0.0 && x.is_sign_negative();
     EqualPair: |(a, b), (i64, i64)| a == b;
     Empty: |xs, Vec<i64>| xs.is_empty();
+    Byte: |byte, u8| byte == 173;
+    Indented: |text, String| text.lines().filter(|line| is_indented(line)).count() >= 2;
+    Crlf: |text, String| text.contains("\r\n");
+    Escape: |text, String| text.contains("\x1b[");
+    Dedent: |text, String| dedent(&dedent(&text)) != dedent(&text);
     Jaro: |(a, b), (String, String)| (strsim::jaro(&a, &b) - strsim::jaro(&b, &a)).abs() > 1e-9;
 }
 
-thread_local! {
-    static MET: Cell<bool> = const { Cell::new(false) };
+fn is_indented(line: &str) -> bool {
+    line.starts_with([' ', '\t']) && !line.trim().is_empty()
 }
+
+static MET: AtomicBool = AtomicBool::new(false);
 
 /// Always holds, so that no tool spends time on shrinking.
 fn note<T: Trigger>(input: T::Input) -> bool {
-    MET.set(MET.get() || T::is_met(input));
+    MET.fetch_or(T::is_met(input), Relaxed);
     true
 }
 
-fn trigger<T: Trigger<Input: 'static>>(name: &str) {
+fn trigger<T: Trigger<Input: 'static>>(name: &str, cases: Option<u64>) {
     let tools: [fn(Run); 4] = [
-        |run| _ = any().samples(run.seed).take(1000).all(note::<T>),
+        |run| {
+            let settings = run.cases.into_iter().fold(Settings::new().seed(run.seed), Settings::cases);
+            _ = Check::property(any(), note::<T>, |held| held).run_with(settings);
+        },
         |run| run.proptest(&proptest::arbitrary::any::<T::Input>(), note::<T>),
         |run| run.quickcheck(100, note::<T> as fn(T::Input) -> bool),
         |run| run.hegel(|case| note::<T>(case.draw_silent(default::<T::Input>()))),
     ];
     let shares = tools.map(|tool| {
         let met = (0..SEEDS).filter(|&seed| {
-            tool(Run { seed, cases: None });
-            MET.take()
+            tool(Run { seed, cases });
+            MET.swap(false, Relaxed)
         });
         (100 * met.count() as u64 / SEEDS).to_string()
     });
