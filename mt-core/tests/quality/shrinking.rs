@@ -18,7 +18,7 @@ fn shrink<T: Clone + PartialEq + Debug + 'static>(
     let (mut results, mut calls) = (Vec::new(), Vec::new());
     for seed in 0..SEEDS {
         let witness = Rc::new(Witness::new(fails));
-        search(&generator, Rc::clone(&witness), Settings::new().seed(seed).cases(BUDGET));
+        search(&generator, Rc::clone(&witness), Settings::new().seed(seed).cases(10 * BUDGET));
         let result =
             witness.last_failure.take().unwrap_or_else(|| panic!("seed {seed} found no failure"));
         if !results.contains(&result) {

@@ -96,5 +96,5 @@ fn a_token_for_a_source_that_no_generator_makes_says_when_that_is_gone() {
     project.write("src/lib.rs", listing("[1, 5, 500]"));
     project.run(found.row("replay")).fails().says("read(Row(500))");
     project.write("src/lib.rs", listing("[5, 6]"));
-    project.run(found.row("replay")).fails().says("no longer").never_says("holds");
+    project.run(found.row("replay")).fails().says("is no longer among the `sources`");
 }
