@@ -41,7 +41,7 @@ const MOST_CHANCE: f64 = 0.95;
 
 /// A near miss fails at most this share as often as it does for unrelated inputs. A loose claim
 /// comes near by accident, and must come much nearer.
-const NEAR: f64 = 0.15;
+const NEAR: f64 = 0.25;
 const NEARER: f64 = 0.01;
 
 /// A transform must change one source in so many, and one draw in so many. Else its test would be
