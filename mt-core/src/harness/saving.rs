@@ -5,11 +5,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use mt_protocol::Task;
 
+use crate::choices::Supply;
 use crate::execute::{Evidence, Verdict};
 use crate::invocation::Invocation;
 use crate::report::console;
 use crate::search::{Failure, Findings, Observer};
-use crate::source::Origin;
+use crate::source::{Origin, Token};
 use crate::store::CaseStore;
 use crate::warning::Warning;
 
@@ -46,19 +47,19 @@ impl Saver {
         for failure in findings.failures() {
             let is_wanted =
                 self.saves_played || (self.wants(failure) && !findings.is_statistical());
-            cases.push(is_wanted.then_some(failure.simplest()));
+            cases.push(is_wanted.then(|| (failure.simplest(), vouched(failure))));
         }
         for warning in findings.warnings.iter().filter(|_| self.saves_played) {
             if let Warning::ReplayHeld(evidence) = warning {
-                cases.push(Some(evidence));
+                cases.push(Some((evidence, None)));
             }
         }
         // A hang can keep an earlier failure from being run again, whose file is then all that is left.
         let is_one_lost = findings.failures().iter().any(|failure| failure.fault.is_stall())
             && findings.failures().len() < self.unshrunk().len();
         let mut saved = Vec::new();
-        for evidence in cases {
-            let file = evidence.map_or(Ok(None), |evidence| self.save(evidence))?;
+        for case in cases {
+            let file = case.map_or(Ok(None), |(evidence, listed)| self.save(evidence, listed))?;
             self.unshrunk().retain(|name| file.as_ref().is_none_or(|(own, _)| own != name));
             saved.push(file.is_some());
         }
@@ -75,15 +76,26 @@ impl Saver {
             && matches!(failure.verdict(), Verdict::Violated | Verdict::Panicked | Verdict::Timeout)
     }
 
-    fn save(&self, Evidence { recipe, trace }: &Evidence) -> io::Result<Option<(String, bool)>> {
-        recipe.as_ref().map(|recipe| self.store.save(recipe, trace)).transpose()
+    fn save(
+        &self,
+        Evidence { recipe, trace }: &Evidence,
+        listed: Option<Token>,
+    ) -> io::Result<Option<(String, bool)>> {
+        recipe.as_ref().map(|recipe| self.store.save(recipe, trace, listed.as_ref())).transpose()
     }
+}
+
+/// The listed case of a failure whose reduced form lies outside `input`.
+fn vouched(failure: &Failure) -> Option<Token> {
+    let Evidence { recipe, trace } = &failure.evidence;
+    let is_outside = failure.reduction.as_ref()?.whole.supply == Supply::Content;
+    Some(Token { recipe: recipe.clone().filter(|_| is_outside)?, source: trace.source_digest() })
 }
 
 impl Observer for Saver {
     fn found(&self, failure: &Failure) {
         if self.wants(failure)
-            && let Ok(Some((name, true))) = self.save(&failure.evidence)
+            && let Ok(Some((name, true))) = self.save(&failure.evidence, None)
         {
             self.unshrunk().push(name);
         }

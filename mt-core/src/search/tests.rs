@@ -93,6 +93,7 @@ impl Script {
 
     fn saving(mut self, sources: &[u32]) -> Self {
         let case = |source: &u32| SavedCase {
+            listed: None,
             name: format!("{source}.case"),
             recipe: source.to_string().parse::<Recipe>().unwrap(),
             source: source.to_string(),

@@ -19,6 +19,8 @@ pub(crate) struct SavedCase {
     pub source: String,
     pub givens: Vec<String>,
     pub follow_ups: Vec<String>,
+    /// The listed case that this was reduced from, if `input` does not vouch for the reduced one.
+    pub listed: Option<Token>,
 }
 
 /// What a replay token holds.
@@ -31,7 +33,7 @@ pub(crate) struct Token {
 
 pub(crate) struct SavedCases<'a> {
     pending: &'a [SavedCase],
-    /// The latest case, and whether it has proved stale.
+    /// The latest case, and whether it is settled if that is stale.
     latest: Option<(&'a SavedCase, bool)>,
     warnings: Vec<Warning>,
 }
@@ -52,6 +54,11 @@ impl CaseSource for SavedCases<'_> {
     fn next(&mut self, executor: &mut Executor<'_>, _: u64) -> Option<Request> {
         loop {
             let saved = self.pending.split_off_first()?;
+            // What is left of a source may be invalid, and rightly fail once the fault is mended.
+            if let Some(recipe) = saved.listed.as_ref().and_then(|token| token.locate(executor)) {
+                self.latest = Some((saved, true));
+                return Some(Request { start: Start::played(recipe), purpose: Purpose::Stored });
+            }
             let is_source = |trace: &Trace| {
                 trace.source().is_some_and(|source| print_alike(source.trim(), &saved.source))
             };
@@ -98,6 +105,16 @@ impl SavedCase {
     }
 }
 
+impl Token {
+    /// The recipe, unless its listed source is gone.
+    fn locate(&self, executor: &mut Executor<'_>) -> Option<Recipe> {
+        if self.source.is_none() {
+            return Some(self.recipe.clone());
+        }
+        Some(locate(executor, &self.recipe, &|trace| trace.source_digest() == self.source)?.0)
+    }
+}
+
 impl<'a> Replay<'a> {
     pub fn new(token: &'a Token) -> Self {
         Self { token, result: None }
@@ -109,14 +126,8 @@ impl CaseSource for Replay<'_> {
         if self.result.is_some() {
             return None;
         }
-        let Token { recipe, source } = self.token;
-        let recipe = if source.is_some() {
-            self.result =
-                Some(Err("its source is no longer among the `sources`, or prints otherwise"));
-            locate(executor, recipe, &|trace| trace.source_digest() == *source)?.0
-        } else {
-            recipe.clone()
-        };
+        self.result = Some(Err("its source is no longer among the `sources`, or prints otherwise"));
+        let recipe = self.token.locate(executor)?;
         self.result = Some(Err("the generators or `assume` have changed"));
         let can_play = executor.can_play(&recipe);
         can_play.then(|| Request { start: Start::played(recipe), purpose: Purpose::Stored })

@@ -4,14 +4,14 @@ use std::fmt::Write;
 
 use crate::choices::Recipe;
 use crate::execute::Trace;
-use crate::source::SavedCase;
+use crate::source::{SavedCase, Token};
 
 const FORMAT: &str = "1";
 
 /// The last line. Without it, a file cut short could pass for a smaller case.
 const END: &str = "end";
 
-pub(super) fn write(test: &str, recipe: &Recipe, trace: &Trace) -> String {
+pub(super) fn write(test: &str, recipe: &Recipe, trace: &Trace, listed: Option<&Token>) -> String {
     let mut text = String::from(
         "# A case that runs before the generated ones. Commit it; only `choices` decides what runs.\n",
     );
@@ -27,6 +27,9 @@ pub(super) fn write(test: &str, recipe: &Recipe, trace: &Trace) -> String {
         field("follow-up", &follow_up);
     }
     field("choices", recipe);
+    if let Some(Token { recipe, source: Some(digest) }) = listed {
+        field("listed", &format_args!("{digest} {recipe}"));
+    }
     text + END + "\n"
 }
 
@@ -40,7 +43,7 @@ pub(super) struct Damage {
 pub(super) fn read(name: &str, bytes: &[u8]) -> Result<SavedCase, Damage> {
     let text = decode(bytes);
     let (mut versioned, mut ended) = (false, false);
-    let (mut source, mut recipe) = (None, None);
+    let (mut source, mut recipe, mut listed) = (None, None, None);
     let (mut givens, mut follow_ups) = (Vec::new(), Vec::new());
     let mut number = 1;
     for (index, line) in text.lines().enumerate() {
@@ -71,6 +74,11 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<SavedCase, Damage> {
             "choices" if recipe.is_none() => {
                 recipe = Some(value.parse().map_err(|fault| Damage { line: number, fault })?)
             }
+            "listed" if listed.is_none() => {
+                let (digest, choices) = value.split_once(char::is_whitespace).unwrap_or_default();
+                let recipe = choices.parse().map_err(|fault| Damage { line: number, fault })?;
+                listed = Some(Token { recipe, source: Some(digest.to_owned()) });
+            }
             END => ended = true,
             _ => return damage(format!("unexpected `{key:.20}`")),
         }
@@ -85,6 +93,7 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<SavedCase, Damage> {
         source: source.ok_or_else(|| missing("`source` is missing"))?,
         givens,
         follow_ups,
+        listed,
     })
 }
 

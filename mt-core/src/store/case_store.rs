@@ -10,7 +10,7 @@ use crate::choices::Recipe;
 use crate::digest::short_digest;
 use crate::execute::Trace;
 use crate::sorting::sort_by;
-use crate::source::SavedCase;
+use crate::source::{SavedCase, Token};
 
 pub(crate) const FOLDER: &str = "metamorphic-cases";
 const EXTENSION: &str = "case";
@@ -64,8 +64,13 @@ impl CaseStore {
     }
 
     /// Saves a case. Returns the name of its file, and whether that is new.
-    pub fn save(&self, recipe: &Recipe, trace: &Trace) -> io::Result<(String, bool)> {
-        let text = case_file::write(&self.test, recipe, trace);
+    pub fn save(
+        &self,
+        recipe: &Recipe,
+        trace: &Trace,
+        listed: Option<&Token>,
+    ) -> io::Result<(String, bool)> {
+        let text = case_file::write(&self.test, recipe, trace, listed);
         let holds_this_case = |path: &Path| {
             let stored = fs::read(path).ok().and_then(|bytes| case_file::read("", &bytes).ok());
             stored.is_some_and(|stored| stored.recipe.to_string() == recipe.to_string())

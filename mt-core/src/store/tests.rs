@@ -75,7 +75,7 @@ fn a_damaged_token_is_refused() {
 #[test]
 fn a_saved_file_gives_back_its_recipe_however_an_editor_stored_it() {
     for (recipe, trace) in recipes() {
-        let text = case_file::write("test", &recipe, &trace);
+        let text = case_file::write("test", &recipe, &trace, None);
         let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         let forms =
             [text.clone(), text.replace('\n', " \r\n"), format!("\u{feff}\n{}", text.trim_end())];
@@ -92,7 +92,7 @@ fn a_saved_file_gives_back_its_recipe_however_an_editor_stored_it() {
 #[test]
 fn a_file_cut_short_is_never_taken_for_a_case() {
     for (recipe, trace) in recipes().filter(|(recipe, _)| recipe.to_string().len() < 300).take(20) {
-        let text = case_file::write("test", &recipe, &trace);
+        let text = case_file::write("test", &recipe, &trace, None);
         assert!(
             (0..text.trim_end().len())
                 .all(|len| case_file::read("", &text.as_bytes()[..len]).is_err())
@@ -105,7 +105,7 @@ fn whatever_a_damaged_file_holds_plays_back_within_the_generator_s_bounds() {
     let generator = (vecs(3..9, 1..4), permutations(3), -1.0..1.0);
     let mut played = 0;
     for (seed, (recipe, trace)) in (0..).zip(recipes()) {
-        for read in damaged(&case_file::write("test", &recipe, &trace), seed)
+        for read in damaged(&case_file::write("test", &recipe, &trace, None), seed)
             .flat_map(|bytes| case_file::read("", &bytes))
         {
             let mut rng = Rng::new();

@@ -98,3 +98,21 @@ fn a_token_for_a_source_that_no_generator_makes_says_when_that_is_gone() {
     project.write("src/lib.rs", listing("[5, 6]"));
     project.run(found.row("replay")).fails().says("is no longer among the `sources`");
 }
+
+#[test]
+fn a_reduced_source_is_saved_and_raises_no_alarm_once_the_listed_one_is_mended() {
+    let library = |rows: &str, separators: &str| {
+        format!(
+            "#[cfg_attr(test, mt_core::metamorphic(input = none(), sources = {rows}, property = |ok| ok))]
+            pub fn is_version(text: &str) -> bool {{
+                text.split({separators}).all(|part| part.parse::<u8>().is_ok())
+            }}"
+        )
+    };
+    let project = Project::new("reduced-row", &library(r#"["1.2", "1.2-3"]"#, "'.'"));
+    project.run("cargo test --lib").fails().says(r#"is_version("")"#);
+    project.write("src/lib.rs", library(r#"["0", "1.2", "1.2-3"]"#, "['.', '-']"));
+    project.run("cargo test --lib -- --nocapture").passes().never_says("warning");
+    project.write("src/lib.rs", library(r#"["1.2"]"#, "'.'"));
+    project.run("cargo test --lib").fails().says(r#"is_version("")"#).says("metamorphic-cases");
+}
