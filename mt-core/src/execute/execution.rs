@@ -130,6 +130,11 @@ impl Execution {
         self.fault().is_some_and(|fault| fault.is_of(kind))
     }
 
+    /// Whether the trace shows that one call or transform changed the input of another.
+    pub fn is_aliased(&self) -> bool {
+        self.evidence.as_ref().is_some_and(|evidence| evidence.trace.is_aliased)
+    }
+
     pub fn recipe(&self) -> Option<&Recipe> {
         self.evidence.as_ref()?.recipe.as_ref()
     }

@@ -31,6 +31,8 @@ pub(crate) struct Executor<'a> {
     pub isolation: Option<Isolation>,
     /// Whether a transform gets a source made anew from the choices, and not a clone.
     pub remakes: bool,
+    /// So many more cases of the search are traced, though their purpose does not ask for it.
+    pub cases_to_trace: u64,
     case: Case<'a>,
     stream: Stream,
     /// Where the stream stood when a case from elsewhere came between.
@@ -82,7 +84,16 @@ impl<'a> Executor<'a> {
         let mut case = Case::new(subject.criteria.min_degree, subject.categories, progress);
         case.rng.sampler.configure(subject.literals, subject.strategy.method == Method::Uniform);
         let remakes = !subject.is_clone;
-        Self { subject, survey: None, isolation: None, remakes, case, stream, resume: None }
+        Self {
+            subject,
+            survey: None,
+            isolation: None,
+            remakes,
+            cases_to_trace: 0,
+            case,
+            stream,
+            resume: None,
+        }
     }
 
     pub fn run(&mut self, start: Start, purpose: Purpose) -> Execution {
@@ -165,7 +176,10 @@ impl<'a> Executor<'a> {
     }
 
     fn records(&self, purpose: Purpose) -> bool {
-        purpose != Purpose::Search || self.remakes || self.survey.is_some()
+        purpose != Purpose::Search
+            || self.remakes
+            || self.cases_to_trace > 0
+            || self.survey.is_some()
     }
 
     fn run_screened(&mut self, start: Start, purpose: Purpose) -> Execution {
@@ -186,7 +200,9 @@ impl<'a> Executor<'a> {
     fn run_recorded(&mut self, start: Start, purpose: Purpose, stop_from: u64) -> Execution {
         let records = self.records(purpose);
         self.begin(start, records);
-        let (traces, remakes) = (purpose.traces(), self.remakes);
+        let is_watched = purpose.is_search() && self.cases_to_trace > 0;
+        self.cases_to_trace -= u64::from(is_watched);
+        let (traces, remakes) = (purpose.traces() || is_watched, self.remakes);
         self.case.mode = Mode { purpose, traces, remakes, stop_from, ..self.case.mode };
 
         let hook = (purpose == Purpose::Report || purpose == Purpose::Stored)

@@ -8,7 +8,6 @@ use super::findings::{Conclusion, Drawing, Failure, Findings, Hint, Vacuity};
 use super::plan::Plan;
 use super::tally::{LEVEL, Tally};
 use super::watched::{Checkpoint, FailingCase};
-use crate::choices::{Bias, StreamPosition};
 use crate::execute::{
     Cause, Driver, Execution, Executor, Progress, Purpose, Request, Start, Status, Verdict,
     with_executor,
@@ -20,7 +19,7 @@ use crate::warning::Warning;
 /// Outputs that are all alike are no accident after so many cases.
 const MANY_CASES: u64 = 100;
 
-/// So many inputs are searched for shared state, if no follow-up seemed to differ from its source.
+/// Shared state can make a case hold, so the first so many are watched for it though they do.
 const ALIASING_CHECKS: u64 = 32;
 
 /// Runs a relation on this thread.
@@ -37,20 +36,6 @@ pub(super) fn search_observed(
 ) -> Findings {
     let findings = with_executor(body, plan.drawing(), progress, &mut |executor| {
         executor.survey = plan.survey.clone();
-        let findings = Search::new(executor, plan, checkpoint, observer).run();
-        // A transform that changes what it shares with its source seems to change nothing.
-        let seems_idle = findings.failure().is_none()
-            && findings.tally.cases > 0
-            && executor.subject.may_share
-            && !executor.doubts().has_seen_change;
-        let is_aliased = |number| {
-            let start = Start::At(StreamPosition::apart(number, Bias::Usual));
-            executor.inputs(start).trace.is_aliased
-        };
-        if !(seems_idle && (0..ALIASING_CHECKS).any(is_aliased)) {
-            return findings;
-        }
-        executor.remakes = true;
         Search::new(executor, plan, checkpoint, observer).run()
     });
     findings.unwrap_or_else(Findings::error)
@@ -79,6 +64,7 @@ impl<'s, 'a> Search<'s, 'a> {
         observer: &'s dyn Observer,
     ) -> Self {
         checkpoint.remakes.store(executor.remakes, Relaxed);
+        executor.cases_to_trace = if executor.subject.may_share { ALIASING_CHECKS } else { 0 };
         Self {
             tolerate: executor.subject.criteria.tolerate.filter(|_| plan.replay.is_none()),
             executor,
@@ -178,7 +164,7 @@ impl<'s, 'a> Search<'s, 'a> {
             let mut execution = self.executor.run(start, purpose);
             self.tally.count_streak(execution.streak);
             let mut failing = None;
-            if let Status::Failed(_) = execution.status {
+            if matches!(execution.status, Status::Failed(_)) || execution.is_aliased() {
                 self.checkpoint.count(&self.tally);
                 (execution, failing) = self.without_aliasing(execution, purpose);
             }
@@ -205,7 +191,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Clones of an input may share state, through which one call spoils the input of another. From
-    /// the first failure that shows this, each call gets an input made anew.
+    /// the first case that shows this, each call gets an input made anew.
     ///
     /// Returns how the case goes then, and its start if it still fails.
     #[cold]
@@ -215,19 +201,21 @@ impl<'s, 'a> Search<'s, 'a> {
         purpose: Purpose,
     ) -> (Execution, Option<Start>) {
         let (start, executor) = (self.executor.latest(), &mut *self.executor);
+        let failing = first.fault().map(|_| start.clone());
         if executor.remakes || !executor.subject.may_share || self.example.is_some() {
-            return (first, Some(start));
+            return (first, failing);
         }
         let cloned = executor.run(start.clone(), Purpose::Check).into_evidence();
         executor.remakes = true;
         // A listed source stays spoilt, so that only a new list shows the difference.
         let is_listed = cloned.recipe.is_some_and(|recipe| recipe.listed().is_some());
-        executor.remakes = cloned.trace.is_aliased
+        executor.remakes = first.is_aliased()
+            || cloned.trace.is_aliased
             || (is_listed
                 && executor.inputs(start.clone()).trace.source_digest()
                     != cloned.trace.source_digest());
         if !executor.remakes {
-            return (first, Some(start));
+            return (first, failing);
         }
         self.checkpoint.remakes.store(true, Relaxed);
         let execution = Execution { streak: first.streak, ..executor.run(start.clone(), purpose) };

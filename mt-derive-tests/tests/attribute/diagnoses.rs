@@ -135,6 +135,30 @@ fn a_function_may_drain_what_its_inputs_share() {
     assert_eq!(check.run().verdict(), Verdict::Held);
 }
 
+#[metamorphic(defaults, input = buffers(), should_fail)]
+#[metamorphic(name = restored, inverse = |buffer| buffer)]
+#[metamorphic(name = kept, property = |after, #[inputs] before| after == before)]
+#[metamorphic(name = other, follow_up = |buffer| buffer)]
+fn emptied(buffer: Buffer) -> Buffer {
+    buffer.take();
+    buffer
+}
+
+#[metamorphic(input = buffers(), inverse = |bytes| Buffer::new(bytes.into()))]
+fn taken(buffer: &Buffer) -> Vec<u8> {
+    buffer.take()
+}
+
+#[test]
+fn shared_state_hides_no_violation() {
+    for name in ["restored", "kept", "other"] {
+        let outcome = run(&format!("diagnoses::emptied_metamorphic::{name}"));
+        assert_eq!(outcome.source(), Some("RefCell { value: [0] }"), "{outcome}");
+    }
+    let check = Check::inverse(buffers(), emptied, |buffer| buffer, equal());
+    assert_eq!(check.run().verdict(), Verdict::Violated);
+}
+
 #[metamorphic(name = nan, transform = negate(), observe = |_| vec![f64::NAN], relation = same_elements(), ignore)]
 #[metamorphic(name = hashed, transform = negate(), observe = |_| HashSet::<u8>::from_iter(0..99), relation = subsequence(), ignore)]
 #[metamorphic(name = failing, transform = negate(), skip_errors, relation = equal(), ignore)]

@@ -54,21 +54,22 @@ impl Writer<'_> {
         let selection = (!self.is_link).then(|| early.selection(&sources[0]));
 
         let remakes = sourcing.remakes();
+        let needed_later =
+            waits || self.keeps_inputs() || self.watches_state() || self.keys.inverse.is_some();
         let call = early.invoke(Invocation {
             index: quote!(0),
             name: 0,
             callee: Callee::Source,
             input: sources[0].clone(),
             output: source_output(),
-            needed_later: waits
-                || self.keeps_inputs()
-                || self.watches_state()
-                || self.keys.inverse.is_some(),
+            needed_later,
             may_be_aliased: remakes,
         });
         let (late, after) = early.prepare(setup, &after, &sources);
+        let show_again = remakes.then(|| self.show_input(&0usize, &source()));
         let alone = |judgement| {
-            let ending = self.ending(quote!(#call #after #judgement));
+            let show_again = show_again.as_ref().filter(|_| needed_later);
+            let ending = self.ending(quote!(#call #show_again #after #judgement));
             let private = self.private();
             quote!(#before #selection __mt_case.compare(#private::Likeness::Different, &(), &()); #ending)
         };
@@ -83,7 +84,6 @@ impl Writer<'_> {
 
         let (skip, some) = (self.skip(), quote!(::core::option::Option::Some));
         let first_call = if waits {
-            let show_again = remakes.then(|| self.show_input(&0usize, &source()));
             quote!(#call #show_again #after #derivation)
         } else {
             // The follow-ups are declared first, so that they outlive the source's output.
