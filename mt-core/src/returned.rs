@@ -2,17 +2,20 @@
 
 use std::fmt::{self, Debug};
 
-use crate::debug_text::{one_line, print_alike};
+use crate::debug_text::{NO_DEBUG, UNPRINTABLE, one_line, print_alike};
+use crate::panics::misuse;
 
 /// What a method returned to the `apply` that [`actions`](crate::actions) writes, as its `Debug`
-/// text. An iterator is run to its end, and stands for the list of its items.
+/// text. An iterator other than a range is run to its end, and stands for the list of its items.
+/// If the method has `&mut` arguments, it is the tuple of what it returned and what those became.
 ///
-/// It is `==` to any value that prints the same, so a model may answer in its own types.
+/// Two are equal if they print the same, so a model may answer in its own types. To compare what
+/// has no `Debug` is an error.
 ///
 /// ```
 /// use mt_core::Returned;
 ///
-/// assert_eq!(Returned::new(&Some(&7_u8)), Some(7_i64));
+/// assert_eq!(Returned::new(&Some(&7_u8)), Returned::new(&Some(7_i64)));
 /// assert_ne!(Returned::new(&()), Returned::new(&0));
 /// ```
 #[derive(Clone)]
@@ -33,8 +36,14 @@ impl Debug for Returned {
     }
 }
 
-impl<T: Debug> PartialEq<T> for Returned {
-    fn eq(&self, other: &T) -> bool {
-        print_alike(&self.0, &one_line(other))
+impl PartialEq for Returned {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        if self.0 == other.0 && (self.0.contains(NO_DEBUG) || self.0.contains(UNPRINTABLE)) {
+            misuse(format!(
+                "an action returned {self:?}, which cannot be compared; give its type a `Debug`, or `skip` the method"
+            ))
+        }
+        print_alike(&self.0, &other.0)
     }
 }

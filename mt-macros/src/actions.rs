@@ -56,6 +56,7 @@ fn parts(Method { function, call, generators }: &Method<'_>, library: &Library) 
     let method = &function.definition.ident;
     let (mut fields, mut names, mut values, mut forms) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut lending, mut lent) = (quote!(), quote!());
     for parameter in &call.parameters {
         let Supply::Input(argument) = &parameter.supply else { continue };
         let (Argument { owned, lender, .. }, generator) =
@@ -67,7 +68,11 @@ fn parts(Method { function, call, generators }: &Method<'_>, library: &Library) 
         values.push(match parameter.access {
             Access::Value => value,
             Access::Shared => quote!(&#value),
-            Access::Mutable => quote!(&mut { #value }),
+            Access::Mutable => {
+                lending.extend(quote!(let mut #name = #value;));
+                lent.extend(quote!(, &#name));
+                quote!(&mut #name)
+            }
         });
         fields.push(quote!(#(#[generate(#generator)])* #owned));
         forms.push(form(parameter.access, owned));
@@ -79,16 +84,29 @@ fn parts(Method { function, call, generators }: &Method<'_>, library: &Library) 
         0 => (quote!(), quote!(Self::#variant)),
         _ => (quote!((#(#fields),*)), quote!(Self::#variant(#(#names),*))),
     };
-    let returned = quote_spanned!(blaming(method)=> #path(__mt_target, #(#values),*));
+    let mut returned = quote_spanned!(blaming(method)=> #path(__mt_target, #(#values),*));
+    if !is_range(&call.output) {
+        returned = quote!(#library::__private::Return(#returned).exhausted());
+    }
+    returned = quote!(#library::Returned::new(#library::__private::Probe(&#returned).debug()));
+    if !lent.is_empty() {
+        returned = quote!({
+            #lending
+            let __mt_returned = #returned;
+            #library::Returned::new(&(__mt_returned #lent))
+        });
+    }
     Parts {
         variant: quote!(#[doc = #about] #variant #fields),
-        call: quote! {
-            #pattern => #library::Returned::new(
-                #library::__private::Probe(&#library::__private::Return(#returned).exhausted()).debug(),
-            )
-        },
+        call: quote!(#pattern => #returned),
         text: quote!(#pattern => ::core::write!(__mt_formatter, #text, #(#names),*)),
     }
+}
+
+/// A range is an iterator, but is returned as a value.
+fn is_range(output: &TokenStream) -> bool {
+    let Ok(Type::Path(ty)) = syn::parse2(output.clone()) else { return false };
+    ends_with(&ty.path, "Range") || ends_with(&ty.path, "RangeInclusive")
 }
 
 /// The format of an argument, so that it reads as it would be written in the call.

@@ -1,6 +1,7 @@
 //! `#[actions]` and `walks`.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
 
 use mt_core::prelude::*;
 use mt_core::{Returned, actions};
@@ -95,7 +96,43 @@ fn an_action_reads_as_its_call_and_gives_what_that_returned() {
     );
     let mut store = Store::default();
     let [_, nothing, items] = edits.map(|edit| edit.apply(&mut store));
-    assert!(nothing == () && items == [1, 2] && items != [1], "{items:?}");
+    assert_eq!([nothing, items], [Returned::new(&()), Returned::new(&[1, 2])]);
+}
+
+pub struct Handle;
+
+pub struct Pool;
+
+#[actions]
+impl Pool {
+    pub fn take(&mut self, is_free: bool) -> Option<Handle> {
+        is_free.then_some(Handle)
+    }
+}
+
+#[actions(name = Transfer)]
+impl Handle {
+    pub fn read(&mut self, buffer: &mut [u8]) -> Range<usize> {
+        buffer.fill(9);
+        0..buffer.len()
+    }
+}
+
+#[test]
+fn an_action_gives_a_range_as_it_is_and_what_it_wrote_to_an_argument() {
+    assert_eq!(Transfer::Read(vec![0, 0]).apply(&mut Handle), Returned::new(&(0..2, [9, 9])));
+}
+
+#[metamorphic(ignore, transform = |PoolAction::Take(is_free)| PoolAction::Take(!is_free))]
+fn taken(action: PoolAction) -> Returned {
+    action.apply(&mut Pool)
+}
+
+#[test]
+fn answers_that_cannot_be_printed_are_never_taken_for_equal() {
+    let outcome = run("actions::taken_metamorphic::holds");
+    assert_eq!(outcome.verdict(), Verdict::Error, "{outcome}");
+    assert!(outcome.to_string().contains("give its type a `Debug`"), "{outcome}");
 }
 
 #[metamorphic(should_fail, property = |removed| removed < 2,
