@@ -127,6 +127,8 @@ pub(crate) struct Adt {
 pub(crate) struct Variant {
     pub name: String,
     pub fields: Fields,
+    /// Whether it has `#[generate(skip)]`.
+    pub is_skipped: bool,
     /// The `#[generate(..)]` of each field.
     pub generators: Vec<Option<syn::Meta>>,
     pub discriminant: Option<Expr>,

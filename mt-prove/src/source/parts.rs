@@ -36,10 +36,16 @@ pub(super) fn variants_of(
     target: &Target,
 ) -> Vec<Variant> {
     let mut variant = |name: &Ident, own: &[Attribute], fields: &Fields, value: Option<&Expr>| {
-        attributes.read_inner(own, target);
+        let is_skipped = attributes.read_inner(own, target).is_some();
         let generators = fields.iter().map(|field| attributes.read_inner(&field.attrs, target));
         let (generators, discriminant) = (generators.collect(), value.cloned());
-        Variant { name: name_of(name), fields: fields.clone(), generators, discriminant }
+        Variant {
+            name: name_of(name),
+            fields: fields.clone(),
+            is_skipped,
+            generators,
+            discriminant,
+        }
     };
     match item {
         Item::Struct(it) => vec![variant(&it.ident, &[], &it.fields, None)],

@@ -168,7 +168,7 @@ impl Lowering<'_> {
         }
         self.scope = scope;
         let mut variants = Vec::new();
-        for (index, variant) in adt.variants.iter().enumerate() {
+        for (index, variant) in adt.variants.iter().enumerate().filter(|it| !it.1.is_skipped) {
             let types = self.field_types(ty, index)?;
             let fields = variant.fields.iter().zip(&variant.generators).zip(&types);
             let fields = fields.map(|((field, helper), ty)| match helper {
@@ -192,6 +192,9 @@ impl Lowering<'_> {
     fn depths(&mut self, ty: &Ty) -> Result<Vec<usize>> {
         let mut depths = Vec::new();
         for (index, variant) in self.definition(ty)?.0.variants.iter().enumerate() {
+            if variant.is_skipped {
+                continue;
+            }
             let mut deepest = 0;
             for (helper, ty) in variant.generators.iter().zip(self.known_fields(ty, index)?) {
                 if helper.is_none() {
