@@ -1,5 +1,7 @@
 //! Strings that match a regular expression.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
@@ -7,6 +9,13 @@ use regex_syntax::{ParserBuilder, is_word_byte, is_word_character};
 
 use super::generator::{Generator, from_fn};
 use crate::choices::{Lengths, Rng, chars};
+
+const MOST_PARSED: usize = 256;
+
+thread_local! {
+    /// The generator of a derived field, or inside `from_fn`, is built anew for each value.
+    static PARSED: RefCell<BTreeMap<String, Rc<Node>>> = const { RefCell::new(BTreeMap::new()) };
+}
 
 /// Strings that the whole of `pattern` matches, in the syntax of the `regex` crate. They shrink to
 /// fewer repetitions, earlier alternatives and plainer characters. Needs the `regex` feature.
@@ -24,17 +33,32 @@ use crate::choices::{Lengths, Rng, chars};
 /// If `pattern` is no regular expression, or has a class that matches nothing.
 #[track_caller]
 pub fn matching(pattern: &str) -> impl Generator<Value = String> + use<> {
-    let node = match ParserBuilder::new().build().parse(pattern) {
-        Ok(hir) => Node::new(&hir),
-        Err(error) => panic!("`matching` cannot read its pattern: {error}"),
-    };
-    let Some(node) = node.map(Rc::new) else { panic!("no string matches `{pattern}`") };
+    let node = parsed(pattern);
     let drafts = from_fn(move |rng| {
         let mut draft = Draft::default();
         node.write(&mut draft, rng);
         draft
     });
     drafts.filter(Draft::meets_its_assertions).map(|draft| draft.text)
+}
+
+#[track_caller]
+fn parsed(pattern: &str) -> Rc<Node> {
+    if let Some(node) = PARSED.with_borrow(|parsed| parsed.get(pattern).cloned()) {
+        return node;
+    }
+    let node = match ParserBuilder::new().build().parse(pattern) {
+        Ok(hir) => Node::new(&hir),
+        Err(error) => panic!("`matching` cannot read its pattern: {error}"),
+    };
+    let Some(node) = node.map(Rc::new) else { panic!("no string matches `{pattern}`") };
+    PARSED.with_borrow_mut(|parsed| {
+        if parsed.len() == MOST_PARSED {
+            parsed.clear();
+        }
+        parsed.insert(pattern.to_owned(), Rc::clone(&node));
+    });
+    node
 }
 
 enum Node {
