@@ -141,9 +141,9 @@ impl Outcome {
     /// let check = Check::property(any(), |text: String| text, |text| !text.contains('!'));
     /// let outcome = check.sources(["Hello!".into()]).run();
     /// assert_eq!(outcome.source(), Some(r#""Hello!""#));
-    /// assert_eq!(outcome.reduced(), Some(r#""!""#));
+    /// assert_eq!(outcome.reduced_source(), Some(r#""!""#));
     /// ```
-    pub fn reduced(&self) -> Option<&str> {
+    pub fn reduced_source(&self) -> Option<&str> {
         self.reduced.as_deref()
     }
 

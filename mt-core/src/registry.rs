@@ -97,12 +97,12 @@ impl Registration {
         self.__descriptor.line
     }
 
-    /// The transform, or the key that stands in its place, as it was written.
+    /// The transform, or the key that stands in its place, as it was written. A property has `none`.
     pub fn transform(&self) -> &'static str {
-        ["transform", "transforms", "combine", "chain", "inverse", "property"]
+        ["transform", "transforms", "combine", "chain", "inverse"]
             .into_iter()
             .find_map(|key| self.key(key))
-            .unwrap_or("identity()")
+            .unwrap_or(if self.key("property").is_some() { "none" } else { "identity()" })
     }
 
     /// The relation, as it was written.

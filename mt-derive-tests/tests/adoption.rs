@@ -64,3 +64,13 @@ fn the_readme_works_with_a_git_url_and_with_packages() {
         &format!("--path package/cargo-mt-{version}"),
     );
 }
+
+#[test]
+#[ignore = "needs the registry"]
+fn a_crate_can_have_a_later_inventory() {
+    let project = Project::empty();
+    let dependencies = "[dependencies]\ninventory = '0.3.27'\nstrsim = '0.11'
+        [dev-dependencies]\nmt-core = { path = MT_CORE, default-features = false }";
+    project.manifest("", "uncapped", dependencies).write("src/lib.rs", readme_block("rust"));
+    project.run("cargo test").passes().says("1 passed");
+}

@@ -171,3 +171,15 @@ fn is_spaced(before: &TokenTree, after: &TokenTree) -> bool {
         }
     }
 }
+
+/// The tokens, with those of each group in its place.
+pub fn flattened(tokens: TokenStream) -> Vec<TokenTree> {
+    let mut found = Vec::new();
+    for token in tokens {
+        match token {
+            TokenTree::Group(group) => found.append(&mut flattened(group.stream())),
+            leaf => found.push(leaf),
+        }
+    }
+    found
+}

@@ -27,6 +27,9 @@ pub fn check_keys(function: Function<'_>, declaration: &Declaration, keys: &Keys
     let signature = function.definition;
 
     check_bindings(&mut errors, function, keys);
+    if keys.property.is_some() {
+        errors.keep(check_test_attributes(function));
+    }
     for code in keys.derivations() {
         errors.keep(check_markers(code, "transform", &[Marker::Rng, Marker::Output]));
     }
@@ -117,11 +120,27 @@ fn check_form(declaration: &Declaration, keys: &Keys) -> Result<()> {
         Form::Inverse(_) => keys.key("follow_up").map_or(Ok(()), |key| {
             fail(key, "a round trip has no follow-up but the call of `inverse`; remove this")
         }),
+        Form::Property(None) if keys.written("tolerate").is_some_and(|it| !it.is_inherited) => fail(
+            keys.key("tolerate"),
+            "a bare `property` fails only by a panic, which no rate tolerates; remove this, or write `property = |out| ..`",
+        ),
         Form::Property(_) => keys.any_of(&NOT_IN_A_PROPERTY).map_or(Ok(()), |key| {
             fail(key, format!("`property` judges one call by itself; remove `{key}`, or write `transform` for a second call"))
         }),
         _ => Ok(()),
     }
+}
+
+/// A test that has become a property may have kept these, which would be dropped in silence.
+fn check_test_attributes(function: Function<'_>) -> Result<()> {
+    for attribute in function.attributes {
+        for (name, key) in [("should_panic", "should_fail"), ("ignore", "ignore")] {
+            if attribute.path().is_ident(name) {
+                return fail(attribute, format!("this has no effect here; write the key `{key}`"));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Checks the names to which the keys give values.
@@ -216,6 +235,12 @@ fn check_outputs(keys: &Keys) -> Result<()> {
         );
     }
     for code in keys.expectations() {
+        if let (Form::Inverse(_), Code::Closure(closure)) = (keys.form(), code)
+            && closure.plain.len() != 1
+        {
+            let message = "this closure takes the source; write `|source|`, or `|(a, b)|` for several arguments";
+            return fail(&closure.head, message);
+        }
         check_output_count(code, sources)?;
     }
     if let Some(code) = &keys.observe {

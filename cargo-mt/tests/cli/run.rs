@@ -88,3 +88,23 @@ fn an_interruption_keeps_what_has_finished() {
     assert_eq!((run.status, project.files("target/mt/results").len()), (Some(2), 1));
     assert!(fs::read_to_string(project.path().join("j.xml")).unwrap().contains(r#"errors="1""#));
 }
+
+#[test]
+fn forms_without_a_transform_are_listed_run_and_reported() {
+    let library = "
+        #[cfg_attr(test, mt_core::metamorphic(defaults, input = 0..2000))]
+        #[cfg_attr(test, mt_core::metamorphic(name = parses_back, inverse = |text| text.parse()))]
+        #[cfg_attr(test, mt_core::metamorphic(name = short, property = |text| text.len() <= 3))]
+        pub fn print(n: u32) -> String { n.to_string() }
+
+        #[cfg_attr(test, mt_core::metamorphic(with_state, follow_up = |mut xs| (xs.pop(), xs)))]
+        pub fn take(xs: &mut Vec<u8>) -> Option<u8> { xs.split_off(xs.len().saturating_sub(1)).pop() }";
+    let project = Project::new("new-forms", library);
+    let tests =
+        ["print_metamorphic::parses_back", "print_metamorphic::short", "take_metamorphic::holds"];
+    assert_eq!(column(&json(&project, "list", 0), "test"), tests);
+    let results = json(&project, "run", 1);
+    assert_eq!(column(&results, "verdict"), ["held", "violated", "held"]);
+    assert_eq!(column(&results, "source"), ["null", "1000", "null"]);
+    shell(&project, "cargo mt report --output page.html; cat page.html").says("print(1000)");
+}

@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 
 use crate::execute::{Case, Ending, Likeness, Slot, Step};
+use crate::fallible::Fallible;
 use crate::relation::{Judgement, Relation};
 use crate::transform::Transform;
 
@@ -40,6 +41,7 @@ pub(super) struct FollowUp<'a, I, O> {
     note = "return the source's type, or a `Result` or `Option` of it"
 )]
 pub trait Restored<I, How>: Sized + Debug {
+    #[doc(hidden)]
     fn open(self) -> Result<I, Self>;
 }
 
@@ -51,13 +53,13 @@ impl<I: Debug> Restored<I, ()> for I {
 
 impl<I: Debug, E: Debug> Restored<I, Result<(), ()>> for Result<I, E> {
     fn open(self) -> Result<I, Self> {
-        self.map_err(Err)
+        Fallible::open(self)
     }
 }
 
 impl<I: Debug> Restored<I, Option<()>> for Option<I> {
     fn open(self) -> Result<I, Self> {
-        self.ok_or(None)
+        Fallible::open(self)
     }
 }
 

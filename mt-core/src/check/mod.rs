@@ -57,6 +57,7 @@ pub struct Check<'a, I, O> {
 impl<'a, I: Clone + PartialEq + Debug + 'a> Check<'a, I, I> {
     /// A round trip: `inverse` takes the output of `function`, and must give the source back, as
     /// `relation` judges. It may return a `Result` or an `Option`, whose error is a violation.
+    /// If `function` does, write `|output| output.and_then(..)`.
     ///
     /// ```
     /// # use mt_core::prelude::*;

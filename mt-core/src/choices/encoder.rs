@@ -38,7 +38,12 @@ impl Encoder {
 
     /// As [`Rng::draw`](super::Rng::draw). After `None`, nothing has been added.
     pub fn group(&mut self, encode: Encode<'_>) -> Option<()> {
-        let parts = self.nested(encode)?;
+        let mut parts = self.nested(encode)?;
+        // As a tape records it. The items of some lists are played back only in that form.
+        if matches!(&parts[..], [only] if !matches!(only, Choice::Group(_))) {
+            self.parts.append(&mut parts);
+            return Some(());
+        }
         self.push(Choice::Group(parts))
     }
 

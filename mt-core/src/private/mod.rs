@@ -26,7 +26,7 @@ pub use relations::{
     Answer, default_relation, judge_each, relate, relate_combined, relate_expected, require_content,
 };
 pub use runtime::Runtime;
-pub use types::{Restoring, Type, of_same_type, require_no_answer};
+pub use types::{Restoring, Type, of_same_type, require_no_answer, require_no_future};
 
 pub use crate::choices::{Encoder, Literals};
 pub use crate::execute::{

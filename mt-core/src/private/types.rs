@@ -1,9 +1,11 @@
 //! Questions about a type, answered as a [`Probe`](super::Probe) answers those about a value.
 
+use std::convert::Infallible;
 use std::marker::PhantomData;
 
 use crate::fallible::Fallible;
 use crate::generate::{DefaultGenerator, Generate};
+use crate::relation::Degree;
 
 pub struct Type<T>(PhantomData<fn() -> T>);
 
@@ -17,7 +19,7 @@ impl<T> Type<T> {
 }
 
 impl<T: Clone> Type<T> {
-    pub fn is_clone(self) -> bool {
+    pub fn clones(self) -> bool {
         true
     }
 }
@@ -49,8 +51,20 @@ impl<T, E> Type<Result<T, E>> {
     }
 }
 
+impl Type<Degree> {
+    pub fn answer(self) -> Answer<Degree> {
+        Answer(PhantomData)
+    }
+}
+
+impl<T: Future> Type<T> {
+    pub fn future(self) -> Answer<()> {
+        Answer(PhantomData)
+    }
+}
+
 pub trait OtherType<T>: Sized {
-    fn is_clone(self) -> bool {
+    fn clones(self) -> bool {
         false
     }
 
@@ -59,19 +73,22 @@ pub trait OtherType<T>: Sized {
     }
 
     #[inline(always)]
-    fn open(self, output: T) -> Result<T, ()> {
+    fn open(self, output: T) -> Result<T, Infallible> {
         Ok(output)
     }
 
     #[inline(always)]
     fn answer(self) {}
+
+    #[inline(always)]
+    fn future(self) {}
 }
 
 impl<T> OtherType<T> for Type<T> {}
 
 #[diagnostic::on_unimplemented(
     message = "a bare `property` asks only that the function not panic, and would pass over `false` or an error",
-    label = "the function returns `bool` or `Result`",
+    label = "the function returns `bool`, `Result` or `Degree`",
     note = "to require success, write `property = |ok| ok` or `property = |result| result.is_ok()`",
     note = "to allow any answer, write `property = |_| true`"
 )]
@@ -82,6 +99,18 @@ impl NoAnswer for () {}
 
 #[inline(always)]
 pub fn require_no_answer(_: impl NoAnswer) {}
+
+#[diagnostic::on_unimplemented(
+    message = "a bare `property` would drop this future, and never run it",
+    note = "make the function an `async fn`, or give the attribute a `runtime`"
+)]
+pub trait NoFuture {}
+
+#[diagnostic::do_not_recommend]
+impl NoFuture for () {}
+
+#[inline(always)]
+pub fn require_no_future(_: impl NoFuture) {}
 
 #[inline(always)]
 pub fn of_same_type<O>(_source: &O, follow_up: O) -> O {
@@ -98,7 +127,7 @@ impl<S, T> Restoring<S, T> {
 }
 
 impl<S> Restoring<S, S> {
-    pub fn open(self, returned: S) -> Result<S, ()> {
+    pub fn open(self, returned: S) -> Result<S, Infallible> {
         Ok(returned)
     }
 }
@@ -113,7 +142,7 @@ impl<S, T: Fallible> FallibleInverse<T> for Restoring<S, T> {}
 
 /// The last resort, since it takes `&self`.
 pub trait OtherInverse<T> {
-    fn open(&self, returned: T) -> Result<T, ()> {
+    fn open(&self, returned: T) -> Result<T, Infallible> {
         Ok(returned)
     }
 }

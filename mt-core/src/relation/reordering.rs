@@ -1,6 +1,6 @@
 //! The expectation for a function that answers several queries at once.
 
-use crate::panics::misuse;
+use crate::panics::{assume, misuse};
 use crate::transform::Sequence;
 
 /// For `expect`: the output, reordered as the input was. If `f([a, b])` is `[m, n]`, then
@@ -17,7 +17,8 @@ use crate::transform::Sequence;
 /// ```
 ///
 /// It works with any transform that only reorders. Of several arguments, the queries are the one
-/// that the transform does not plainly pass on, or else the arguments themselves. Equal queries keep the order of their answers.
+/// that the transform does not plainly pass on, or else the arguments themselves. A source
+/// is skipped if equal queries have different answers, since nothing tells where each has gone.
 #[inline]
 pub fn reordered() -> Reordered {
     Reordered(())
@@ -29,7 +30,7 @@ pub struct Reordered(());
 
 impl Reordered {
     #[doc(hidden)]
-    pub fn __expect<A: Sequence, Q: Sequence<Item: PartialEq>>(
+    pub fn __expect<A: Sequence<Item: PartialEq>, Q: Sequence<Item: PartialEq>>(
         self,
         answers: A,
         source: Q,
@@ -43,8 +44,7 @@ impl Reordered {
     }
 }
 
-#[expect(clippy::eq_op, reason = "a query that holds NaN is not equal to itself")]
-fn reorder<A, Q: PartialEq>(answers: &mut [A], source: &mut [Q], follow_up: &[Q]) {
+fn reorder<A: PartialEq, Q: PartialEq>(answers: &mut [A], source: &mut [Q], follow_up: &[Q]) {
     if answers.len() != source.len() {
         let (answers, queries) = (answers.len(), source.len());
         misuse(format!(
@@ -56,10 +56,18 @@ fn reorder<A, Q: PartialEq>(answers: &mut [A], source: &mut [Q], follow_up: &[Q]
         misuse(UNFIT.into())
     }
     for (to, wanted) in follow_up.iter().enumerate() {
-        let is_wanted = |query: &Q| query == wanted || (query != query && wanted != wanted);
+        let is_wanted = |query: &Q| is_same(query, wanted);
         let from =
             to + source[to..].iter().position(is_wanted).unwrap_or_else(|| misuse(UNFIT.into()));
+        for other in from + 1..source.len() {
+            assume(!is_wanted(&source[other]) || is_same(&answers[other], &answers[from]));
+        }
         source[to..=from].rotate_right(1);
         answers[to..=from].rotate_right(1);
     }
+}
+
+#[expect(clippy::eq_op, reason = "a value that holds NaN is not equal to itself")]
+fn is_same<T: PartialEq>(a: &T, b: &T) -> bool {
+    a == b || (a != a && b != b)
 }

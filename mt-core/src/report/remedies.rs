@@ -45,7 +45,7 @@ pub(super) fn vacuity_text(vacuity: Vacuity) -> &'static str {
             "`assume` turns down nearly every source; write an `input` that makes the ones it wants"
         }
         Vacuity::Skipped(Skip::Filter) => {
-            "a `filter` turns down nearly every value; build the values that it wants with `map`"
+            "a `filter` or `unique` turns down nearly every value; build the values that it wants with `map`"
         }
         Vacuity::Skipped(Skip::Overflow) => {
             "the transform overflows on nearly every source; narrow `input`"

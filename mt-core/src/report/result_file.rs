@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use mt_protocol::{Format, Json};
 
-use super::remedies::drawing_text;
 use crate::execute::{Reached, Shown, Trace};
 use crate::invocation::Invocation;
 use crate::search::{Degrees, Drawing, Failure, Findings};
@@ -28,12 +27,18 @@ impl ResultFile<'_> {
     pub fn to_json(&self) -> String {
         let Invocation { test, target, file, line, seed, settings, .. } = self.invocation;
         let tally = &self.findings.tally;
+        let drawn = match self.findings.drawing {
+            Drawing::Listed => "listed",
+            Drawing::Leaning | Drawing::Exhaustive(_) => "leaning",
+            Drawing::Uniform => "uniform",
+            Drawing::Selected => "selected",
+        };
         let rate = |tolerated: f64| {
             let (low, high) = binomial_interval(tally.violations, tally.informative());
             Json::Object(vec![
                 ("tolerated", tolerated.into()),
                 ("cases", tally.informative().into()),
-                ("drawn", drawing_text(self.findings.drawing).into()),
+                ("drawn", drawn.into()),
                 ("interval", vec![low, high].into()),
                 ("follow_ups", tally.follow_ups.into()),
                 ("violated_follow_ups", tally.violated_follow_ups.into()),

@@ -93,6 +93,11 @@ impl<'d, 'a> Diagnosis<'d, 'a> {
             return listed;
         }
         let Some(whole) = by_content(self.executor, &listed.evidence) else { return listed };
+        // A source that prints the same may yet differ, as in the sign of a NaN.
+        let start = Start::played(whole.clone());
+        if !self.run_until_it_fails(&start, Purpose::Shrinking).fails_as(&self.kind) {
+            return listed;
+        }
         let mut drawn = listed.clone();
         drawn.evidence.recipe = Some(whole.clone());
         let Failure { fault, evidence, other_run: None, shrink_calls, unshrunk, .. } =

@@ -29,7 +29,7 @@ fn unique_items_never_repeat_and_fill_the_least_length() {
 fn a_listed_source_of_a_check_is_reduced_within_its_generator() {
     let check = Check::property(vecs(5..99, 0..), |xs| xs.iter().sum::<i32>(), |sum| sum < 20);
     let outcome = check.sources([vec![7, 80, 9]]).run();
-    assert_eq!((outcome.source(), outcome.reduced()), (Some("[7, 80, 9]"), Some("[20]")));
+    assert_eq!((outcome.source(), outcome.reduced_source()), (Some("[7, 80, 9]"), Some("[20]")));
 }
 
 #[cfg(feature = "regex")]

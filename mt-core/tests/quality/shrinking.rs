@@ -15,10 +15,18 @@ fn shrink<T: Clone + PartialEq + Debug + 'static>(
     generator: impl Generator<Value = T>,
     fails: fn(&T) -> bool,
 ) -> (Vec<T>, u64) {
+    shrink_within(BUDGET, generator, fails)
+}
+
+fn shrink_within<T: Clone + PartialEq + Debug + 'static>(
+    cases: u64,
+    generator: impl Generator<Value = T>,
+    fails: fn(&T) -> bool,
+) -> (Vec<T>, u64) {
     let (mut results, mut calls) = (Vec::new(), Vec::new());
     for seed in 0..SEEDS {
         let witness = Rc::new(Witness::new(fails));
-        search(&generator, Rc::clone(&witness), Settings::new().seed(seed).cases(10 * BUDGET));
+        search(&generator, Rc::clone(&witness), Settings::new().seed(seed).cases(cases));
         let result =
             witness.last_failure.take().unwrap_or_else(|| panic!("seed {seed} found no failure"));
         if !results.contains(&result) {
@@ -82,7 +90,8 @@ fn a_fault_in_the_low_bits_of_a_wide_number_shrinks_to_few_bits() {
         let excess = 64_u32.saturating_sub(n.leading_zeros());
         (n >> excess << excess) as f64 != *n as f64
     };
-    let (results, _) = shrink(any(), is_misrounded);
+    // One number in thousands has such a tie, and only its shrinking is tested here.
+    let (results, _) = shrink_within(10 * BUDGET, any(), is_misrounded);
     assert!(results.iter().all(|&n| n < 1 << 66), "{results:?}");
 }
 

@@ -162,3 +162,11 @@ fn a_derived_distance_is_that_of_the_farthest_field() {
     assert_eq!(distance(group(Shape::Point, "a"), group(Shape::Point, "b")), f64::INFINITY);
     assert_eq!(distance(Shape::Point, circle(0.0, 0.0)), f64::INFINITY);
 }
+
+#[derive(Debug, Generate)]
+struct Bag<T>(#[generate(vecs(any(), 1..4))] Vec<T>);
+
+#[test]
+fn a_generic_field_may_draw_its_items_from_any() {
+    assert!(any::<Bag<u8>>().samples(1).take(50).all(|bag| (1..4).contains(&bag.0.len())));
+}

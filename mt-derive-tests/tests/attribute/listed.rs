@@ -23,7 +23,7 @@ fn read(text: &str) -> BTreeMap<String, String> {
 fn a_long_file_is_named_and_reduced_to_the_lines_that_matter() {
     let outcome = run("listed::read_metamorphic::holds");
     assert_eq!(outcome.source(), Some(&*format!("{:?}", settings())));
-    let reduced = outcome.reduced().unwrap();
+    let reduced = outcome.reduced_source().unwrap();
     assert!(reduced.matches(" = ").count() == 2 && reduced.len() < 30, "{reduced}");
     assert_reports("listed::read_metamorphic::holds", &["listed      settings()"]);
 }
@@ -71,8 +71,9 @@ fn width(shape: &Shape) -> u32 {
 
 #[test]
 fn a_derived_type_is_reduced_even_beyond_the_generators_of_its_fields() {
-    let reduced =
-        |name| run(&format!("listed::width_metamorphic::{name}")).reduced().map(str::to_owned);
+    let reduced = |name| {
+        run(&format!("listed::width_metamorphic::{name}")).reduced_source().map(str::to_owned)
+    };
     assert_eq!(reduced("derived").as_deref(), Some(r#"Circle { radius: 50, label: "" }"#));
     assert_eq!(reduced("assumed").as_deref(), Some(r#"Circle { radius: 100, label: "" }"#));
     assert_eq!(reduced("skipped"), None);
@@ -86,6 +87,22 @@ fn weigh(xs: &[i32], weight: f64) -> f64 {
 
 #[test]
 fn a_source_that_input_could_make_stays_within_it_and_under_a_rate_stays_whole() {
-    assert_eq!(run("listed::weigh_metamorphic::holds").reduced(), Some("([10, 10], 1.0)"));
-    assert_eq!(run("listed::weigh_metamorphic::rate").reduced(), None);
+    assert_eq!(run("listed::weigh_metamorphic::holds").reduced_source(), Some("([10, 10], 1.0)"));
+    assert_eq!(run("listed::weigh_metamorphic::rate").reduced_source(), None);
+}
+
+#[metamorphic(should_fail, cases = 0, sources = [(0..1000).collect::<Vec<u32>>()], property = |len| len < 2)]
+fn count(xs: &[u32]) -> usize {
+    xs.len()
+}
+
+#[metamorphic(should_fail, cases = 0, sources = [-f64::NAN], property = |is_positive| is_positive)]
+fn sign(x: f64) -> bool {
+    x.is_sign_positive()
+}
+
+#[test]
+fn a_source_is_reduced_if_its_choices_make_the_same_failure() {
+    assert_eq!(run("listed::count_metamorphic::holds").reduced_source(), Some("[0, 0]"));
+    assert_eq!(run("listed::sign_metamorphic::holds").reduced_source(), None);
 }

@@ -100,3 +100,30 @@ fn answers_must_move_with_their_queries() {
         &["relation error", "only reorders"],
     );
 }
+
+// Equal queries may rightly have different answers.
+#[metamorphic(transform = reverse(), expect = reordered())]
+fn signs(xs: &[f64]) -> Vec<bool> {
+    xs.iter().map(|x| x.is_sign_negative()).collect()
+}
+
+#[metamorphic(transform = reverse(), expect = reordered())]
+fn widened(xs: &[u8]) -> Vec<u8> {
+    let around = |at: usize| &xs[at.saturating_sub(1)..xs.len().min(at + 2)];
+    (0..xs.len()).map(|at| around(at).iter().copied().fold(0, u8::max)).collect()
+}
+
+pub struct Cipher(u8);
+
+#[metamorphic(defaults, fixture(self = Cipher(3)))]
+impl Cipher {
+    #[metamorphic(inverse = |code| self.decode(code))]
+    #[metamorphic(name = changes, property = |code, #[inputs] byte| code ^ byte == self.0)]
+    fn encode(&self, byte: u8) -> u8 {
+        byte ^ self.0
+    }
+
+    fn decode(&self, code: u8) -> u8 {
+        code ^ self.0
+    }
+}

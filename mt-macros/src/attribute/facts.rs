@@ -3,7 +3,7 @@
 use mt_syntax::code::{Closure, Code};
 use mt_syntax::expr::{Expr, Shape};
 use mt_syntax::signature::Call;
-use mt_syntax::tokens::{find, is_punct, mentions};
+use mt_syntax::tokens::{find, flattened, is_punct, mentions};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, quote};
 
@@ -117,16 +117,4 @@ fn split_off_result(block: TokenStream) -> (TokenStream, Expr) {
         }
     }
     (statements, Expr(result))
-}
-
-/// The tokens, with those of each group in its place.
-pub fn flattened(tokens: TokenStream) -> Vec<TokenTree> {
-    let mut found = Vec::new();
-    for token in tokens {
-        match token {
-            TokenTree::Group(group) => found.append(&mut flattened(group.stream())),
-            leaf => found.push(leaf),
-        }
-    }
-    found
 }

@@ -11,8 +11,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Ident;
 
 use super::input::Input;
-use super::setup::fixture_variable;
-use super::writer::{Plain, Writer, respan, tuple_or_only};
+use super::writer::{Plain, Writer, fixture_variable, respan, tuple_or_only};
 
 /// One call, and what becomes of its output.
 pub struct Invocation {

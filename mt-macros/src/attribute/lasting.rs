@@ -4,7 +4,7 @@
 //! is replaced by a copy that lasts.
 
 use mt_syntax::signature::Call;
-use mt_syntax::tokens::{is_punct, regrouped};
+use mt_syntax::tokens::{flattened, is_punct, regrouped};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, quote};
 
@@ -12,7 +12,7 @@ use quote::{ToTokens, TokenStreamExt, quote};
 pub fn borrowing_types(call: &Call) -> Vec<String> {
     let mut names = Vec::new();
     for argument in call.arguments() {
-        let tokens = super::facts::flattened(argument.owned.to_token_stream());
+        let tokens = flattened(argument.owned.to_token_stream());
         for window in tokens.windows(4) {
             if is_punct(&window[1], '<')
                 && is_punct(&window[2], '\'')
@@ -44,6 +44,10 @@ pub fn rewritten(code: TokenStream, types: &[String], private: &TokenStream) -> 
             .is_some_and(|next| ["=", "|", ":", "if", "in"].contains(&&*next.to_string()));
         let is_constructor =
             !is_pattern && (is_type(1) || (is_type(4) && is_punct(&tokens[at - 2], ':')));
+        if at >= 2 && tokens[at - 2].to_string() == "matches" {
+            result.append(token.clone());
+            continue;
+        }
         let inner = rewritten(group.stream(), types, private);
         result.append(regrouped(
             group,
@@ -63,8 +67,8 @@ fn arguments(group: &Group, inner: TokenStream, private: &TokenStream) -> TokenS
             value.len() - usize::from(value.last().is_some_and(|last| is_punct(last, ','))),
         );
         let text: String = value.iter().map(TokenTree::to_string).collect();
-        let is_borrow =
-            (text.starts_with('&') && !text.starts_with("&mut")) || text.ends_with(".as_str()");
+        let is_shared = matches!(value, [first, second, ..] if is_punct(first, '&') && second.to_string() != "mut");
+        let is_borrow = is_shared || text.ends_with(".as_str()");
         // An open `<` means that the comma was one between generic arguments.
         if is_borrow && text.matches('<').count() == text.matches('>').count() {
             result.extend(quote!(#(#name)* #private::Lasting(#(#value)*).keep() #(#comma)*));

@@ -5,17 +5,13 @@ use mt_syntax::keys::{Form, Keys};
 use mt_syntax::signature::{Access, Supply};
 use mt_syntax::tokens::{awaits, blaming};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::Ident;
 use syn::ext::IdentExt;
 
 use super::literals;
 use super::sources::Sourcing;
-use super::writer::{Setup, Writer};
-
-pub fn fixture_variable(index: usize) -> Ident {
-    format_ident!("__mt_fixture_{index}")
-}
+use super::writer::{Setup, Writer, fixture_variable};
 
 impl Writer<'_> {
     /// Builds what the relation needs, and hands the driver a closure that runs one case. `site`
@@ -36,7 +32,7 @@ impl Writer<'_> {
         let (remakes, ty, literals) =
             (sourcing.remakes(), writer.input_type(), literals::of(writer.body, &private));
         let is_clone =
-            if remakes { quote!(#private::Type::<#ty>::PROBE.is_clone()) } else { quote!(true) };
+            if remakes { quote!(#private::Type::<#ty>::PROBE.clones()) } else { quote!(true) };
         let (Sourcing { fields, encode, .. }, setup) = (sourcing, &setup.statements);
         quote! {
             use #private::fallbacks::*;

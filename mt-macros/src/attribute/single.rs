@@ -13,7 +13,11 @@ impl Writer<'_> {
     /// Statements that call the inverse, and bind `__mt_judgement`.
     pub fn round_trip(&self, setup: &mut Setup, inverse: &Code, source: &Input) -> TokenStream {
         let (private, ty, restored) = (self.private(), self.input_type(), quote!(__mt_restored));
-        let (passing, call) = self.on_output(&self.awaiting(inverse), source);
+        let mut code = self.awaiting(inverse);
+        if let Code::Closure(closure) = &mut code {
+            closure.body.0 = self.lasting(&closure.body);
+        }
+        let (passing, call) = self.on_output(&code, source);
         let (call, enter) = (self.resolved(call), self.enter(quote!(Function(1))));
         let show_input = self.show(quote!(Input(1)), &[self.debug(&source_output())]);
         let show_output = self.show(quote!(Output(1)), &[self.debug(&restored)]);
@@ -26,6 +30,18 @@ impl Writer<'_> {
                 (self.conversion(inverse), respan(&restored, blaming(inverse)));
             quote!(let #pattern = #restored; let #restored = #converted;)
         });
+        // Either call may have changed what the source shares with its clones.
+        let original = source.remade.as_ref().map(|remade| {
+            let show_again = self.show_input(&0usize, source);
+            quote! {
+                #show_again
+                let __mt_remade = if __mt_case.remakes() { ::core::option::Option::Some(#remade) } else { ::core::option::Option::None };
+                let __mt_original = __mt_remade.as_ref().unwrap_or(&#source);
+            }
+        });
+        let place =
+            if original.is_some() { quote!((*__mt_original)) } else { source.place.clone() };
+        let source = &Input { place, remade: source.remade.clone() };
         let judgement = self.judge_restored(setup, source, &restored);
         quote! {
             #show_input
@@ -38,6 +54,7 @@ impl Writer<'_> {
             };
             #conversion
             #show_output
+            #original
             #judgement
         }
     }
@@ -47,9 +64,14 @@ impl Writer<'_> {
         let (private, enter) = (self.private(), self.enter(quote!(Relation)));
         let Some(property) = property else {
             let (guilty, span) = (self.private_at(&self.call.output), blaming(&self.call.output));
-            let output = respan(&source_output(), span);
+            let mut output = respan(&source_output(), span);
+            if self.keys.observe.is_none() {
+                output.extend(self.keys.repeat.as_ref().map(|_| quote_spanned!(span=> [0])));
+                output.extend(self.keys.key("with_state").map(|_| quote_spanned!(span=> .0)));
+            }
             return quote_spanned! {span=>
                 #guilty::require_no_answer(#guilty::Type::of(&#output).answer());
+                #guilty::require_no_future(#guilty::Type::of(&#output).future());
                 let __mt_judgement = #private::Judgement::HOLDS;
             };
         };

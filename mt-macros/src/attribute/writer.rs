@@ -6,8 +6,8 @@ use mt_syntax::library::Library;
 use mt_syntax::model::{Annotated, Test};
 use mt_syntax::pattern::Parameter;
 use mt_syntax::signature::Call;
-use mt_syntax::tokens::{blaming, mentions};
-use proc_macro2::{Span, TokenStream};
+use mt_syntax::tokens::{blaming, is_punct, mentions, regrouped};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Ident, Type};
 
@@ -198,7 +198,10 @@ impl<'a> Writer<'a> {
             types.push(ty(parameter));
         }
         let Closure { output, body, .. } = closure;
-        let (body, second) = (self.lasting(body), second.iter());
+        let body = if second.is_some() { self.lasting(body) } else { body.to_token_stream() };
+        let receiver = self.keys.fixture.iter().position(|fixture| fixture.name == "self");
+        let body = receiver.map_or(body.clone(), |at| with_receiver(body, &fixture_variable(at)));
+        let second = second.iter();
         let span = blaming(&closure.syntax);
         (
             quote!((#(#values,)*)),
@@ -214,6 +217,28 @@ impl<'a> Writer<'a> {
             &self.private(),
         )
     }
+}
+
+pub fn fixture_variable(index: usize) -> Ident {
+    format_ident!("__mt_fixture_{index}")
+}
+
+/// Lets `self` stand for a fixture. No `let` can bind that name.
+fn with_receiver(code: TokenStream, fixture: &Ident) -> TokenStream {
+    let (tokens, mut result) = (Vec::from_iter(code), TokenStream::new());
+    for (at, token) in tokens.iter().enumerate() {
+        let is_path = tokens.get(at + 1).is_some_and(|next| is_punct(next, ':'));
+        match token {
+            TokenTree::Group(group) => {
+                regrouped(group, with_receiver(group.stream(), fixture)).to_tokens(&mut result)
+            }
+            TokenTree::Ident(name) if name == "self" && !is_path => {
+                result.extend(quote!((&#fixture)));
+            }
+            _ => token.to_tokens(&mut result),
+        }
+    }
+    result
 }
 
 /// The values for a closure's unmarked parameters.

@@ -3,7 +3,7 @@
 use mt_syntax::errors::{Errors, fail};
 use mt_syntax::expr::Expr;
 use mt_syntax::library::generator;
-use mt_syntax::tokens::{blaming, find};
+use mt_syntax::tokens::{blaming, find, flattened, is_punct};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Attribute, DeriveInput, Field, Result};
@@ -51,7 +51,7 @@ pub fn generate(input: &DeriveInput) -> Result<TokenStream> {
         items.extend(encode(&shape, &ends, count < declared));
     }
     let fields = shape.fields().into_iter();
-    let defaulted = fields.filter(|field| own_generator(field).is_none()).map(|field| &field.ty);
+    let defaulted = fields.filter(|field| draws_any(field)).map(|field| &field.ty);
     Ok(shape.implement(quote!(#library::Generate), defaulted, items))
 }
 
@@ -119,6 +119,16 @@ fn own_generator(field: &Field) -> Option<Result<Expr>> {
         (None, Ok(generator)) if !is_assignment(&generator) => Ok(generator),
         (None, _) => fail(first, "expected a generator, as in `#[generate(0..10)]`"),
     })
+}
+
+/// Whether parts of the field come from `any()`, and not through a closure that may change their type.
+fn draws_any(field: &Field) -> bool {
+    let Some(Ok(generator)) = own_generator(field) else { return true };
+    let tokens = flattened(generator.0);
+    let is_bare_any = |at: usize| {
+        tokens[at].to_string() == "any" && !tokens.get(at + 1).is_some_and(|it| is_punct(it, ':'))
+    };
+    (0..tokens.len()).any(is_bare_any) && !tokens.iter().any(|token| is_punct(token, '|'))
 }
 
 fn is_assignment(expr: &Expr) -> bool {

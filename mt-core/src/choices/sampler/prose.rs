@@ -49,7 +49,7 @@ impl Sampler {
                     _ => format!("{text}{gap}{literal}{gap}{text}"),
                 };
             }
-            (None, _) if self.case_bits >> 20 & 3 != 0 => return None,
+            (None, _) if self.is_uniform || self.case_bits >> 20 & 3 != 0 => return None,
             (None, 0) => self.words(&mut text, 12),
             (None, _) if is_nested => self.words(&mut text, 3),
             (None, _) => self.lines(&mut text),
