@@ -107,7 +107,8 @@ fn note<T: Trigger>(input: T::Input) -> bool {
 fn trigger<T: Trigger<Input: 'static>>(name: &str, cases: Option<u64>) {
     let tools: [fn(Run); 4] = [
         |run| {
-            let settings = run.cases.into_iter().fold(Settings::new().seed(run.seed), Settings::cases);
+            let settings =
+                run.cases.into_iter().fold(Settings::new().seed(run.seed), Settings::cases);
             _ = Check::property(any(), note::<T>, |held| held).run_with(settings);
         },
         |run| run.proptest(&proptest::arbitrary::any::<T::Input>(), note::<T>),
