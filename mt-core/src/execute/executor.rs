@@ -24,6 +24,9 @@ use crate::panics::{self, Hook, Panic, Skip, Unwound};
 use crate::relation::Judgement;
 use crate::settings::Method;
 
+/// Cases of more choices cost too much to trace without a reason.
+const LARGE: usize = 5000;
+
 /// It must be used inside [`set_up`], which silences the panics that it catches.
 pub(crate) struct Executor<'a> {
     pub subject: Subject<'a>,
@@ -214,6 +217,9 @@ impl<'a> Executor<'a> {
 
         if records {
             let recipe = Recipe { supply: self.case.mode.supply, choices: self.case.rng.finish() };
+            if is_watched && recipe.choices.size() > LARGE {
+                self.cases_to_trace = 0;
+            }
             if cfg!(mt_coverage) {
                 self.take_sample(&execution, &recipe);
             }
