@@ -11,15 +11,18 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::flags::read_variable;
+use crate::sancov;
 use crate::workspace::{Workspace, cargo};
 
 const WRAPPING: &str = "CARGO_MT_WRAPPING";
 
-/// What the wrapper does to the workspace's own crates.
+/// What the wrapper does to the crates that it compiles.
 #[derive(Deserialize, Serialize)]
 pub enum Wrapping {
     /// Adds coverage counters to the packages in these folders.
     Instrument(Vec<PathBuf>),
+    /// Adds the hooks of a guided search to all crates of the target.
+    Fuzz { idle_hooks: PathBuf, wraps_memcmp: bool },
     /// Lets a mutant compile that leaves an argument unused, in a crate that denies warnings.
     AllowWarnings,
 }
@@ -27,11 +30,11 @@ pub enum Wrapping {
 impl Wrapping {
     /// The variables for cargo.
     pub fn variables(&self) -> Result<[(&'static str, OsString); 2]> {
-        // Coverage needs a flag for `mt-core` too, which is no member.
-        let hook = if let Self::Instrument(_) = self {
-            "RUSTC_WRAPPER"
-        } else {
+        // The others need a flag for `mt-core` too, which is no member.
+        let hook = if let Self::AllowWarnings = self {
             "RUSTC_WORKSPACE_WRAPPER"
+        } else {
+            "RUSTC_WRAPPER"
         };
         Ok([(hook, env::current_exe()?.into()), (WRAPPING, serde_json::to_string(self)?.into())])
     }
@@ -46,20 +49,24 @@ impl Wrapping {
         let has = |flag: &str| {
             arguments.iter().any(|argument| argument.to_string_lossy().starts_with(flag))
         };
-        let is_engine =
-            env::var_os("CARGO_CRATE_NAME").is_some_and(|name| name == "mt_core") && !has("--test");
+        let name = env::var("CARGO_CRATE_NAME").unwrap_or_default();
+        let is_engine = name == "mt_core" && !has("--test");
         let is_in = |folders: &[PathBuf]| {
             env::var_os("CARGO_MANIFEST_DIR")
                 .is_some_and(|own| folders.iter().any(|folder| folder == Path::new(&own)))
         };
-        let flag = match self {
-            Self::Instrument(_) if is_engine => Some("--cfg=mt_coverage"),
-            Self::Instrument(members) => is_in(members).then_some("-Cinstrument-coverage"),
-            Self::AllowWarnings => (!has("--cap-lints")).then_some("--cap-lints=warn"),
+        let flags = match self {
+            Self::Instrument(_) if is_engine => vec!["--cfg=mt_coverage".into()],
+            Self::Instrument(members) if is_in(members) => vec!["-Cinstrument-coverage".into()],
+            Self::Fuzz { idle_hooks, wraps_memcmp } if has("--target") && !has("--print") => {
+                sancov::flags(&name, has("--test"), idle_hooks, *wraps_memcmp)
+            }
+            Self::AllowWarnings if !has("--cap-lints") => vec!["--cap-lints=warn".into()],
+            _ => Vec::new(),
         };
         let status = Command::new(rustc)
             .args(arguments)
-            .args(flag)
+            .args(flags)
             .status()
             .context("cannot run the compiler")?;
         Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -94,7 +101,7 @@ pub fn is_hook(value: &OsStr) -> bool {
         .is_ok_and(|this| value.as_encoded_bytes().starts_with(this.as_os_str().as_encoded_bytes()))
 }
 
-fn host() -> Result<String> {
+pub fn host() -> Result<String> {
     let version = String::from_utf8(cargo().arg("-vV").output()?.stdout)?;
     let host = version.lines().find_map(|line| line.strip_prefix("host: "));
     Ok(host.context("`cargo -vV` names no host")?.to_owned())

@@ -89,8 +89,6 @@ impl Campaign<'_> {
 
     fn take_turn(&self, relation: &Relation, stream: Shard, turn: Duration) -> Result<Outcome> {
         let job = relation.job().with(self.variables).set(variable::SHARD, stream);
-        let mut outcome = Outcome::of(&relation.entry, &job.task(Task::For(turn)).run()?)?;
-        outcome.shard = self.shard.map(|shard| shard.to_string());
-        Ok(outcome)
+        Ok(Outcome::of(&relation.entry, &job.task(Task::For(turn)).run()?)?.of_shard(self.shard))
     }
 }

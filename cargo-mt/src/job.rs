@@ -1,6 +1,7 @@
 //! One generated test in a process of its own, so that no crash costs another its result.
 
 use std::fs::{self, File};
+use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -24,6 +25,7 @@ pub struct Job<'a> {
     test: &'a str,
     variables: Vec<(String, String)>,
     limit: Option<Duration>,
+    watch: &'a dyn Fn(&Path),
 }
 
 /// How a job's process ended.
@@ -37,7 +39,7 @@ pub struct Exit {
 
 impl<'a> Job<'a> {
     pub fn new(invocation: &'a Invocation, test: &'a str) -> Self {
-        Self { invocation, test, variables: Vec::new(), limit: None }
+        Self { invocation, test, variables: Vec::new(), limit: None, watch: &|_| {} }
     }
 
     pub fn set(mut self, variable: &str, value: impl ToString) -> Self {
@@ -56,6 +58,11 @@ impl<'a> Job<'a> {
 
     pub fn limit(self, limit: Duration) -> Self {
         Self { limit: Some(limit), ..self }
+    }
+
+    /// Shows `watch` the test's folder now and then, while that runs.
+    pub fn watch(self, watch: &'a dyn Fn(&Path)) -> Self {
+        Self { watch, ..self }
     }
 
     /// An interruption is an error.
@@ -80,6 +87,7 @@ impl<'a> Job<'a> {
             if let Some(status) = child.wait_timeout(TICK)? {
                 break Some(status);
             }
+            (self.watch)(folder.path());
             if interrupt::is_raised() || self.limit.is_some_and(|limit| started.elapsed() > limit) {
                 child.kill().and_then(|()| child.wait())?;
                 break None;

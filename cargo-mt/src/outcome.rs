@@ -11,6 +11,9 @@ use serde_json::{Map, Value, json};
 use crate::files::read_json;
 use crate::job::Exit;
 use crate::registry::{Entry, Id};
+use crate::shard::Shard;
+
+const KIND: &str = "kind";
 
 /// From the least to the most telling.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,6 +56,11 @@ pub struct Outcome {
     pub categories: Vec<Category>,
     pub seconds: f64,
     pub report: String,
+    /// The first release lacks these two.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failures: Option<Vec<Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reached: Option<u64>,
     /// The fields that no command reads, which are passed on as they are.
     #[serde(flatten)]
     rest: Map<String, Value>,
@@ -79,6 +87,8 @@ pub struct Rate {
     /// The cases that the rate is of. The first release lacks it, and counts all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cases: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drawn: Option<String>,
     pub interval: (f64, f64),
     follow_ups: u64,
     violated_follow_ups: u64,
@@ -144,7 +154,6 @@ impl Outcome {
             (Format::FIELD, json!(Format::RESULT.0)),
             ("shrink_calls", json!(0)),
             ("follow_ups", Value::Null),
-            ("failures", json!([])),
         ];
         Ok(Self {
             id: id.clone(),
@@ -154,16 +163,42 @@ impl Outcome {
             should_fail: *should_fail,
             seconds: exit.time.as_secs_f64(),
             report,
+            failures: Some(Vec::new()),
             rest: unread.into_iter().map(|(field, value)| (field.to_owned(), value)).collect(),
             ..Self::default()
         })
     }
 
-    /// The outcome of both runs together. The more telling verdict brings its case and its report.
+    /// A turn of a campaign ran on a part of this shard.
+    pub fn of_shard(self, shard: Option<Shard>) -> Self {
+        Self { shard: shard.map(|shard| shard.to_string()), ..self }
+    }
+
+    /// The names by which its test tells its failures apart.
+    pub fn kinds(&self) -> Vec<String> {
+        let failures = self.failures.iter().flatten();
+        failures.filter_map(|failure| Some(failure[KIND].as_str()?.to_owned())).collect()
+    }
+
+    /// The outcome of both runs together. The more telling verdict brings its case and its report,
+    /// and the other adds its own if it has failures of other kinds.
     pub fn merge(self, mut later: Self) -> Self {
         later.first_failure = later.first_failure.map(|number| number + self.cases);
-        let (mut sum, other) =
+        for failure in later.failures.iter_mut().flatten() {
+            let number = failure["first_failure"].as_u64().map(|number| number + self.cases);
+            failure["first_failure"] = number.into();
+        }
+        let (mut sum, mut other) =
             if later.verdict > self.verdict { (later, self) } else { (self, later) };
+        let (known, mut new) = (sum.kinds(), other.failures.take().unwrap_or_default());
+        new.retain(|failure| {
+            failure[KIND].as_str().is_some_and(|kind| !known.iter().any(|it| it == kind))
+        });
+        if !new.is_empty() {
+            sum.report = format!("{}\n\n{}", sum.report, other.report);
+            sum.failures.get_or_insert_default().append(&mut new);
+        }
+        sum.reached = sum.reached.max(other.reached);
         sum.cases += other.cases;
         sum.skipped += other.skipped;
         sum.trivial += other.trivial;

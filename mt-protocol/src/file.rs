@@ -8,3 +8,6 @@ pub const SURVEY: &str = "survey.jsonl";
 
 /// What a `suggest` test found.
 pub const SUGGESTIONS: &str = "suggestions.json";
+
+/// How far a test has come in [fuzzing](crate::fuzzing::Progress). It is replaced now and then.
+pub const PROGRESS: &str = "progress.txt";

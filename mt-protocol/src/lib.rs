@@ -10,6 +10,7 @@
 //! Every user of `mt-core` compiles this crate, which is why it has no dependencies.
 
 pub mod file;
+pub mod fuzzing;
 pub mod label;
 pub mod listing;
 pub mod survey;

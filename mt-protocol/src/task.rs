@@ -31,6 +31,11 @@ pub enum Task {
     Save(String),
     /// Write what a `suggest` test found.
     Suggest,
+    /// As [`For`](Self::For), with guidance and a corpus. Failures of these kinds, as their result
+    /// files name them, are passed over.
+    Fuzz(Duration, Vec<String>),
+    /// As [`Survey`](Self::Survey), with the cases guided by what they execute.
+    Cover(Option<u64>),
 }
 
 impl fmt::Display for Task {
@@ -44,6 +49,12 @@ impl fmt::Display for Task {
             Self::Play(choices) => write!(f, "play {choices}"),
             Self::Save(choices) => write!(f, "save {choices}"),
             Self::Suggest => write!(f, "suggest"),
+            Self::Fuzz(time, known) => {
+                write!(f, "fuzz {}", time.as_secs_f64())?;
+                known.iter().try_for_each(|kind| write!(f, " {kind}"))
+            }
+            Self::Cover(None) => write!(f, "cover"),
+            Self::Cover(Some(cases)) => write!(f, "cover {cases}"),
         }
     }
 }
@@ -61,6 +72,16 @@ impl FromStr for Task {
             ("play", choices) => Some(Self::Play(choices.to_owned())),
             ("save", choices) => Some(Self::Save(choices.to_owned())),
             ("suggest", "") => Some(Self::Suggest),
+            ("fuzz", words) => {
+                let mut words = words.split(' ');
+                let (time, mut known) = (words.next().and_then(duration), Vec::new());
+                for kind in words {
+                    known.push(kind.to_owned());
+                }
+                time.map(|time| Self::Fuzz(time, known))
+            }
+            ("cover", "") => Some(Self::Cover(None)),
+            ("cover", cases) => cases.parse().ok().map(|cases| Self::Cover(Some(cases))),
             _ => None,
         };
         task.ok_or_else(|| UnknownTask(text.to_owned()))
@@ -93,7 +114,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_task_keeps_the_text_of_the_first_release() {
+    fn each_task_keeps_its_text() {
         let tasks = [
             (Task::List, "list"),
             (Task::For(Duration::from_millis(2500)), "for 2.5"),
@@ -103,6 +124,8 @@ mod tests {
             (Task::Play("(1 2)".into()), "play (1 2)"),
             (Task::Save(String::new()), "save "),
             (Task::Suggest, "suggest"),
+            (Task::Fuzz(Duration::from_secs(2), vec!["a".into(), "b".into()]), "fuzz 2 a b"),
+            (Task::Cover(Some(7)), "cover 7"),
         ];
         for (task, text) in tasks {
             assert_eq!(task.to_string(), text);
@@ -112,7 +135,7 @@ mod tests {
 
     #[test]
     fn an_unknown_task_or_argument_says_to_upgrade_mt_core() {
-        for text in ["fuzz", "list all", "survey many", "for", "for -1"] {
+        for text in ["dance", "fuzz", "list all", "survey many", "for", "for -1"] {
             let message = text.parse::<Task>().unwrap_err().to_string();
             assert!(message.contains(text) && message.contains("upgrade mt-core"), "{message}");
         }

@@ -3,6 +3,9 @@
 /// How many cases to run.
 pub const CASES: &str = "MT_CASES";
 
+/// The root of the corpus, for [`Task::Fuzz`](crate::Task::Fuzz). It is not for users.
+pub const CORPUS: &str = "MT_CORPUS";
+
 /// The token of the one case to run.
 pub const REPLAY: &str = "MT_REPLAY";
 

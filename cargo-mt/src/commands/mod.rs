@@ -1,6 +1,7 @@
 //! The commands. Each takes its flags and returns an [`Answer`].
 
 mod explain;
+mod fuzz;
 mod list;
 mod prove;
 mod report;
@@ -20,6 +21,8 @@ pub enum Command {
     List(list::List),
     /// Run the relations, each in a process of its own
     Run(run::Run),
+    /// Search for failures with feedback from the code, and keep a corpus
+    Fuzz(fuzz::Fuzz),
     /// Write one self-contained HTML page of the latest results
     Report(report::Report),
     /// Find out which relations kill which mutants
@@ -47,6 +50,7 @@ impl Command {
         match self {
             Self::List(list) => list.answer(),
             Self::Run(run) => run.answer(),
+            Self::Fuzz(fuzz) => fuzz.answer(),
             Self::Report(report) => report.answer(),
             Self::Score(score) => score.answer(),
             Self::Explain(explain) => explain.answer(),

@@ -1,7 +1,7 @@
 //! `cargo mt run`
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -25,6 +25,18 @@ pub struct Run {
     /// Keep all cores busy for this long, such as 30s, 10m or 2h
     #[arg(long, value_parser = duration, conflicts_with = "cases")]
     time: Option<Duration>,
+
+    #[command(flatten)]
+    records: Records,
+    #[command(flatten)]
+    scope: Scope,
+    #[command(flatten)]
+    running: Running,
+}
+
+/// Which share of the cases a run has, and where its results go.
+#[derive(Args, Default)]
+pub struct Records {
     /// Run stream i of n disjoint ones of the seed
     #[arg(long, value_name = "i/n", value_parser = Shard::parse)]
     shard: Option<Shard>,
@@ -34,16 +46,52 @@ pub struct Run {
     /// Write the result files to this folder too
     #[arg(long, value_name = "DIR")]
     results: Option<PathBuf>,
+}
 
-    #[command(flatten)]
-    scope: Scope,
-    #[command(flatten)]
-    running: Running,
+impl Records {
+    pub fn shard(&self) -> Result<Option<Shard>> {
+        let inherited =
+            read_variable(variable::SHARD).map(|text| Shard::parse(&text.to_string_lossy()));
+        self.shard
+            .map(Ok)
+            .or(inherited)
+            .transpose()
+            .map_err(|fix| anyhow!("MT_SHARD is wrong; {fix}"))
+    }
+
+    /// What adds an outcome to the latest results.
+    pub fn keeper(
+        &self,
+        workspace: &Workspace,
+        relations: &[Relation],
+    ) -> Result<impl Fn(&Outcome) -> Result<()> + Sync + use<>> {
+        results::note_binaries(workspace, relations)?;
+        let named = self.results.clone().or(read_variable(variable::REPORT).map(PathBuf::from));
+        let folders = [Some(results::latest(workspace)), named];
+        Ok(move |outcome: &Outcome| {
+            folders.iter().flatten().try_for_each(|folder| results::keep(folder, outcome))
+        })
+    }
+
+    pub fn answer(
+        &self,
+        text: String,
+        relations: &[Relation],
+        outcomes: &[Outcome],
+    ) -> Result<Answer> {
+        if let Some(file) = &self.junit {
+            write(
+                file,
+                junit::xml(relations.iter().map(|relation| &relation.entry.id), outcomes)?,
+            )?;
+        }
+        Ok(Answer::new(text, outcomes)?.failing_if(outcomes.iter().any(|outcome| !outcome.passed)))
+    }
 }
 
 impl Run {
     pub fn plain(scope: Scope, running: Running) -> Self {
-        Self { time: None, shard: None, junit: None, results: None, scope, running }
+        Self { time: None, records: Records::default(), scope, running }
     }
 
     pub fn answer(self) -> Result<Answer> {
@@ -51,37 +99,20 @@ impl Run {
         let relations = registry::runnable(&workspace)?;
         results::start_anew(&workspace)?;
         let outcomes = self.outcomes(&workspace, &relations)?;
-        if let Some(file) = &self.junit {
-            write(
-                file,
-                junit::xml(relations.iter().map(|relation| &relation.entry.id), &outcomes)?,
-            )?;
-        }
-        let text = failures(&outcomes) + &summary(&outcomes, relations.len());
-        Ok(Answer::new(text, &outcomes)?.failing_if(outcomes.iter().any(|outcome| !outcome.passed)))
+        let text = [failures(&outcomes), summary(&outcomes), totals(&outcomes, relations.len())];
+        self.records.answer(text.concat(), &relations, &outcomes)
     }
 
     /// Runs the relations and adds their results to the latest. After an interruption, some may have none.
     pub fn outcomes(&self, workspace: &Workspace, relations: &[Relation]) -> Result<Vec<Outcome>> {
-        let latest = results::latest(workspace);
-        results::note_binaries(workspace, relations)?;
-        let named = self.results.clone().or(read_variable(variable::REPORT).map(PathBuf::from));
-        let inherited =
-            read_variable(variable::SHARD).map(|text| Shard::parse(&text.to_string_lossy()));
-        let shard = self
-            .shard
-            .map(Ok)
-            .or(inherited)
-            .transpose()
-            .map_err(|fix| anyhow!("MT_SHARD is wrong; {fix}"))?;
-        let folders: Vec<&Path> = [latest.as_path()].into_iter().chain(named.as_deref()).collect();
+        let (shard, keep) = (self.records.shard()?, self.records.keeper(workspace, relations)?);
         let finished = Mutex::new(BTreeMap::new());
         let keep = |outcome: &Outcome| {
             finished
                 .lock()
                 .expect("no worker panicked")
                 .insert(outcome.id.clone(), outcome.clone());
-            folders.iter().try_for_each(|folder| results::keep(folder, outcome))
+            keep(outcome)
         };
 
         let (mut variables, jobs) = (self.running.variables(), self.running.jobs());
@@ -117,33 +148,39 @@ pub fn failures(outcomes: &[Outcome]) -> String {
     reports.chain(warnings).collect()
 }
 
-fn summary(outcomes: &[Outcome], wanted: usize) -> String {
+pub fn verdict_text(Outcome { verdict, passed, should_fail, .. }: &Outcome) -> String {
+    match (passed, should_fail) {
+        (true, true) => format!("{verdict}, as it should be"),
+        (true, false) => verdict.to_string(),
+        (false, true) => format!("{}, but should fail", verdict.to_string().to_uppercase()),
+        (false, false) => verdict.to_string().to_uppercase(),
+    }
+}
+
+fn summary(outcomes: &[Outcome]) -> String {
     let rows = outcomes.iter().map(|outcome| {
-        let Outcome { verdict, cases, skipped, trivial, seconds, .. } = outcome;
-        let verdict = match (outcome.passed, outcome.should_fail) {
-            (true, true) => format!("{verdict}, as it should be"),
-            (true, false) => verdict.to_string(),
-            (false, true) => format!("{}, but should fail", verdict.to_string().to_uppercase()),
-            (false, false) => verdict.to_string().to_uppercase(),
-        };
+        let Outcome { cases, skipped, trivial, seconds, .. } = outcome;
         let name = registry::name(&outcome.id, outcomes.iter().map(|outcome| &outcome.id));
         [
             name,
-            verdict,
+            verdict_text(outcome),
             cases.to_string(),
             skipped.to_string(),
             trivial.to_string(),
             format!("{seconds:.2}s"),
         ]
     });
-    let table = table(["test", "verdict", ">cases", ">skipped", ">trivial", ">time"], rows);
+    table(["test", "verdict", ">cases", ">skipped", ">trivial", ">time"], rows)
+}
+
+pub fn totals(outcomes: &[Outcome], wanted: usize) -> String {
     let passed = outcomes.iter().filter(|outcome| outcome.passed).count();
     let unfinished = match wanted - outcomes.len() {
         0 => String::new(),
         unfinished => format!(", {unfinished} unfinished"),
     };
     format!(
-        "{table}\n{}: {passed} passed, {} failed{unfinished}",
+        "\n{}: {passed} passed, {} failed{unfinished}",
         count(wanted, "relation"),
         outcomes.len() - passed
     )

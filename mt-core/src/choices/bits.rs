@@ -15,6 +15,11 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
+    /// A seed that differs from shard to shard.
+    pub fn key(self) -> u64 {
+        !self.first
+    }
+
     /// Shard `index` of `count` takes every `count`th block of the seed, so shards never meet.
     pub fn new(seed: u64, index: u64, count: u64) -> Self {
         Self { first: Bits::seeded(seed).word().wrapping_add(index), stride: count }

@@ -87,7 +87,7 @@ impl Rng {
         self.is_recording = true;
     }
 
-    /// Makes fresh draws once those of the earlier record are played.
+    /// Makes a fresh draw wherever the earlier record has none.
     pub(crate) fn continue_afresh(&mut self) {
         if let Some(tape) = &mut self.tape {
             tape.continues = true;

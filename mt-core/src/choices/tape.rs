@@ -10,7 +10,7 @@ use super::float::Float;
 #[derive(Debug)]
 pub(super) struct Tape {
     playing: bool,
-    /// Whether the draws that follow the last of the record are fresh, and not the simplest.
+    /// Whether a missing or mistyped choice is fresh, and not the simplest.
     pub continues: bool,
     /// The next choice is last.
     unplayed: Vec<Choice>,
@@ -41,14 +41,16 @@ impl Tape {
         tape
     }
 
+    /// Whether the next draw comes from the record, or is the simplest for lack of one.
     pub fn is_playing(&self) -> bool {
-        self.playing
+        self.playing && (!self.continues || self.has_next())
     }
 
     pub fn integer(&mut self, mut integer: Integer) -> i128 {
         if self.playing {
             integer.value = match self.next() {
                 Some(Choice::Integer(played)) => played.value.clamp(integer.min, integer.max),
+                _ if self.continues => integer.value,
                 _ => integer.origin(),
             };
         }
@@ -60,6 +62,7 @@ impl Tape {
         if self.playing {
             float.value = match self.next() {
                 Some(Choice::Float(played)) => float.domain.admit(played.value),
+                _ if self.continues => float.value,
                 _ => float.domain.origin(),
             };
         }
@@ -73,6 +76,7 @@ impl Tape {
             let len = order.len();
             order = match self.next() {
                 Some(Choice::Permutation(played)) => played,
+                _ if self.continues => order,
                 _ => Vec::new(),
             };
             order.retain(|&from| from < len);
@@ -87,6 +91,7 @@ impl Tape {
         if self.playing {
             foreign = match self.next() {
                 Some(Choice::Foreign(played)) => played,
+                _ if self.continues => foreign,
                 _ => super::Foreign::default(),
             };
         }
@@ -96,11 +101,11 @@ impl Tape {
 
     /// Starts a list, and returns its length.
     pub fn open_list(&mut self, proposed: usize, lengths: Lengths) -> usize {
-        let items = match self.next() {
-            Some(Choice::List(items, _)) => items,
-            _ => Vec::new(),
+        let (items, is_played) = match self.next() {
+            Some(Choice::List(items, _)) => (items, true),
+            _ => (Vec::new(), self.playing && !self.continues),
         };
-        let len = if self.playing { items.len().clamp(lengths.min, lengths.max) } else { proposed };
+        let len = if is_played { items.len().clamp(lengths.min, lengths.max) } else { proposed };
         self.start(Some(lengths));
         self.unplayed.extend(items.into_iter().rev());
         len
@@ -116,9 +121,6 @@ impl Tape {
     pub fn close(&mut self) {
         let Some(Frame { unplayed, recorded, lengths }) = self.open.pop() else { return };
         self.unplayed.truncate(unplayed);
-        if self.continues && self.open.is_empty() && self.unplayed.is_empty() {
-            self.playing = false;
-        }
         let choice = match (lengths, &self.recorded[recorded..]) {
             (Some(lengths), _) => Choice::List(self.recorded.drain(recorded..).collect(), lengths),
             (None, [only]) if !matches!(only, Choice::Group(_)) => return,
@@ -156,8 +158,11 @@ impl Tape {
 
     /// The next choice of the innermost list or group.
     fn next(&mut self) -> Option<Choice> {
-        let floor = self.open.last().map_or(0, |frame| frame.unplayed);
-        if self.unplayed.len() > floor { self.unplayed.pop() } else { None }
+        if self.has_next() { self.unplayed.pop() } else { None }
+    }
+
+    fn has_next(&self) -> bool {
+        self.unplayed.len() > self.open.last().map_or(0, |frame| frame.unplayed)
     }
 
     fn unpack(&mut self, group: Option<Choice>) {

@@ -27,6 +27,8 @@ pub struct Case<'a> {
     pub(super) doubts: Doubts,
     pub(super) categories: CategoryCounts,
     pub(super) meter: Meter,
+    #[cfg(mt_fuzz)]
+    pub(super) tracer: super::sancov::Tracer,
     pub(super) progress: &'a Progress,
 }
 
@@ -100,6 +102,8 @@ impl<'a> Case<'a> {
             doubts: Doubts::default(),
             categories: CategoryCounts::new(categories),
             meter: Meter::default(),
+            #[cfg(mt_fuzz)]
+            tracer: Default::default(),
             progress,
         }
     }
@@ -118,6 +122,8 @@ impl Case<'_> {
         if cfg!(mt_coverage) {
             self.meter.enter(step);
         }
+        #[cfg(mt_fuzz)]
+        self.tracer.enter(step);
         if self.position.steps >= self.mode.stop_from {
             self.stop();
         }

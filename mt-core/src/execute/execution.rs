@@ -4,6 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 
 use super::fault::{Cause, Fault, Kind};
+use super::feedback::Feedback;
 use super::trace::Evidence;
 use crate::choices::{Recipe, StreamPosition};
 use crate::panics::Skip;
@@ -21,7 +22,7 @@ pub(crate) enum Start {
     Next(Range<u64>),
     At(StreamPosition),
     Played(Box<Recipe>),
-    /// The first draws are played. The others are fresh, as in a selection's case of this number.
+    /// What the recipe lacks is drawn fresh, as in a selection's case of this number.
     Continued(Box<Recipe>, u64),
 }
 
@@ -32,6 +33,8 @@ pub(crate) enum Purpose {
     Search,
     /// The same, but records the choices.
     RecordedSearch,
+    /// The same, and gives feedback.
+    Guided,
     /// Records the choices, and ends once the source is complete.
     Candidate { keeps_source: bool },
     /// Records the choices.
@@ -56,6 +59,7 @@ pub(crate) struct Execution {
     /// What its purpose recorded. A violation in the search has the outputs at most.
     pub evidence: Option<Box<Evidence>>,
     pub streak: Streak,
+    pub feedback: Option<Box<Feedback>>,
 }
 
 /// The cases of a request that ran before the one in hand, and held with nothing to remark.
@@ -101,7 +105,7 @@ impl Start {
 impl Purpose {
     #[inline(always)]
     pub(super) fn is_search(self) -> bool {
-        matches!(self, Self::Search | Self::RecordedSearch)
+        matches!(self, Self::Search | Self::RecordedSearch | Self::Guided)
     }
 
     pub(super) fn makes_no_call(self) -> bool {
@@ -116,7 +120,14 @@ impl Purpose {
 impl Execution {
     pub(super) fn new(status: Status) -> Self {
         let streak = Streak::default();
-        Self { status, follow_ups: 0, judgement: Judgement::HOLDS, evidence: None, streak }
+        Self {
+            status,
+            follow_ups: 0,
+            judgement: Judgement::HOLDS,
+            evidence: None,
+            streak,
+            feedback: None,
+        }
     }
 
     pub fn fault(&self) -> Option<&Fault> {

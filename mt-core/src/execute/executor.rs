@@ -20,6 +20,7 @@ use super::step::Step;
 use super::subject::{Driver, Form, Subject, set_up};
 use super::trace::{Evidence, Trace};
 use crate::choices::{Bias, Bits, Choice, Recipe, Rng, Stream, StreamPosition, Supply};
+use crate::hints::{self, Hints};
 use crate::panics::{self, Hook, Panic, Skip, Unwound};
 use crate::relation::Judgement;
 use crate::settings::Method;
@@ -206,11 +207,13 @@ impl<'a> Executor<'a> {
         let is_watched = purpose.is_search() && self.cases_to_trace > 0;
         self.cases_to_trace -= u64::from(is_watched);
         let (traces, remakes) = (purpose.traces() || is_watched, self.remakes);
+        self.case.trace.omits_files = !purpose.traces() && is_watched;
         self.case.mode = Mode { purpose, traces, remakes, stop_from, ..self.case.mode };
 
         let hook = (purpose == Purpose::Report || purpose == Purpose::Stored)
             .then(|| panics::set_hook(Hook::Backtrace));
-        let mut execution = self.execute();
+        let mut execution =
+            if purpose == Purpose::Guided { self.execute_with_feedback() } else { self.execute() };
         hook.map(panics::set_hook);
         self.case.progress.steps.store(0, Relaxed);
         self.case.progress.end_if_abandoned();
@@ -221,7 +224,7 @@ impl<'a> Executor<'a> {
                 self.cases_to_trace = 0;
             }
             if cfg!(mt_coverage) {
-                self.take_sample(&execution, &recipe);
+                self.take_sample(&mut execution, &recipe);
             }
             let mut trace = self.take_trace(execution.evidence.take());
             trace.name_by(&recipe);
@@ -299,6 +302,19 @@ impl<'a> Executor<'a> {
     fn execute(&mut self) -> Execution {
         let ending = catch_unwind(AssertUnwindSafe(|| (self.subject.case)(&mut self.case)));
         self.classify(ending)
+    }
+
+    fn execute_with_feedback(&mut self) -> Execution {
+        hints::exchange(Some(Hints::default()));
+        #[cfg(mt_fuzz)]
+        self.case.tracer.start();
+        let execution = self.execute();
+        #[cfg(mt_fuzz)]
+        let mut feedback = self.case.tracer.finish();
+        #[cfg(not(mt_fuzz))]
+        let mut feedback = super::feedback::Feedback::default();
+        feedback.add_hints(hints::exchange(None).unwrap_or_default(), execution.judgement.degree);
+        Execution { feedback: Some(Box::new(feedback)), ..execution }
     }
 
     fn classify(&mut self, ending: thread::Result<Ending>) -> Execution {
@@ -387,8 +403,15 @@ impl<'a> Executor<'a> {
         Trace { combines: self.subject.form == Form::Combined, ..trace }
     }
 
-    fn take_sample(&mut self, execution: &Execution, recipe: &Recipe) {
+    fn take_sample(&mut self, execution: &mut Execution, recipe: &Recipe) {
         let calls = self.case.meter.finish();
+        if let Some(feedback) = &mut execution.feedback {
+            for call in &calls {
+                for &(counter, count) in call {
+                    feedback.add_edge(counter, count);
+                }
+            }
+        }
         let Some(survey) = &self.survey else { return };
         let verdict = match &execution.status {
             Status::Held => Verdict::Held,
@@ -396,7 +419,10 @@ impl<'a> Executor<'a> {
             _ => return,
         };
         let stage = match self.case.mode.purpose {
-            Purpose::Search | Purpose::RecordedSearch | Purpose::Candidate { .. } => Stage::Search,
+            Purpose::Search
+            | Purpose::RecordedSearch
+            | Purpose::Guided
+            | Purpose::Candidate { .. } => Stage::Search,
             Purpose::Shrinking => Stage::Shrinking,
             Purpose::Stored if verdict == Verdict::Held => Stage::Saved,
             Purpose::Stored | Purpose::Report => Stage::Report,

@@ -5,6 +5,7 @@ use std::mem::{Discriminant, discriminant};
 use std::time::Duration;
 
 use super::step::Step;
+use crate::digest::short_digest;
 use crate::panics::{Location, Panic};
 
 /// The usual stack of a case. In a debug build it holds many copies of each value.
@@ -127,6 +128,17 @@ pub(crate) struct Kind {
     location: Option<Location>,
     crash: Option<Crash>,
     follow_up: Option<usize>,
+}
+
+impl Kind {
+    /// It starts the name of a hang or a crash.
+    pub const STALL: &str = "stall-";
+
+    /// Tells kinds apart within one build.
+    pub fn name(&self) -> String {
+        let is_stall = self.crash.is_some() || self.verdict == Verdict::Timeout;
+        format!("{}{}", if is_stall { Self::STALL } else { "" }, short_digest(&format!("{self:?}")))
+    }
 }
 
 impl Fault {

@@ -9,7 +9,10 @@ mod doubts;
 mod execution;
 mod executor;
 mod fault;
+mod feedback;
 mod progress;
+#[cfg(mt_fuzz)]
+mod sancov;
 #[cfg(unix)]
 mod signals;
 mod step;
@@ -26,7 +29,10 @@ pub(crate) use execution::{Execution, Offer, Purpose, Request, Stall, Start, Sta
 pub(crate) use executor::{Executor, Isolation, Probe, Prober, with_executor};
 pub use fault::Verdict;
 pub(crate) use fault::{Cause, Crash, Fault, Kind};
+pub(crate) use feedback::{Family, Feature};
 pub(crate) use progress::Progress;
+#[cfg(mt_fuzz)]
+pub(crate) use sancov::comparisons;
 pub use step::Step;
 pub(crate) use subject::set_up;
 pub use subject::{Body, Criteria, Driver, Form, Site, Subject};

@@ -28,6 +28,8 @@ pub(crate) struct Trace {
     pub givens: Vec<Given>,
     /// Whether an input had changed when it was shown again: it shares state with another.
     pub is_aliased: bool,
+    /// Set where no report is expected, for which alone values are to attach files.
+    pub omits_files: bool,
 }
 
 /// Which value of a case is being shown. The numbers are those of calls.
@@ -94,6 +96,10 @@ impl Trace {
     /// `values` is one value, or the arguments of an input.
     pub(super) fn note(&mut self, slot: Slot, values: &[&dyn Debug]) {
         let lines = || values.iter().map(|&value| one_line(value)).collect::<Vec<_>>();
+        let omits_files = self.omits_files;
+        let collect = |lines: &dyn Fn() -> Vec<String>| {
+            if omits_files { (lines(), Vec::new()) } else { collect(lines) }
+        };
         match slot {
             Slot::Input(index) if !self.call(index).arguments.is_empty() => {
                 let earlier = self.call(index).arguments.concat();
@@ -102,11 +108,11 @@ impl Trace {
             Slot::Input(index) => {
                 let link = self.link.filter(|_| index > 0);
                 let call = self.call(index);
-                ((call.arguments, call.input_files), call.link) = (collect(lines), link);
+                ((call.arguments, call.input_files), call.link) = (collect(&lines), link);
             }
             Slot::Output(index) => {
                 let call = self.call(index);
-                (call.output, call.output_files) = (Some(Shown::new(values[0])), collect(lines).1);
+                (call.output, call.output_files) = (Some(Shown::new(values[0])), collect(&lines).1);
             }
             Slot::Expected(index) => self.call(index).expected = Some(Shown::new(values[0])),
             Slot::Given(name) => {

@@ -115,7 +115,10 @@ impl<'a> Advice<'a> {
         let Invocation { environment, settings, seed, build, target, test, .. } = self.invocation;
         let asked = &environment.settings;
         let is_timed = settings.time.is_some()
-            || matches!(environment.task, Some(Task::For(_) | Task::Survey(Some(_))));
+            || matches!(
+                environment.task,
+                Some(Task::For(_) | Task::Fuzz(..) | Task::Survey(Some(_)) | Task::Cover(Some(_)))
+            );
         let cases = is_timed.then_some(self.findings.tally.cases.max(1)).or(asked.cases);
         let is_whole = token.is_none();
         let of_the_run = |value: Option<String>| value.filter(|_| is_whole);

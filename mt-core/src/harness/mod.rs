@@ -2,6 +2,8 @@
 
 mod advice;
 mod child;
+#[cfg(mt_fuzz)]
+mod corpus;
 mod handover;
 mod saving;
 mod supervision;

@@ -19,6 +19,8 @@ pub(super) struct Saver {
     saves_failures: bool,
     /// Whether to save the one case that was played, whether it held or not.
     saves_played: bool,
+    /// The kinds of failure that earlier turns of a campaign have saved.
+    known: Vec<String>,
     /// The names of the files that this run wrote before shrinking.
     unshrunk: Mutex<Vec<String>>,
 }
@@ -30,8 +32,12 @@ impl Saver {
             store: CaseStore::new(target, test),
             saves_failures: environment.save.unwrap_or(!environment.ci)
                 && !should_fail
-                && matches!(environment.task, None | Some(Task::For(_))),
+                && matches!(environment.task, None | Some(Task::For(_) | Task::Fuzz(..))),
             saves_played: matches!(environment.task, Some(Task::Save(_))),
+            known: match &environment.task {
+                Some(Task::Fuzz(_, known)) => known.clone(),
+                _ => Vec::new(),
+            },
             unshrunk: Mutex::default(),
         }
     }
@@ -73,6 +79,7 @@ impl Saver {
     fn wants(&self, failure: &Failure) -> bool {
         self.saves_failures
             && failure.origin != Origin::Replay
+            && !(cfg!(mt_fuzz) && self.known.contains(&failure.kind.name()))
             && matches!(failure.verdict(), Verdict::Violated | Verdict::Panicked | Verdict::Timeout)
     }
 

@@ -71,9 +71,16 @@ impl Supervision {
     fn search(mut self) -> bool {
         let Invocation { test: name, environment, seed, .. } = &self.test.invocation;
         self.test.load_saved(&mut self.plan);
-        if cfg!(mt_coverage) && matches!(environment.task, Some(Task::Survey(_))) {
+        if cfg!(mt_coverage) && matches!(environment.task, Some(Task::Survey(_) | Task::Cover(_))) {
             match task::survey(environment.report.as_deref()) {
                 Ok(survey) => self.plan.survey = Some(survey),
+                Err(message) => return report(&self.test, &Findings::error(message)),
+            }
+        }
+        #[cfg(mt_fuzz)]
+        if let Some(Task::Fuzz(..)) = environment.task {
+            match super::corpus::Folder::open(&self.test) {
+                Ok(folder) => self.plan.corpus = Some(Arc::new(folder)),
                 Err(message) => return report(&self.test, &Findings::error(message)),
             }
         }
@@ -128,8 +135,10 @@ impl Supervision {
     fn supervise(mut self, parent: &Parent, handover: Handover) -> bool {
         self.test.started =
             self.test.started.checked_sub(handover.elapsed).unwrap_or(self.test.started);
+        #[cfg(mt_fuzz)]
+        super::corpus::remove_stalled(&self.test, &handover.interruption.case.start);
         *self.test.saver.unshrunk() = handover.unshrunk.clone();
-        if let Some(Task::Survey(_)) = self.test.invocation.environment.task {
+        if let Some(Task::Survey(_) | Task::Cover(_)) = self.test.invocation.environment.task {
             self.plan.shrinking = None;
         }
         let answer = match self.recover(handover.interruption.clone(), Some(self.prober(handover)))

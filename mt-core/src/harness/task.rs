@@ -7,7 +7,7 @@ use std::time::Duration;
 use mt_protocol::{Task, UnknownTask, file};
 
 use crate::execute::Survey;
-use crate::search::{Plan, TimeLimit};
+use crate::search::{Guidance, Plan, TimeLimit};
 use crate::source::Token;
 use crate::store::Journal;
 
@@ -15,6 +15,12 @@ use crate::store::Journal;
 const SURVEY_TIME: Duration = Duration::from_secs(10);
 
 pub(super) fn adjust(plan: &mut Plan, task: &Task) -> Result<(), String> {
+    plan.guidance = match task {
+        Task::Fuzz(..) => Guidance::Shared,
+        Task::Cover(_) => Guidance::Repeatable,
+        Task::For(_) | Task::Survey(_) => Guidance::Off,
+        _ => plan.guidance,
+    };
     // A budget of 0 says that only the listed sources are valid.
     let mut extend = |cases, time| {
         if plan.cases > 0 {
@@ -22,12 +28,21 @@ pub(super) fn adjust(plan: &mut Plan, task: &Task) -> Result<(), String> {
         }
     };
     match task {
-        Task::Survey(_) if !cfg!(mt_coverage) => {
+        Task::Survey(_) | Task::Cover(_) if !cfg!(mt_coverage) => {
             return Err("MT_TASK is for a coverage build; unset it".into());
         }
+        Task::Fuzz(..) if !cfg!(mt_fuzz) => {
+            return Err("MT_TASK is for the build of `cargo mt fuzz`; unset it".into());
+        }
+        Task::Fuzz(time, known) => {
+            extend(u64::MAX, TimeLimit::Turn(*time));
+            plan.known.clone_from(known);
+        }
         Task::For(time) => extend(u64::MAX, TimeLimit::Turn(*time)),
-        Task::Survey(Some(cases)) => extend(*cases, TimeLimit::Default(SURVEY_TIME)),
-        Task::Survey(None) => {}
+        Task::Survey(Some(cases)) | Task::Cover(Some(cases)) => {
+            extend(*cases, TimeLimit::Default(SURVEY_TIME))
+        }
+        Task::Survey(None) | Task::Cover(None) => {}
         Task::Verdict => plan.shrinking = None,
         Task::Play(choices) | Task::Save(choices) => {
             let recipe = choices.parse().map_err(|_| UnknownTask(task.to_string()).to_string())?;

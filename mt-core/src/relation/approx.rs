@@ -6,6 +6,7 @@ use super::distance::{Approx, Metric};
 use super::is_not_finite;
 use super::judgement::{Judgement, Weakness};
 use super::value::Relation;
+use crate::hints;
 
 /// Steps this small, by [`Metric::Mixed`], are rounding noise around a limit already reached.
 const CONVERGED: f64 = 1e-12;
@@ -71,8 +72,12 @@ fn within<O: Approx>(metric: Metric, tolerance: f64) -> Relation<O> {
         (0.0..f64::INFINITY).contains(&tolerance),
         "the tolerance is {tolerance}; write a finite one of 0 or more, such as 1e-9"
     );
+    let is_guided = hints::is_guided();
     Relation::new(move |source: &O, follow_up: &O| {
         let distance = source.distance(follow_up, metric);
+        if is_guided {
+            hints::margin(distance / tolerance);
+        }
         match distance <= tolerance {
             true if is_not_finite(source) => Judgement::holds_weakly(Weakness::NotFinite),
             true => Judgement::HOLDS,

@@ -85,6 +85,7 @@ impl ResultFile<'_> {
             ("rate", self.findings.tolerated.map_or(Json::Null, rate)),
             ("degree", tally.degrees.map_or(Json::Null, degree)),
             ("categories", Json::list(&self.findings.reached, category)),
+            ("reached", (self.findings.features as u64).into()),
             ("seconds", self.time.as_secs_f64().into()),
             ("report", self.report.as_str().into()),
         ]);
@@ -102,6 +103,7 @@ impl ResultFile<'_> {
                 failure.map_or(self.findings.verdict(), Failure::verdict).to_string().into(),
             ),
             ("replay", failure.and_then(self.token).into()),
+            ("kind", failure.map(|failure| failure.kind.name()).into()),
             ("first_failure", failure.map(|failure| failure.number).into()),
             ("shrink_calls", failure.map_or(0, |failure| failure.shrink_calls).into()),
             ("source", trace.and_then(Trace::source).into()),

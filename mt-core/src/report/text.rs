@@ -93,6 +93,9 @@ fn describe_statistics(page: &mut Page, findings: &Findings) {
             &format!("{share}, which gives as many with p = {chance:.1e}; the level is {LEVEL}"),
         );
     }
+    if findings.features > 0 {
+        page.row("reached", &plural(findings.features as u64, "feature"));
+    }
     let line = |Reached { category, choices }: &Reached| {
         let choices: Vec<String> =
             choices.iter().map(|(choice, count)| format!("{choice} ({count})")).collect();

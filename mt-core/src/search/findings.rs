@@ -2,7 +2,7 @@
 
 use super::tally::Tally;
 use crate::choices::Recipe;
-use crate::execute::{Evidence, Fault, Reached, Trace, Verdict};
+use crate::execute::{Evidence, Fault, Kind, Reached, Trace, Verdict};
 use crate::panics::Skip;
 use crate::source::Origin;
 use crate::warning::Warning;
@@ -14,6 +14,8 @@ pub(crate) struct Findings {
     pub tolerated: Option<f64>,
     pub drawing: Drawing,
     pub reached: Vec<Reached>,
+    /// How many features the cases told of through `reached`.
+    pub features: usize,
     pub conclusion: Conclusion,
     pub warnings: Vec<Warning>,
 }
@@ -57,6 +59,8 @@ pub(crate) struct Failure {
     pub origin: Origin,
     /// The number of the case that was found, from 1.
     pub number: u64,
+    /// That of the case as it was found, which shrinking keeps.
+    pub kind: Kind,
     pub fault: Fault,
     pub evidence: Evidence,
     /// For a flaky failure, how another run of the same case went.
@@ -103,6 +107,7 @@ impl Failure {
     pub fn new(origin: Origin, number: u64, fault: Fault, evidence: Evidence) -> Self {
         let (other_run, hint, unshrunk, reduction) = (None, None, None, None);
         Self {
+            kind: fault.kind(),
             origin,
             number,
             fault,
@@ -128,7 +133,7 @@ impl Failure {
 impl Findings {
     pub fn new(tally: Tally, conclusion: Conclusion) -> Self {
         let (drawing, reached, warnings) = (Drawing::Leaning, Vec::new(), Vec::new());
-        Self { tally, tolerated: None, drawing, reached, conclusion, warnings }
+        Self { tally, tolerated: None, drawing, reached, features: 0, conclusion, warnings }
     }
 
     pub fn error(message: String) -> Self {

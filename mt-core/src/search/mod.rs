@@ -7,6 +7,7 @@ mod plan;
 mod recovery;
 mod reduction;
 mod run;
+mod seeds;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -16,7 +17,7 @@ pub(crate) use diagnosis::{Observer, Unobserved};
 pub(crate) use findings::{
     Conclusion, Drawing, Failure, Findings, Hint, Reduction, Unshrunk, Vacuity,
 };
-pub(crate) use plan::{Plan, TimeLimit};
+pub(crate) use plan::{Guidance, Plan, TimeLimit};
 pub use recovery::Bodies;
 pub(crate) use recovery::Recovery;
 pub(crate) use run::search;

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::choices::Stream;
-use crate::execute::Survey;
+use crate::execute::{Fault, Kind, Survey};
 use crate::settings::{Method, Settings};
 use crate::shrink::ShrinkLimit;
 use crate::source::{SavedCase, Token};
@@ -31,6 +31,20 @@ pub(crate) struct Plan {
     /// The one case to run in place of all others.
     pub replay: Option<Token>,
     pub saved: Vec<SavedCase>,
+    pub guidance: Guidance,
+    /// The names of the kinds of failure that earlier turns of a campaign have reported.
+    pub known: Vec<String>,
+    #[cfg(mt_fuzz)]
+    pub corpus: Option<std::sync::Arc<dyn crate::source::Corpus>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Guidance {
+    Off,
+    /// Plain and guided cases share the time.
+    Shared,
+    /// All but the first cases are guided, whatever the clock says.
+    Repeatable,
 }
 
 /// How long a run may take before it stops short of its cases.
@@ -68,12 +82,25 @@ impl Plan {
             select: settings.select,
             replay: None,
             saved: Vec::new(),
+            guidance: if settings.time.is_some() { Guidance::Shared } else { Guidance::Off },
+            known: Vec::new(),
+            #[cfg(mt_fuzz)]
+            corpus: None,
         }
     }
 
     /// All that decides which values a case draws.
     pub fn drawing(&self) -> (Stream, Option<Method>) {
         (self.stream, self.select)
+    }
+
+    pub fn knows(&self, fault: &Fault) -> bool {
+        cfg!(mt_fuzz) && !self.known.is_empty() && self.known.contains(&fault.kind().name())
+    }
+
+    /// Whether an earlier turn has hung or crashed, as a saved or listed case would again.
+    pub fn knows_a_stall(&self) -> bool {
+        cfg!(mt_fuzz) && self.known.iter().any(|name| name.starts_with(Kind::STALL))
     }
 
     /// How many cases may go to covering a small domain. Shards must not all do so.

@@ -137,7 +137,11 @@ impl Recovery {
         stalled.unshrunk = unshrunk;
 
         let mut failures: Vec<_> = earlier.iter().flat_map(|it| self.again(executor, it)).collect();
-        if self.prober.is_some() && unshrunk.is_none() && case.origin != Origin::Replay {
+        if self.prober.is_some()
+            && unshrunk.is_none()
+            && case.origin != Origin::Replay
+            && !self.plan.knows(&stalled.fault)
+        {
             let observer = &*self.observer;
             stalled =
                 Diagnosis::new(executor, &self.plan, observer, &stalled.fault).shrink(stalled);

@@ -5,15 +5,19 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::budget::Budget;
 use super::diagnosis::{Diagnosis, Observer, Unobserved};
 use super::findings::{Conclusion, Drawing, Failure, Findings, Hint, Vacuity};
-use super::plan::Plan;
+use super::plan::{Guidance, Plan};
+use super::seeds::seeds;
 use super::tally::{LEVEL, Tally};
 use super::watched::{Checkpoint, FailingCase};
 use crate::execute::{
     Cause, Driver, Execution, Executor, Progress, Purpose, Request, Start, Status, Verdict,
     with_executor,
 };
+use crate::hints;
 use crate::settings::Method;
-use crate::source::{Adaptive, CaseSource, Exhaustive, InOrder, Origin, Replay, SavedCases};
+use crate::source::{
+    Adaptive, CaseSource, Exhaustive, Guided, InOrder, Origin, Replay, SavedCases,
+};
 use crate::warning::Warning;
 
 /// Outputs that are all alike are no accident after so many cases.
@@ -34,11 +38,14 @@ pub(super) fn search_observed(
     (progress, checkpoint): (&Progress, &Checkpoint),
     observer: &dyn Observer,
 ) -> Findings {
-    let findings = with_executor(body, plan.drawing(), progress, &mut |executor| {
-        executor.survey = plan.survey.clone();
-        Search::new(executor, plan, checkpoint, observer).run()
+    let mut findings = Err(String::new());
+    let features = hints::listen(plan.guidance != Guidance::Off, &mut || {
+        findings = with_executor(body, plan.drawing(), progress, &mut |executor| {
+            executor.survey = plan.survey.clone();
+            Search::new(executor, plan, checkpoint, observer).run()
+        });
     });
-    findings.unwrap_or_else(Findings::error)
+    Findings { features, ..findings.unwrap_or_else(Findings::error) }
 }
 
 struct Search<'s, 'a> {
@@ -83,7 +90,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let conclusion = self.conclude().unwrap_or_else(Conclusion::Error);
         let Self { executor, tally, tolerate, drawing, warnings, .. } = self;
         let reached = executor.categories().reached();
-        Findings { tally, tolerated: tolerate, drawing, reached, conclusion, warnings }
+        Findings { tally, tolerated: tolerate, drawing, reached, features: 0, conclusion, warnings }
     }
 
     fn conclude(&mut self) -> Result<Conclusion, String> {
@@ -97,8 +104,10 @@ impl<'s, 'a> Search<'s, 'a> {
         if !generates && listed == 0 {
             return Ok(Conclusion::Vacuous(Vacuity::NoSources));
         }
-        self.drain(&mut SavedCases::new(&plan.saved), &mut unlimited())?;
-        self.drain(&mut InOrder::listed(self.executor), &mut unlimited())?;
+        if !plan.knows_a_stall() {
+            self.drain(&mut SavedCases::new(&plan.saved), &mut unlimited())?;
+            self.drain(&mut InOrder::listed(self.executor), &mut unlimited())?;
+        }
 
         let mut budget = Budget::new(plan, started, self.tally);
         // Running the same rows again would narrow the interval of their rate with no new evidence.
@@ -127,7 +136,7 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Spends the budget.
     fn generate(&mut self, budget: &mut Budget) -> Result<Drawing, String> {
         if let Some(mut adaptive) = Adaptive::new(self.executor) {
-            return self.drain(&mut adaptive, budget).map(|()| Drawing::Selected);
+            return self.spend(&mut adaptive, budget).map(|()| Drawing::Selected);
         }
         let drawing = match self.executor.subject.strategy.method {
             _ if !self.executor.subject.generates || self.plan.cases == 0 => Drawing::Listed,
@@ -136,11 +145,30 @@ impl<'s, 'a> Search<'s, 'a> {
         };
         // A rate needs independent cases.
         if drawing == Drawing::Listed || self.tolerate.is_some() {
-            return self.drain(&mut InOrder::random(self.executor), budget).map(|()| drawing);
+            return self.spend(&mut InOrder::random(self.executor), budget).map(|()| drawing);
         }
         let mut cases = Exhaustive::new(self.executor, self.plan.room_to_cover(), self.plan.seed);
-        self.drain(&mut cases, budget)?;
+        self.spend(&mut cases, budget)?;
         Ok(cases.covered().map_or(drawing, Drawing::Exhaustive))
+    }
+
+    /// Runs the `plain` cases, and guided ones among them if the plan has those and there is no rate.
+    fn spend(&mut self, plain: &mut dyn CaseSource, budget: &mut Budget) -> Result<(), String> {
+        let plan = self.plan;
+        if plan.guidance == Guidance::Off
+            || plan.cases == 0
+            || self.tolerate.is_some()
+            || self.is_over()
+        {
+            return self.drain(plain, budget);
+        }
+        let clock = (plan.guidance == Guidance::Shared).then_some(plan.clock);
+        let mut guided = Guided::new(plain, seeds(self.executor, plan), plan.stream.key(), clock);
+        #[cfg(mt_fuzz)]
+        if let Some(corpus) = &plan.corpus {
+            return self.drain(&mut crate::source::Persistent::new(guided, &**corpus), budget);
+        }
+        self.drain(&mut guided, budget)
     }
 
     /// Runs the cases of a source until it, the budget or the search is at its end.
@@ -163,8 +191,11 @@ impl<'s, 'a> Search<'s, 'a> {
             }
             let mut execution = self.executor.run(start, purpose);
             self.tally.count_streak(execution.streak);
-            let mut failing = None;
-            if matches!(execution.status, Status::Failed(_)) || execution.is_aliased() {
+            let (mut failing, is_known) =
+                (None, execution.fault().is_some_and(|it| self.plan.knows(it)));
+            if !is_known
+                && (matches!(execution.status, Status::Failed(_)) || execution.is_aliased())
+            {
                 self.checkpoint.count(&self.tally);
                 (execution, failing) = self.without_aliasing(execution, purpose);
             }
@@ -186,7 +217,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 }
             }
         }
-        self.warnings.extend(source.finish()?);
+        self.warnings.extend(source.finish(self.executor)?);
         Ok(())
     }
 

@@ -93,7 +93,7 @@ impl CaseSource for Adaptive {
         self.has_given_way |= self.skips >= MAX_SKIPS;
     }
 
-    fn finish(&mut self) -> Result<Vec<Warning>, String> {
+    fn finish(&mut self, _: &mut Executor<'_>) -> Result<Vec<Warning>, String> {
         match self.error.take() {
             Some(error) => Err(error),
             None if self.has_given_way => Ok(vec![Warning::SelectionGaveWay]),

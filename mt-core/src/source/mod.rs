@@ -2,11 +2,15 @@
 
 mod adaptive;
 mod exhaustive;
+mod guided;
 mod stored;
 mod stream;
 
 pub(crate) use adaptive::Adaptive;
 pub(crate) use exhaustive::Exhaustive;
+pub(crate) use guided::Guided;
+#[cfg(mt_fuzz)]
+pub(crate) use guided::{Corpus, Persistent};
 pub(crate) use stored::{Replay, SavedCase, SavedCases, Token};
 pub(crate) use stream::InOrder;
 
@@ -27,7 +31,7 @@ pub(crate) trait CaseSource {
     }
 
     /// What it has to say once the search is done with it. An error is a fault in the test.
-    fn finish(&mut self) -> Result<Vec<Warning>, String> {
+    fn finish(&mut self, _: &mut Executor<'_>) -> Result<Vec<Warning>, String> {
         Ok(Vec::new())
     }
 }

@@ -89,7 +89,7 @@ impl CaseSource for SavedCases<'_> {
         self.latest.map_or(Origin::Search, |(saved, _)| Origin::Saved(saved.name.clone()))
     }
 
-    fn finish(&mut self) -> Result<Vec<Warning>, String> {
+    fn finish(&mut self, _: &mut Executor<'_>) -> Result<Vec<Warning>, String> {
         Ok(std::mem::take(&mut self.warnings))
     }
 }
@@ -147,7 +147,7 @@ impl CaseSource for Replay<'_> {
         Origin::Replay
     }
 
-    fn finish(&mut self) -> Result<Vec<Warning>, String> {
+    fn finish(&mut self, _: &mut Executor<'_>) -> Result<Vec<Warning>, String> {
         let result = self.result.take().unwrap_or(Ok(Vec::new()));
         result.map_err(|cause| format!("the replay token no longer fits: {cause}"))
     }

@@ -30,6 +30,14 @@ impl CaseStore {
         Self { package: target.folder.clone(), folder, test: test.to_owned() }
     }
 
+    /// One of the folders of a corpus, which may serve a whole workspace.
+    #[cfg(mt_fuzz)]
+    pub fn in_corpus(root: &Path, target: &Target, test: &str) -> Self {
+        let names = [&target.package, &target.label(), test].map(file_name);
+        let folder = root.join(PathBuf::from_iter(names));
+        Self { package: PathBuf::new(), folder, test: test.to_owned() }
+    }
+
     /// The cases in order of their names, and a warning for each file that cannot be read.
     pub fn load(&self) -> (Vec<SavedCase>, Vec<String>) {
         let entries = match fs::read_dir(self.package.join(&self.folder)) {

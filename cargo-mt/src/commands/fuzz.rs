@@ -1,0 +1,100 @@
+//! `cargo mt fuzz`
+
+use std::num::NonZeroUsize;
+use std::path::{self, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use mt_protocol::variable;
+
+use super::Answer;
+use super::run::{Records, failures, totals, verdict_text};
+use crate::flags::{Running, Scope, duration, read_variable, whole_number};
+use crate::fuzzing::{self, Fuzzed, Schedule};
+use crate::outcome::Outcome;
+use crate::table::table;
+use crate::workspace::Workspace;
+use crate::{registry, results};
+
+/// For a campaign that is given no end.
+const PLATEAU: Duration = Duration::from_secs(60);
+
+#[derive(Args)]
+pub struct Fuzz {
+    /// Keep all cores busy for this long, such as 30s, 10m or 2h
+    #[arg(long, value_parser = duration)]
+    time: Option<Duration>,
+    /// End once nothing new was reached for this long [default without --time: 1m]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    plateau: Option<Duration>,
+    /// End after the first failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// The folder of the corpus [default: target/mt/corpus]
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+    /// The seed
+    #[arg(long, value_name = "N", value_parser = whole_number)]
+    seed: Option<u64>,
+    /// How many tests run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    records: Records,
+    #[command(flatten)]
+    scope: Scope,
+}
+
+impl Fuzz {
+    pub fn answer(self) -> Result<Answer> {
+        let mut workspace = Workspace::open(&self.scope)?;
+        let binaries = fuzzing::build(&mut workspace)?;
+        let relations = registry::runnable_in(&workspace, binaries)?;
+        results::start_anew(&workspace)?;
+        let keep = self.records.keeper(&workspace, &relations)?;
+
+        let corpus = path::absolute(self.corpus.unwrap_or(workspace.output_path("corpus")))?;
+        let corpus =
+            corpus.to_str().context("the path of the corpus is not Unicode; name another")?;
+        let running = Running { cases: None, seed: self.seed, select: None, jobs: self.jobs };
+        let mut variables = running.variables();
+        variables.push((variable::CORPUS.into(), corpus.into()));
+        // A plain run saves nothing in CI, but what a campaign found would be hard to find again.
+        if read_variable(variable::SAVE).is_none() {
+            variables.push((variable::SAVE.into(), "1".into()));
+        }
+        let schedule = Schedule {
+            relations: &relations,
+            variables: &variables,
+            shard: self.records.shard()?,
+            jobs: running.jobs(),
+            time: self.time,
+            plateau: self.plateau.or(self.time.is_none().then_some(PLATEAU)),
+            fail_fast: self.fail_fast,
+        };
+        let fuzzed = schedule.run(&keep)?;
+
+        let outcomes = Vec::from_iter(fuzzed.iter().filter_map(|fuzzed| fuzzed.outcome.clone()));
+        let text =
+            [failures(&outcomes), summary(&fuzzed, &outcomes), totals(&outcomes, relations.len())];
+        self.records.answer(text.concat(), &relations, &outcomes)
+    }
+}
+
+fn summary(fuzzed: &[Fuzzed], outcomes: &[Outcome]) -> String {
+    let row = |fuzzed: &Fuzzed| {
+        let outcome = fuzzed.outcome.as_ref()?;
+        Some([
+            registry::name(&outcome.id, outcomes.iter().map(|outcome| &outcome.id)),
+            verdict_text(outcome),
+            outcome.cases.to_string(),
+            fuzzed.features.to_string(),
+            fuzzed.corpus.to_string(),
+            format!("{:.1}s", outcome.seconds),
+        ])
+    };
+    let columns = ["test", "verdict", ">cases", ">features", ">corpus", ">time"];
+    table(columns, fuzzed.iter().filter_map(row))
+}

@@ -1,0 +1,194 @@
+//! Shares the cores among the relations, by what each still yields.
+//!
+//! They take turns, each in a new process that starts from the corpus. A turn ends at a new kind of
+//! failure, and later ones pass over that kind. So neither a crash nor a leak outlasts a turn.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+use std::{fs, mem};
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use mt_protocol::fuzzing::Progress;
+use mt_protocol::{Task, file, variable};
+
+use crate::outcome::{Outcome, Verdict};
+use crate::registry::Relation;
+use crate::shard::Shard;
+use crate::{interrupt, pool, progress};
+
+/// A relation's turns double in length, from the first of these to the second.
+const TURNS: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(16));
+const SHORTEST_TURN: Duration = Duration::from_millis(100);
+
+/// A relation whose latest turn found something gets so many times the time of another.
+const FAVOUR: u32 = 4;
+
+/// A relation that is known to hang is ended so long after its turn.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// Where there is no terminal, progress is a line this often.
+const LINES: Duration = Duration::from_secs(10);
+
+pub struct Schedule<'a> {
+    pub relations: &'a [Relation],
+    pub variables: &'a [(String, String)],
+    pub shard: Option<Shard>,
+    pub jobs: usize,
+    pub time: Option<Duration>,
+    /// The campaign ends once no relation has had a new feature for this long.
+    pub plateau: Option<Duration>,
+    pub fail_fast: bool,
+}
+
+/// What has become of one relation.
+#[derive(Default)]
+pub struct Fuzzed {
+    pub outcome: Option<Outcome>,
+    pub features: u64,
+    pub corpus: u64,
+    turns: u32,
+    /// The time that it was given, less what a turn with a gain is let off.
+    charged: Duration,
+    hangs: bool,
+    is_over: bool,
+}
+
+struct State {
+    relations: Vec<Fuzzed>,
+    /// The latest word of each turn that is running, by its relation and its number.
+    running: BTreeMap<(usize, u32), Progress>,
+    /// Those of the turns that have ended.
+    cases: u64,
+    started: Instant,
+    last_gain: Instant,
+    last_line: Instant,
+    bar: ProgressBar,
+}
+
+struct Turn {
+    relation: usize,
+    number: u32,
+    time: Duration,
+    known: Vec<String>,
+    hangs: bool,
+}
+
+impl Schedule<'_> {
+    /// After each turn, `keep` hears of all that relation's turns so far. An interruption is no error.
+    pub fn run(&self, keep: &(dyn Fn(&Outcome) -> Result<()> + Sync)) -> Result<Vec<Fuzzed>> {
+        let now = Instant::now();
+        let state = Mutex::new(State {
+            relations: self.relations.iter().map(|_| Fuzzed::default()).collect(),
+            running: BTreeMap::new(),
+            cases: 0,
+            started: now,
+            last_gain: now,
+            last_line: now,
+            bar: progress::spinner("Fuzzing"),
+        });
+        let lock = || state.lock().expect("no worker panicked");
+        let ran = pool::on_threads(self.jobs, || {
+            while let Some(turn) = self.next_turn(lock()) {
+                let hear = |folder: &Path| lock().hear(&turn, folder);
+                let outcome = self.take(&turn, &hear)?;
+                lock().end(&turn, outcome).map_or(Ok(()), keep)?;
+            }
+            Ok(())
+        });
+        if !interrupt::is_raised() {
+            ran?;
+        }
+        Ok(mem::take(&mut lock().relations))
+    }
+
+    fn next_turn(&self, mut state: MutexGuard<'_, State>) -> Option<Turn> {
+        let outcomes = state.relations.iter().flat_map(|fuzzed| &fuzzed.outcome);
+        let is_failed = |outcome: &Outcome| !outcome.passed && outcome.verdict.is_failure();
+        if interrupt::is_raised() || (self.fail_fast && outcomes.into_iter().any(is_failed)) {
+            return None;
+        }
+        let limits = [(self.time, state.started), (self.plateau, state.last_gain)];
+        let left = limits
+            .iter()
+            .filter_map(|(limit, since)| Some(limit.as_ref()?.saturating_sub(since.elapsed())));
+        let left = left.min().unwrap_or(Duration::MAX);
+        let waiting =
+            state.relations.iter().filter(|fuzzed| !fuzzed.is_over).count().max(self.jobs);
+        let fair = left.min(TURNS.1 * waiting as u32).mul_f64(self.jobs as f64 / waiting as f64);
+
+        // Each relation has one turn, however late.
+        let is_due =
+            |fuzzed: &Fuzzed| !fuzzed.is_over && (fuzzed.turns == 0 || left >= SHORTEST_TURN);
+        let due = state.relations.iter_mut().enumerate().filter(|(_, fuzzed)| is_due(fuzzed));
+        let (relation, fuzzed) = due.min_by_key(|(_, fuzzed)| fuzzed.charged)?;
+        fuzzed.is_over = !self.relations[relation].entry.divisible;
+        let longest = if fuzzed.is_over { TURNS.1 } else { TURNS.0 * (1 << fuzzed.turns.min(8)) };
+        let time = fair.min(longest).clamp(SHORTEST_TURN, TURNS.1);
+        (fuzzed.turns, fuzzed.charged) = (fuzzed.turns + 1, fuzzed.charged + time);
+        let known = fuzzed.outcome.as_ref().map(Outcome::kinds).unwrap_or_default();
+        Some(Turn { relation, number: fuzzed.turns - 1, time, known, hangs: fuzzed.hangs })
+    }
+
+    /// `None` if it was ended for a hang that is known.
+    fn take(&self, turn: &Turn, hear: &dyn Fn(&Path)) -> Result<Option<Outcome>> {
+        let relation = &self.relations[turn.relation];
+        let stream = self.shard.unwrap_or(Shard::WHOLE).part(turn.number);
+        let mut job = relation.job().with(self.variables).set(variable::SHARD, stream).watch(hear);
+        if turn.hangs {
+            job = job.limit(turn.time + GRACE);
+        }
+        let exit = job.task(Task::Fuzz(turn.time, turn.known.clone())).run()?;
+        hear(exit.folder.path());
+        let outcome = exit.status.map(|_| Outcome::of(&relation.entry, &exit)).transpose()?;
+        Ok(outcome.map(|outcome| outcome.of_shard(self.shard)))
+    }
+}
+
+impl State {
+    fn hear(&mut self, turn: &Turn, folder: &Path) {
+        let text = fs::read_to_string(folder.join(file::PROGRESS)).unwrap_or_default();
+        let Some(progress) = Progress::read(&text) else { return };
+        let earlier =
+            self.running.insert((turn.relation, turn.number), progress).unwrap_or_default();
+        if progress.new_features > earlier.new_features {
+            self.last_gain = Instant::now();
+        }
+        let fuzzed = &mut self.relations[turn.relation];
+        (fuzzed.features, fuzzed.corpus) =
+            (fuzzed.features.max(progress.features), progress.corpus);
+
+        let cases = self.cases + self.running.values().map(|running| running.cases).sum::<u64>();
+        let outcomes = self.relations.iter().flat_map(|fuzzed| &fuzzed.outcome);
+        let message = format!(
+            "{:.0} cases a second, {} features, the last new one {}s ago, {} failed",
+            cases as f64 / self.started.elapsed().as_secs_f64(),
+            self.relations.iter().map(|fuzzed| fuzzed.features).sum::<u64>(),
+            self.last_gain.elapsed().as_secs(),
+            outcomes.filter(|outcome| !outcome.passed && outcome.verdict.is_failure()).count(),
+        );
+        if self.bar.is_hidden() && self.last_line.elapsed() >= LINES {
+            self.last_line = Instant::now();
+            eprintln!("fuzzing for {}s: {message}", self.started.elapsed().as_secs());
+        }
+        self.bar.set_message(message);
+    }
+
+    /// Returns the relation's outcome so far.
+    fn end(&mut self, turn: &Turn, outcome: Option<Outcome>) -> Option<&Outcome> {
+        let progress = self.running.remove(&(turn.relation, turn.number)).unwrap_or_default();
+        self.cases += progress.cases;
+        let (fuzzed, outcome) = (&mut self.relations[turn.relation], outcome?);
+        if progress.new_features > 0 {
+            fuzzed.charged -= turn.time - turn.time / FAVOUR;
+        }
+        fuzzed.hangs |= outcome.verdict == Verdict::Timeout;
+        // What has no kind cannot be passed over, and would end each turn.
+        fuzzed.is_over |=
+            outcome.verdict.is_failure() && (outcome.should_fail || outcome.kinds().is_empty());
+        let sum = fuzzed.outcome.take().into_iter().chain([outcome]).reduce(Outcome::merge);
+        Some(fuzzed.outcome.insert(sum?))
+    }
+}
