@@ -14,6 +14,7 @@ use crate::registry::{Entry, Id};
 use crate::shard::Shard;
 
 const KIND: &str = "kind";
+const FOUND_AFTER: &str = "found_after";
 
 /// From the least to the most telling.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -184,7 +185,10 @@ impl Outcome {
     /// and the other adds its own if it has failures of other kinds.
     pub fn merge(self, mut later: Self) -> Self {
         later.first_failure = later.first_failure.map(|number| number + self.cases);
+        let delay = |time: &mut Value| *time = time.as_f64().map(|time| time + self.seconds).into();
+        later.rest.get_mut(FOUND_AFTER).map(delay);
         for failure in later.failures.iter_mut().flatten() {
+            failure.get_mut(FOUND_AFTER).map(delay);
             let number = failure["first_failure"].as_u64().map(|number| number + self.cases);
             failure["first_failure"] = number.into();
         }

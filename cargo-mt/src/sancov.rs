@@ -6,11 +6,15 @@ use std::path::Path;
 const OPTIMISED: [&str; 3] = ["-Copt-level=3", "-Cdebuginfo=line-tables-only", "-Ccodegen-units=1"];
 const CHECKED: [&str; 2] = ["-Cdebug-assertions=on", "-Coverflow-checks=on"];
 
-const INSTRUMENTED: [&str; 6] = [
+const INSTRUMENTED: [&str; 8] = [
     "-Cpasses=sancov-module",
     "-Cllvm-args=-sanitizer-coverage-level=3",
     "-Cllvm-args=-sanitizer-coverage-trace-pc-guard",
     "-Cllvm-args=-sanitizer-coverage-trace-compares",
+    // A comparison is known by its block, so each block needs a hook.
+    "-Cllvm-args=-sanitizer-coverage-prune-blocks=0",
+    // The hooks are called only while a flag is set, so that plain cases stay quick.
+    "-Cllvm-args=-sanitizer-coverage-gated-trace-callbacks",
     // Nested checks stay branches, so that passing one of them is news.
     "-Cllvm-args=-simplifycfg-branch-fold-threshold=0",
     // A comparison of slices stays a call, which a hook can see.

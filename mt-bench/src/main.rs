@@ -3,6 +3,7 @@
 mod build_cost;
 mod false_alarms;
 mod finding;
+mod fuzzing;
 mod planted;
 mod plot;
 #[path = "../../mt-core/tests/quality/problems.rs"]
@@ -19,6 +20,7 @@ use std::process::{Command, ExitCode};
 
 const SECTIONS: &[(&str, fn())] = &[
     ("finding", finding::run),
+    ("fuzzing", fuzzing::run),
     ("shrinking", shrinking::run),
     ("false-alarms", false_alarms::run),
     ("speed", speed),

@@ -8,13 +8,16 @@ use crate::{DEPENDS, column, json, mt, shell};
 const NEEDLE: &str = "
 #[cfg_attr(test, mt_core::metamorphic(transform = shift(1), relation = at_least()))]
 pub fn needle(n: u32) -> u32 {
-    if n == 0xDEAD_BEEF { 0 } else { n }
+    if n == RARE { 0 } else { n }
 }
 
 #[cfg_attr(test, mt_core::metamorphic(transform = swap_args()))]
 pub fn sum(a: u8, b: u8) -> u8 {
     a + b
 }
+
+// In the function's own body, the generators would try it.
+const RARE: u32 = 0xDEAD_BEEF;
 ";
 
 fn summary(finding: &Value) -> String {

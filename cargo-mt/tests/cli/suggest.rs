@@ -57,8 +57,8 @@ fn score_ranks_by_mutants_killed_and_leaves_the_tree_as_it_is() {
     let found = json(&project, "suggest --score --seed 1", 0);
 
     // The mutants are 0, 1, -1, `x + x` and `x / x`. Only the first is even and scales as a square.
-    assert_eq!(column(&found[0]["relations"], "name"), ["scale", "negate", "not_negative"]);
-    assert_eq!(column(&found[0]["relations"], "killed"), ["4", "2"]);
+    assert_eq!(column(&found[0]["relations"], "name"), ["scale", "not_negative", "negate"]);
+    assert_eq!(column(&found[0]["relations"], "killed"), ["4", "3", "2"]);
     assert_eq!((&found[0]["mutants"], &found[0]["killed"]), (&json!(5), &json!(4)));
     assert_eq!(fs::read_to_string(project.path().join("src/lib.rs")).unwrap(), MARKED);
     assert!(!project.path().join("metamorphic-cases").exists());

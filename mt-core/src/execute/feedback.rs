@@ -17,13 +17,14 @@ pub(crate) enum Family {
     Reached,
     /// A case that got past `assume`.
     Valid,
-    /// A branch, and roughly how often a call took it.
+    /// A branch that a call took a few times, and how many.
     Edge,
+    /// One that it took more often, and roughly how often.
+    Loop,
     /// A branch that one call of the case took and another did not.
     #[cfg(mt_fuzz)]
     Difference,
     /// Its score is how near the operands came.
-    #[cfg(mt_fuzz)]
     Comparison,
 }
 
@@ -37,6 +38,11 @@ pub(crate) struct Feedback {
 impl Family {
     /// The features of each family that are to be maximised.
     pub const OBJECTIVES: [u64; 2] = [Self::Target.id(0), Self::Margin.id(0)];
+
+    /// Whether a feature is of the families that are too large for each member to be an aim.
+    pub fn is_minor(id: u64) -> bool {
+        id & 7 == Self::Comparison as u64 || id & 7 == Self::Loop as u64
+    }
 
     pub fn feature(self, member: u64, score: f64) -> Feature {
         Feature { id: self.id(member), score }
@@ -54,8 +60,10 @@ impl Feedback {
 
     /// Counts fall into classes that double in size, so that a longer loop is seldom news.
     pub(super) fn add_edge(&mut self, edge: u64, count: u64) {
-        let class = if count < 4 { count } else { 2 + u64::from(count.ilog2()).min(29) };
-        self.add(Family::Edge, edge << 5 | class, 0.0);
+        self.add(Family::Edge, edge << 2 | count.min(3), 0.0);
+        if count > 3 {
+            self.add(Family::Loop, edge << 6 | u64::from(count.ilog2()), 0.0);
+        }
         self.work += count;
     }
 

@@ -27,6 +27,10 @@ const WORDS: usize = 4;
 
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
+/// A function reads this as it starts, and calls no hook if it is 0. The function under test may be
+/// inlined into its case, so this is set for a whole case, and the next for each step that counts.
+#[unsafe(export_name = "__sancov_should_track")]
+static GATE: AtomicU64 = AtomicU64::new(0);
 static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
 
 /// Each edge has a guard, which here counts how often the current step has taken it.
@@ -83,6 +87,7 @@ impl Tracer {
     pub fn start(&mut self) {
         self.feedback = Some(Feedback { features: Vec::with_capacity(256), work: 0 });
         self.source.clear();
+        GATE.store(1, Relaxed);
         CASE.fetch_add(1, Relaxed);
         USED_COUNT.store(0, Relaxed);
     }
@@ -101,6 +106,7 @@ impl Tracer {
 
     pub fn finish(&mut self) -> Feedback {
         self.end_step();
+        GATE.store(0, Relaxed);
         let mut feedback = self.feedback.take().unwrap_or_default();
         for site in sites() {
             let distance = site.distance.load(Relaxed) as f64;
@@ -148,18 +154,16 @@ impl Tracer {
 /// The comparisons of the latest case that gave feedback, if their operands differed. Few cases
 /// are kept, so that no other pays for copying these.
 pub(crate) fn comparisons() -> Vec<Comparison> {
-    let of_site = |site: &Site| Comparison {
-        operands: site.operands.each_ref().map(|words| {
-            let bytes = words.iter().flat_map(|word| word.load(Relaxed).to_le_bytes());
-            bytes.take(site.len.load(Relaxed)).collect()
-        }),
-        is_integer: site.is_integer.load(Relaxed),
+    let of_site = |site: &Site| {
+        let (len, mut operands) = (site.len.load(Relaxed), [[0; 8 * WORDS]; 2]);
+        for (bytes, words) in operands.iter_mut().zip(&site.operands) {
+            for (bytes, word) in bytes[..len].chunks_mut(8).zip(words) {
+                bytes.copy_from_slice(&word.load(Relaxed).to_le_bytes()[..bytes.len()]);
+            }
+        }
+        Comparison { operands, len, is_integer: site.is_integer.load(Relaxed) }
     };
-    let mut all: Vec<_> =
-        sites().map(of_site).filter(|it| it.operands[0] != it.operands[1]).collect();
-    all.sort_unstable();
-    all.dedup();
-    all
+    sites().map(of_site).filter(|it| it.operands[0] != it.operands[1]).collect()
 }
 
 fn sites() -> impl Iterator<Item = &'static Site> {

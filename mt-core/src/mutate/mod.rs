@@ -7,9 +7,9 @@
 mod substitution;
 
 #[cfg(mt_fuzz)]
-pub(crate) use substitution::{Comparison, substitute};
+pub(crate) use substitution::{Comparison, Comparisons};
 
-use crate::choices::{Bits, Choice, Float, Integer, Lengths, Role};
+use crate::choices::{Bits, Choice, Float, Integer, Lengths, Role, chars};
 
 const HOLE: Choice = Choice::Group(Vec::new());
 
@@ -18,9 +18,11 @@ const LARGEST: usize = 4096;
 
 /// Makes one edit, which may take a part from `donor`.
 pub(crate) fn mutate(tree: &mut Choice, donor: &Choice, bits: &mut Bits) {
-    let room = LARGEST.saturating_sub(tree.size());
+    // Large cases are slow, so a tree grows large only by steps that each were worth keeping.
+    let size = tree.size();
+    let room = LARGEST.saturating_sub(size).min(16 + size);
     // A long list has many items, which would otherwise get all the edits.
-    let wants_list = bits.below(3) == 0 && count(tree, &is_list) > 0;
+    let wants_list = bits.below(2) == 0 && count(tree, &is_list) > 0;
     let is_wanted = |node: &Choice| match node {
         Choice::List(..) => true,
         Choice::Group(parts) => !wants_list && !parts.is_empty(),
@@ -31,7 +33,7 @@ pub(crate) fn mutate(tree: &mut Choice, donor: &Choice, bits: &mut Bits) {
     let own = (kind == 0).then(|| tree.clone());
     let Some(node) = pick(tree, &is_wanted, bits) else { return };
     match (kind, node) {
-        (0 | 1, node) => {
+        (0 | 1, node) | (2, node @ Choice::List(..)) => {
             let donor = own.as_ref().unwrap_or(donor);
             let kin = |other: &Choice| {
                 std::mem::discriminant(other) == std::mem::discriminant(node)
@@ -39,12 +41,20 @@ pub(crate) fn mutate(tree: &mut Choice, donor: &Choice, bits: &mut Bits) {
             };
             let chosen = bits.below(count(donor, &kin)) as usize;
             match (donor.nodes().filter(|other| kin(other)).nth(chosen), node) {
-                (Some(other), _) if other.size() > room => {}
-                (Some(Choice::List(theirs, _)), Choice::List(items, _)) if bits.below(2) == 0 => {
-                    let at = place(items.len(), bits);
-                    insert(items, at, theirs[run(theirs.len(), bits)].to_vec());
+                (Some(Choice::List(theirs, _)), Choice::List(items, _)) if bits.below(4) > 0 => {
+                    let part = run(theirs.len(), bits);
+                    let end = if bits.below(2) == 0 { part.end } else { theirs.len() };
+                    let at = gap(items.len(), bits);
+                    let each = theirs.first().map_or(1, Choice::size);
+                    insert(
+                        items,
+                        at,
+                        theirs[part.start..end.min(part.start + room / each)].to_vec(),
+                    );
                 }
-                (other, node) => *node = other.map_or(HOLE, Choice::clone),
+                (other, node) => {
+                    *node = other.filter(|it| it.size() <= room).map_or(HOLE, Choice::clone)
+                }
             }
         }
         (3.., Choice::Integer(integer)) => nudge_integer(integer, bits),
@@ -84,7 +94,7 @@ fn nudge_float(Float { value, domain }: &mut Float, bits: &mut Bits) {
 
 /// Grows, cuts, repeats or reorders a list. It may gain up to `room` choices.
 fn reshape(items: &mut Vec<Choice>, lengths: Lengths, room: usize, bits: &mut Bits) {
-    let (part, at) = (run(items.len(), bits), place(items.len(), bits));
+    let (part, at) = (run(items.len(), bits), gap(items.len(), bits));
     match bits.below(6) {
         0 => drop(items.drain(part)),
         1 if !part.is_empty() => items[part.start.min(at)..part.end.max(at)].rotate_left(1),
@@ -98,8 +108,17 @@ fn reshape(items: &mut Vec<Choice>, lengths: Lengths, room: usize, bits: &mut Bi
             insert(items, if most > 1 { part.end } else { at }, copies);
         }
         _ => {
-            let at = if bits.below(2) == 0 { at } else { items.len() };
-            insert(items, at, vec![HOLE; run(8, bits).len().min(room)]);
+            let mut new = vec![HOLE; room.min(1 + place(place(7, bits), bits))];
+            // A text most often goes on with another word.
+            if let (Some(&Choice::Integer(like @ Integer { role: Role::Char, .. })), 0) =
+                (items.first(), bits.below(2))
+            {
+                new.insert(
+                    0,
+                    Choice::Integer(Integer { value: chars::position(' ').into(), ..like }),
+                );
+            }
+            insert(items, at, new);
         }
     }
     // Playback would cut a list that is too long at its end, which would undo an append.
@@ -112,6 +131,11 @@ fn insert(items: &mut Vec<Choice>, at: usize, mut new: Vec<Choice>) {
     let added = new.len();
     items.append(&mut new);
     items[at..].rotate_right(added);
+}
+
+/// Where to insert. Code reads from the start, so that an item at the end undoes the least.
+fn gap(len: usize, bits: &mut Bits) -> usize {
+    if bits.below(2) == 0 { len } else { place(len, bits) }
 }
 
 /// A position from 0 to `last`.

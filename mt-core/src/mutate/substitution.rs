@@ -1,24 +1,109 @@
 //! Finds one operand of a comparison among the choices, and puts the other in its place.
 
+use std::cmp::Reverse;
+
 use super::{HOLE, LARGEST, is_list, pick, place};
 use crate::choices::{Bits, Choice, Integer, Role, chars};
 
 /// So many comparisons are tried for one that has an operand in the input as it is.
 const TRIES: usize = 6;
 
+/// A case keeps no more comparisons, and tries so many of them in order.
+const MOST: usize = 128;
+const FIRST: usize = 4;
+
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Comparison {
-    /// They have one length. An integer has its least byte first.
-    pub operands: [Vec<u8>; 2],
+    /// The first `len` bytes of each count. An integer has its least byte first.
+    pub operands: [[u8; 32]; 2],
+    pub len: usize,
     pub is_integer: bool,
 }
 
-/// `comparisons` are those that the tree's case made, and there is at least one.
-pub(crate) fn substitute(tree: &mut Choice, comparisons: &[Comparison], bits: &mut Bits) {
+/// Those of one case.
+pub(crate) struct Comparisons {
+    all: Vec<Comparison>,
+    /// Most cases give way to better ones before they are mutated, so ranking waits for the first.
+    substitutions: usize,
+}
+
+impl Comparisons {
+    pub fn new(all: Vec<Comparison>) -> Self {
+        Self { all, substitutions: 0 }
+    }
+
+    /// `tree` is a copy of the case's choices. Returns whether it was edited.
+    pub fn substitute(&mut self, tree: &mut Choice, bits: &mut Bits) -> bool {
+        if self.substitutions == 0 {
+            rank(&mut self.all, tree);
+        }
+        // The likeliest few come first, each by itself.
+        let turn = self.substitutions / 2;
+        self.substitutions += 1;
+        let among = self.all.get(turn..=turn).filter(|_| turn < FIRST).unwrap_or(&self.all);
+        !among.is_empty() && substitute(tree, among, bits)
+    }
+}
+
+/// Keeps the comparisons that most likely depend on the tree, the likeliest first.
+fn rank(comparisons: &mut Vec<Comparison>, tree: &Choice) {
+    let mut integers = Vec::new();
+    for node in tree.nodes().take(LARGEST) {
+        if let Choice::Integer(integer) = node {
+            integers.push((seen(integer), integer));
+        }
+    }
+    let mut bytes = Vec::new();
+    for &(value, integer) in &integers {
+        match char::from_u32(value as u32).filter(|_| integer.role == Role::Char) {
+            Some(character) => bytes.extend(character.encode_utf8(&mut [0; 4]).bytes()),
+            None => bytes.push(value as u8),
+        }
+    }
+    integers.sort_unstable_by_key(|(value, _)| *value);
+    // In bits: the longer the operands, the less is it an accident that they fit the input.
+    let length =
+        |bytes: &[u8]| 128 - signed(&bytes[..bytes.len().min(8)]).unsigned_abs().leading_zeros();
+    let evidence = |old: &[u8], new: &[u8], is_integer: bool| {
+        let fits = |read: fn(&[u8]) -> i128| {
+            let from = integers.partition_point(|(value, _)| *value < read(old) - slack(read(old)));
+            let near = integers[from..].iter().take_while(|(value, _)| is_near(*value, read(old)));
+            near.take(4).any(|(_, integer)| (integer.min..=integer.max).contains(&read(new)))
+        };
+        if is_integer && (fits(unsigned) || fits(signed)) {
+            length(old) + length(new)
+        } else if old.len() > 1 && bytes.windows(old.len()).any(|run| run == old) {
+            2 * length(old)
+        } else {
+            // Slices are seldom compared, and mostly for a reason.
+            16 * u32::from(!is_integer)
+        }
+    };
+    comparisons.sort_unstable();
+    comparisons.dedup();
+    comparisons.sort_by_cached_key(|&Comparison { operands: [ref a, ref b], len, is_integer }| {
+        let (a, b) = (&a[..len], &b[..len]);
+        Reverse(evidence(a, b, is_integer).max(evidence(b, a, is_integer)))
+    });
+    comparisons.truncate(MOST);
+    comparisons.shrink_to_fit();
+}
+
+/// An operand is often a last index, where the input has the count.
+fn is_near(value: i128, operand: i128) -> bool {
+    value.abs_diff(operand) <= slack(operand) as u128
+}
+
+fn slack(operand: i128) -> i128 {
+    (operand.abs() > 255).into()
+}
+
+fn substitute(tree: &mut Choice, comparisons: &[Comparison], bits: &mut Bits) -> bool {
     for left in (0..TRIES).rev() {
-        let Comparison { operands, is_integer } = &comparisons[place(comparisons.len() - 1, bits)];
+        let among = (comparisons.len() >> place(5, bits)).max(1);
+        let Comparison { operands, len, is_integer } = &comparisons[place(among - 1, bits)];
         let side = place(1, bits);
-        let (old, new) = (&operands[side][..], &operands[1 - side][..]);
+        let (old, new) = (&operands[side][..*len], &operands[1 - side][..*len]);
         let is_last = left == 0 || bits.below(8) == 0;
         let is_done = match (is_integer, bits.below(8)) {
             (false, _) => replace_run(tree, old, new, is_last, bits),
@@ -40,9 +125,10 @@ pub(crate) fn substitute(tree: &mut Choice, comparisons: &[Comparison], bits: &m
             }
         };
         if is_done {
-            return;
+            return true;
         }
     }
+    false
 }
 
 fn unsigned(bytes: &[u8]) -> i128 {
@@ -73,12 +159,12 @@ fn set(integer: &mut Integer, value: i128) {
 fn replace_number(tree: &mut Choice, old: &[u8], new: &[u8], bits: &mut Bits) -> bool {
     let readings = [unsigned(old), signed(old)];
     let is_old = |node: &Choice| match node {
-        Choice::Integer(integer) => readings.contains(&seen(integer)),
+        Choice::Integer(integer) => readings.iter().any(|&old| is_near(seen(integer), old)),
         Choice::Float(float) => float.value as i128 == readings[1],
         _ => false,
     };
     // The comparison may have been `<`, or another that equal operands do not turn.
-    let beside = [0, 0, 0, 0, 1, -1][place(5, bits)];
+    let beside = [0, 0, 1, -1][place(3, bits)];
     match pick(tree, &is_old, bits) {
         Some(Choice::Integer(integer)) => {
             set(integer, beside + if integer.min < 0 { signed(new) } else { unsigned(new) });

@@ -105,6 +105,7 @@ impl ResultFile<'_> {
             ("replay", failure.and_then(self.token).into()),
             ("kind", failure.map(|failure| failure.kind.name()).into()),
             ("first_failure", failure.map(|failure| failure.number).into()),
+            ("found_after", failure.and_then(|it| it.time).map(|it| it.as_secs_f64()).into()),
             ("shrink_calls", failure.map_or(0, |failure| failure.shrink_calls).into()),
             ("source", trace.and_then(Trace::source).into()),
             ("follow_ups", trace.map(Trace::follow_ups).into()),

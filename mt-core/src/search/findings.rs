@@ -1,5 +1,7 @@
 //! What a run found.
 
+use std::time::Duration;
+
 use super::tally::Tally;
 use crate::choices::Recipe;
 use crate::execute::{Evidence, Fault, Kind, Reached, Trace, Verdict};
@@ -59,6 +61,8 @@ pub(crate) struct Failure {
     pub origin: Origin,
     /// The number of the case that was found, from 1.
     pub number: u64,
+    /// How long the search had run by then, unless it hung or crashed.
+    pub time: Option<Duration>,
     /// That of the case as it was found, which shrinking keeps.
     pub kind: Kind,
     pub fault: Fault,
@@ -108,6 +112,7 @@ impl Failure {
         let (other_run, hint, unshrunk, reduction) = (None, None, None, None);
         Self {
             kind: fault.kind(),
+            time: None,
             origin,
             number,
             fault,

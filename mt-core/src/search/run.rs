@@ -1,6 +1,7 @@
 //! The search loop, and the order of its cases: saved, listed, and then generated.
 
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
 
 use super::budget::Budget;
 use super::diagnosis::{Diagnosis, Observer, Unobserved};
@@ -55,6 +56,7 @@ struct Search<'s, 'a> {
     observer: &'s dyn Observer,
     /// The share of violations that is tolerated.
     tolerate: Option<f64>,
+    started: Instant,
     drawing: Drawing,
     tally: Tally,
     warnings: Vec<Warning>,
@@ -78,6 +80,7 @@ impl<'s, 'a> Search<'s, 'a> {
             plan,
             checkpoint,
             observer,
+            started: (plan.clock)(),
             drawing: Drawing::Listed,
             tally: Tally::default(),
             warnings: Vec::new(),
@@ -94,7 +97,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     fn conclude(&mut self) -> Result<Conclusion, String> {
-        let (plan, started) = (self.plan, (self.plan.clock)());
+        let (plan, started) = (self.plan, self.started);
         let unlimited = || Budget::new(plan, started, Tally::default()).of_cases(u64::MAX);
         if let Some(token) = &plan.replay {
             self.drain(&mut Replay::new(token), &mut unlimited())?;
@@ -260,7 +263,8 @@ impl<'s, 'a> Search<'s, 'a> {
         let is_tolerable = self.is_tolerable(&execution);
         let Execution { status: Status::Failed(fault), evidence, .. } = execution else { return };
         let evidence = evidence.map(|evidence| *evidence).unwrap_or_default();
-        let first = Failure::new(origin, self.tally.cases, *fault, evidence);
+        let time = Some((self.plan.clock)() - self.started);
+        let first = Failure { time, ..Failure::new(origin, self.tally.cases, *fault, evidence) };
         if is_tolerable {
             self.example.get_or_insert((start, first));
         } else if first.origin == Origin::Replay {

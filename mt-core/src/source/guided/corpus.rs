@@ -11,9 +11,9 @@ use crate::execute::{Execution, Executor, Request, Start, Trace};
 use crate::source::CaseSource;
 use crate::warning::Warning;
 
-/// The pause between two writes grows from the first of these to the second, so that even a process
-/// that soon crashes leaves something behind.
-const PAUSES: (Duration, Duration) = (Duration::from_millis(4), Duration::from_millis(500));
+/// The pause between two writes grows from the first of these to the second, so that a process
+/// that soon crashes still leaves something behind.
+const PAUSES: (Duration, Duration) = (Duration::from_millis(100), Duration::from_secs(1));
 
 /// Cases by the names of their files. An error ends the search.
 pub(crate) trait Corpus: Send + Sync {
@@ -77,6 +77,7 @@ impl CaseSource for Persistent<'_> {
             let before = self.started.elapsed();
             self.error = self.write(executor).err();
             let after = self.started.elapsed();
+            self.guided.asked = None;
             // On a slow disk, writing is still to take little of the time.
             self.next_write = after + after.min(PAUSES.1).max(10 * (after - before));
         }

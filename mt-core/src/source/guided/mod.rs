@@ -18,10 +18,10 @@ use crate::execute::{Execution, Executor, Family, Purpose, Request, Start, Statu
 use crate::mutate::mutate;
 
 /// The share of the time that guidance gets: while it yields, once it does not, and with no feedback.
-const SHARES: [f64; 3] = [0.6, 0.4, 0.02];
+const SHARES: [f64; 3] = [0.5, 0.35, 0.02];
 
-/// Without instrumentation, the cases of a default run come first, unless they take this long.
-const LEAD: (u64, Duration) = (1000, Duration::from_millis(100));
+/// Most faults need no guidance. So plain cases come first: so many, or else for this long.
+const LEAD: (u64, Duration) = (if cfg!(mt_fuzz) { 5000 } else { 1000 }, Duration::from_millis(30));
 
 /// So many fresh cases go before the seeds, to show whether most are skipped.
 const FIRST_FRESH: u64 = 16;
@@ -74,7 +74,7 @@ impl<'a> Guided<'a> {
         let now = clock();
         self.spent[usize::from(self.is_guided)] += now - self.asked.replace(now).unwrap_or(now);
         let [plain, guided] = self.spent;
-        if !cfg!(mt_fuzz) && self.cases[0] < LEAD.0 && plain < LEAD.1 {
+        if self.cases[0] < LEAD.0 && plain < LEAD.1 {
             return false;
         }
         let share = match self.cases[1] {
@@ -108,11 +108,11 @@ impl<'a> Guided<'a> {
     fn mutant(&mut self) -> Recipe {
         let (pool, bits) = (&mut self.pool, &mut self.bits);
         let parent = pool.choose(bits);
-        let parent = &pool.entries[parent];
-        let mut mutant = parent.recipe.clone();
+        let mut mutant = pool.entries[parent].recipe.clone();
         #[cfg(mt_fuzz)]
-        if !parent.comparisons.is_empty() && bits.below(3) == 0 {
-            crate::mutate::substitute(&mut mutant.choices, &parent.comparisons, bits);
+        if bits.below(3) == 0
+            && pool.entries[parent].comparisons.substitute(&mut mutant.choices, bits)
+        {
             return mutant;
         }
         for _ in 0..[1, 1, 1, 1, 2, 2, 3, 6][bits.below(8) as usize] {

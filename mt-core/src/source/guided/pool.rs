@@ -9,6 +9,9 @@ const SLOTS: usize = 1 << 18;
 /// A case is mutated so often at once, if it has a new feature or only a better score.
 const ENERGY: (u32, u32) = (64, 16);
 
+/// So many of the rarest features get so many mutants each, before they are ranked anew.
+const RAREST: (usize, usize) = (8, 16);
+
 #[derive(Default)]
 pub(super) struct Pool {
     pub entries: Vec<Entry>,
@@ -21,6 +24,12 @@ pub(super) struct Pool {
     vacant: Vec<usize>,
     /// Those of the entries that have energy, the newest last.
     urgent: Vec<usize>,
+    /// For each slot, how many cases have had it or were made from its entry.
+    visits: Vec<u64>,
+    /// The slots of all features but the minor ones.
+    aims: Vec<usize>,
+    /// Some of the least visited of those, to be taken in turn.
+    rarest: Vec<usize>,
 }
 
 pub(super) struct Entry {
@@ -31,7 +40,7 @@ pub(super) struct Entry {
     mutants: u64,
     energy: u32,
     #[cfg(mt_fuzz)]
-    pub comparisons: Vec<crate::mutate::Comparison>,
+    pub comparisons: crate::mutate::Comparisons,
     /// The name of its file in the corpus, once it has one.
     #[cfg(mt_fuzz)]
     pub file: Option<String>,
@@ -47,17 +56,25 @@ impl Pool {
         cost: u64,
     ) -> bool {
         if self.holders.is_empty() && !features.is_empty() {
-            (self.scores, self.holders) = (vec![0.0; SLOTS], vec![0; SLOTS]);
+            (self.scores, self.holders, self.visits) =
+                (vec![0.0; SLOTS], vec![0; SLOTS], vec![0; SLOTS]);
         }
-        let (mut own, mut energy, mut mutants) = (None, 0, 0);
+        let (mut own, mut energy, mut inherited) = (None, 0, (0, 0));
         for &Feature { id, score } in features {
             let slot = slot(id, is_informative);
             let holder = self.holders[slot].checked_sub(1).map(|holder| holder as usize);
+            self.visits[slot] += 1;
             match holder {
-                None => energy = ENERGY.0,
+                None if Family::is_minor(id) => energy = energy.max(ENERGY.1),
+                None => {
+                    energy = ENERGY.0;
+                    self.aims.push(slot);
+                }
                 Some(_) if score > self.scores[slot] => energy = energy.max(ENERGY.1),
                 Some(holder) if score == self.scores[slot] && cost < self.entries[holder].cost => {
-                    mutants = mutants.max(self.entries[holder].mutants);
+                    let costlier = &self.entries[holder];
+                    inherited =
+                        (inherited.0.max(costlier.mutants), inherited.1.max(costlier.energy));
                 }
                 Some(_) => continue,
             }
@@ -71,25 +88,25 @@ impl Pool {
         }
         let Some(own) = own else { return false };
         let entry = &mut self.entries[own];
-        if energy == 0 {
-            // It is only a cheaper form of cases that have had their share.
-            entry.mutants = mutants;
-            return false;
+        // One that is only cheaper goes on where those that it replaces have left off.
+        entry.mutants = if energy == 0 { inherited.0 } else { 0 };
+        entry.energy = energy.max(inherited.1);
+        if entry.energy > 0 {
+            self.urgent.retain(|&other| other != own);
+            self.urgent.push(own);
         }
-        entry.energy = energy;
-        self.urgent.retain(|&other| other != own);
-        self.urgent.push(own);
-        true
+        energy > 0
     }
 
     /// The position of the case to mutate next. There must be one.
     pub fn choose(&mut self, bits: &mut Bits) -> usize {
         while self.urgent.pop_if(|last| self.entries[*last].energy == 0).is_some() {}
         let objective = Family::OBJECTIVES[bits.below(2) as usize];
-        let chosen = match (bits.below(4), self.urgent.last(), self.holders[slot(objective, true)])
+        let chosen = match (bits.below(8), self.urgent.last(), self.holders[slot(objective, true)])
         {
-            (0, _, holder @ 1..) => holder as usize - 1,
-            (1 | 2, Some(&urgent), _) => urgent,
+            (0 | 1, _, holder @ 1..) => holder as usize - 1,
+            (2 | 3, Some(&urgent), _) => urgent,
+            (0..7, ..) if !self.aims.is_empty() => self.rare(),
             _ => {
                 // Of two, that which has had the less time.
                 let (a, b) = (self.any(bits), self.any(bits));
@@ -101,6 +118,28 @@ impl Pool {
         entry.mutants += 1;
         entry.energy = entry.energy.saturating_sub(1);
         chosen
+    }
+
+    /// Most cases go the common ways, and what is yet unseen lies behind the others.
+    fn rare(&mut self) -> usize {
+        if self.rarest.is_empty() {
+            // A sorted insertion, since few of the many are wanted.
+            let mut least: Vec<(u64, usize)> = Vec::new();
+            for &slot in &self.aims {
+                let cost = self.entries[self.holders[slot] as usize - 1].cost;
+                let weight = self.visits[slot].saturating_mul(cost.isqrt());
+                if least.len() < RAREST.0 || weight < least[RAREST.0 - 1].0 {
+                    least.insert(least.partition_point(|other| other.0 <= weight), (weight, slot));
+                    least.truncate(RAREST.0);
+                }
+            }
+            for index in 0..least.len() * RAREST.1 {
+                self.rarest.push(least[index % least.len()].1);
+            }
+        }
+        let slot = self.rarest.pop().unwrap_or(self.aims[0]);
+        self.visits[slot] += 1;
+        self.holders[slot] as usize - 1
     }
 
     pub fn any(&self, bits: &mut Bits) -> usize {
@@ -120,7 +159,7 @@ impl Pool {
             mutants: 0,
             energy: 0,
             #[cfg(mt_fuzz)]
-            comparisons: crate::execute::comparisons(),
+            comparisons: crate::mutate::Comparisons::new(crate::execute::comparisons()),
             #[cfg(mt_fuzz)]
             file: None,
         };
