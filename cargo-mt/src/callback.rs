@@ -23,6 +23,8 @@ pub enum Wrapping {
     Instrument(Vec<PathBuf>),
     /// Adds the hooks of a guided search to all crates of the target.
     Fuzz { idle_hooks: PathBuf, wraps_memcmp: bool },
+    /// Makes annotated functions note their arguments.
+    Record,
     /// Lets a mutant compile that leaves an argument unused, in a crate that denies warnings.
     AllowWarnings,
 }
@@ -61,7 +63,10 @@ impl Wrapping {
             Self::Fuzz { idle_hooks, wraps_memcmp } if has("--target") && !has("--print") => {
                 sancov::flags(&name, has("--test"), idle_hooks, *wraps_memcmp)
             }
-            Self::AllowWarnings if !has("--cap-lints") => vec!["--cap-lints=warn".into()],
+            Self::Record if is_engine || name == "mt_macros" => vec!["--cfg=mt_record".into()],
+            Self::AllowWarnings | Self::Record if !has("--cap-lints") => {
+                vec!["--cap-lints=warn".into()]
+            }
             _ => Vec::new(),
         };
         let status = Command::new(rustc)

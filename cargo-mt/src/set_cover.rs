@@ -28,6 +28,16 @@ pub fn smallest(sets: &[FixedBitSet]) -> SetCover {
     SetCover { chosen, is_smallest: search.steps <= MAX_STEPS }
 }
 
+/// The `chosen` sets in the order in which each adds the most to those before it.
+pub fn largest_first(sets: &[FixedBitSet], mut chosen: Vec<usize>) -> Vec<usize> {
+    let mut held = FixedBitSet::new();
+    for next in 0..chosen.len() {
+        chosen[next..].sort_by_cached_key(|&it| Reverse(sets[it].difference(&held).count()));
+        held.union_with(&sets[chosen[next]]);
+    }
+    chosen
+}
+
 struct Search<'a> {
     sets: &'a [FixedBitSet],
     /// For each element, the sets that have it.
@@ -78,6 +88,13 @@ mod tests {
     #[test]
     fn the_largest_set_is_left_out_when_two_others_do() {
         assert_eq!(chosen(&[&[0, 1, 3, 4], &[0, 1, 2], &[3, 4, 5], &[2], &[5]]), [1, 2]);
+    }
+
+    #[test]
+    fn each_set_adds_more_than_those_after_it() {
+        let sets: [&[usize]; 3] = [&[0, 1, 9], &[5, 6], &[0, 1, 2, 3]];
+        let sets = sets.map(|set| set.iter().copied().collect());
+        assert_eq!(largest_first(&sets, vec![0, 1, 2]), [2, 1, 0]);
     }
 
     #[test]

@@ -38,6 +38,9 @@ mod invocation;
 mod mutate;
 mod outcome;
 mod panics;
+#[cfg(mt_record)]
+#[doc(hidden)]
+mod recording;
 mod relation;
 mod report;
 mod returned;

@@ -11,3 +11,6 @@ pub const SUGGESTIONS: &str = "suggestions.json";
 
 /// How far a test has come in [fuzzing](crate::fuzzing::Progress). It is replaced now and then.
 pub const PROGRESS: &str = "progress.txt";
+
+/// Two numbers: how many recorded sources a relation has saved, and how many it has left out.
+pub const RECORDED: &str = "recorded.txt";

@@ -36,6 +36,10 @@ pub enum Task {
     Fuzz(Duration, Vec<String>),
     /// As [`Survey`](Self::Survey), with the cases guided by what they execute.
     Cover(Option<u64>),
+    /// As [`Save`](Self::Save), as the case of a suite that is to run in this place.
+    Keep(u64, String),
+    /// Save the sources that were recorded.
+    Record,
 }
 
 impl fmt::Display for Task {
@@ -55,6 +59,8 @@ impl fmt::Display for Task {
             }
             Self::Cover(None) => write!(f, "cover"),
             Self::Cover(Some(cases)) => write!(f, "cover {cases}"),
+            Self::Keep(place, choices) => write!(f, "keep {place} {choices}"),
+            Self::Record => write!(f, "record"),
         }
     }
 }
@@ -82,6 +88,10 @@ impl FromStr for Task {
             }
             ("cover", "") => Some(Self::Cover(None)),
             ("cover", cases) => cases.parse().ok().map(|cases| Self::Cover(Some(cases))),
+            ("keep", rest) => rest.split_once(' ').and_then(|(place, choices)| {
+                Some(Self::Keep(place.parse().ok()?, choices.to_owned()))
+            }),
+            ("record", "") => Some(Self::Record),
             _ => None,
         };
         task.ok_or_else(|| UnknownTask(text.to_owned()))
@@ -126,6 +136,8 @@ mod tests {
             (Task::Suggest, "suggest"),
             (Task::Fuzz(Duration::from_secs(2), vec!["a".into(), "b".into()]), "fuzz 2 a b"),
             (Task::Cover(Some(7)), "cover 7"),
+            (Task::Keep(2, "(1 2)".into()), "keep 2 (1 2)"),
+            (Task::Record, "record"),
         ];
         for (task, text) in tasks {
             assert_eq!(task.to_string(), text);

@@ -6,6 +6,9 @@ pub const CASES: &str = "MT_CASES";
 /// The root of the corpus, for [`Task::Fuzz`](crate::Task::Fuzz). It is not for users.
 pub const CORPUS: &str = "MT_CORPUS";
 
+/// The folder in which the build of `cargo mt record` notes calls. It is not for users.
+pub const RECORDING: &str = "MT_RECORDING";
+
 /// The token of the one case to run.
 pub const REPLAY: &str = "MT_REPLAY";
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::{Result, ensure};
 use clap::Args;
 use mt_protocol::survey::Stage;
-use mt_protocol::variable;
+use mt_protocol::{Task, variable};
 
 use super::Answer;
 use crate::coverage::{self, CoverageMap, Explanation, Sample, survey};
@@ -52,7 +52,7 @@ impl Explain {
                 let is_enough = samples.len() >= SAMPLES && sample.stage == Stage::Search;
                 samples.extend((!is_enough).then_some(sample));
             };
-            Ok((survey(&coverage_map, relation, job, None, keep)?, samples))
+            Ok((survey(&coverage_map, relation, job, Task::Survey(None), keep)?, samples))
         };
 
         let mut explanations = Vec::new();

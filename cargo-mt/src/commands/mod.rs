@@ -4,6 +4,7 @@ mod explain;
 mod fuzz;
 mod list;
 mod prove;
+mod record;
 mod report;
 mod run;
 mod score;
@@ -23,6 +24,8 @@ pub enum Command {
     Run(run::Run),
     /// Search for failures with feedback from the code, and keep a corpus
     Fuzz(fuzz::Fuzz),
+    /// Run the other tests, and save the arguments that reach annotated functions as sources
+    Record(record::Record),
     /// Write one self-contained HTML page of the latest results
     Report(report::Report),
     /// Find out which relations kill which mutants
@@ -51,6 +54,7 @@ impl Command {
             Self::List(list) => list.answer(),
             Self::Run(run) => run.answer(),
             Self::Fuzz(fuzz) => fuzz.answer(),
+            Self::Record(record) => record.answer(),
             Self::Report(report) => report.answer(),
             Self::Score(score) => score.answer(),
             Self::Explain(explain) => explain.answer(),

@@ -43,8 +43,16 @@ struct RelationCoverage {
     saved: Vec<FixedBitSet>,
     /// What any case executed, failing ones too.
     seen: FixedBitSet,
-    /// The shortest choices that have each slice.
-    found: HashMap<FixedBitSet, String>,
+    /// The cheapest case that has each slice.
+    found: HashMap<FixedBitSet, Case>,
+}
+
+/// The cheaper and then the shorter is the lesser.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Case {
+    cost: u64,
+    len: usize,
+    choices: String,
 }
 
 #[derive(Serialize)]
@@ -82,9 +90,11 @@ impl Suite {
 
         let chosen = choose(&coverages, product.len());
         if !self.dry_run {
-            chosen
-                .iter()
-                .try_for_each(|&(relation, choices)| save(&relations[relation], choices))?;
+            let mut places = Vec::from_iter(coverages.iter().map(|it| it.saved.len() as u64));
+            for &(relation, choices) in &chosen {
+                places[relation] += 1;
+                save(&relations[relation], Task::Keep(places[relation], choices.to_owned()))?;
+            }
         }
 
         let seen =
@@ -131,21 +141,26 @@ impl Suite {
     ) -> Result<RelationCoverage> {
         let job = relation.job().with(&self.running.repeatable_variables());
         let mut seen = FixedBitSet::new();
-        let (mut saved, mut found) = (Vec::new(), HashMap::<_, String>::new());
+        let (mut saved, mut found) = (Vec::new(), HashMap::<_, Case>::new());
         let outcome = survey(
             coverage_map,
             relation,
             job,
-            self.running.cases.is_none().then_some(CASES),
+            Task::Cover(self.running.cases.is_none().then_some(CASES)),
             |sample| {
                 let slice = &sample.slice() & product;
                 seen.union_with(&slice);
                 match (sample.stage, sample.verdict) {
                     (Stage::Saved, _) => saved.push(slice),
                     (Stage::Search, Verdict::Held) => {
-                        let shortest = found.entry(slice).or_insert_with(|| sample.choices.clone());
-                        if sample.choices.len() < shortest.len() {
-                            *shortest = sample.choices;
+                        let case = Case {
+                            cost: sample.cost(),
+                            len: sample.choices.len(),
+                            choices: sample.choices,
+                        };
+                        let cheapest = found.entry(slice).or_insert_with(|| case.clone());
+                        if case < *cheapest {
+                            *cheapest = case;
                         }
                     }
                     _ => {}
@@ -157,28 +172,28 @@ impl Suite {
 }
 
 /// Few cases that, with the saved ones, reach all that the passing relations did. Each is the position
-/// of its relation, and its choices. Slices have `width` bits.
+/// of its relation, and its choices. Each adds more than those after it. Slices have `width` bits.
 fn choose(coverages: &[RelationCoverage], width: usize) -> Vec<(usize, &str)> {
     let mut reached = FixedBitSet::new();
     coverages
         .iter()
         .flat_map(|coverage| &coverage.saved)
         .for_each(|slice| reached.union_with(slice));
-    let mut candidates: Vec<(usize, &str, &FixedBitSet)> = Vec::new();
+    let mut candidates: Vec<(usize, &Case, &FixedBitSet)> = Vec::new();
     for (relation, coverage) in
         coverages.iter().enumerate().filter(|(_, coverage)| coverage.outcome.passed)
     {
-        candidates
-            .extend(coverage.found.iter().map(|(slice, choices)| (relation, &**choices, slice)));
+        candidates.extend(coverage.found.iter().map(|(slice, case)| (relation, case, slice)));
     }
-    candidates.sort_by_key(|&(relation, choices, _)| (choices.len(), choices, relation));
+    candidates.sort_by_key(|&(relation, case, _)| (case, relation));
     // A relation without a case would be vacuous in a run of the suite alone, so its first is a gain too.
     let gains = candidates.iter().map(|&(relation, _, slice)| {
         let first = coverages[relation].saved.is_empty().then_some(width + relation);
         slice.difference(&reached).chain(first).collect()
     });
-    let chosen = set_cover::smallest(&Vec::from_iter(gains)).chosen;
-    chosen.into_iter().map(|index| (candidates[index].0, candidates[index].1)).collect()
+    let gains = Vec::from_iter(gains);
+    let chosen = set_cover::largest_first(&gains, set_cover::smallest(&gains).chosen);
+    chosen.into_iter().map(|index| (candidates[index].0, &*candidates[index].1.choices)).collect()
 }
 
 /// Of `all` lines, those of the packages that have a relation or a line that is `covered`.
@@ -208,9 +223,8 @@ fn is_test_support(workspace: &Workspace, relations: &[Relation], file: &Path) -
         && !relations.iter().any(|relation| file.ends_with(&relation.entry.file))
 }
 
-fn save(relation: &Relation, choices: &str) -> Result<()> {
-    let outcome =
-        Outcome::of(&relation.entry, &relation.job().task(Task::Save(choices.to_owned())).run()?)?;
+fn save(relation: &Relation, task: Task) -> Result<()> {
+    let outcome = Outcome::of(&relation.entry, &relation.job().task(task).run()?)?;
     ensure!(outcome.saved, "a case was not saved:\n{}", outcome.report);
     Ok(())
 }

@@ -23,21 +23,26 @@ pub struct Sample {
 }
 
 impl Sample {
+    /// How many regions its calls executed, repeats included.
+    pub fn cost(&self) -> u64 {
+        self.calls.iter().flat_map(Counts::values).sum()
+    }
+
     /// The metamorphic slice: what the source and the follow-ups executed between them.
     pub fn slice(&self) -> FixedBitSet {
         self.calls.iter().flat_map(Counts::keys).copied().collect()
     }
 }
 
-/// `job` is one of the `relation`'s. `cases` replaces a budget that is not 0.
+/// `job` is one of the `relation`'s, and `task` one that writes a survey.
 pub fn survey(
     coverage_map: &CoverageMap,
     relation: &Relation,
     job: Job<'_>,
-    cases: Option<u64>,
+    task: Task,
     mut visit: impl FnMut(Sample),
 ) -> Result<Outcome> {
-    let exit = job.task(Task::Survey(cases)).run()?;
+    let exit = job.task(task).run()?;
     let visit_line = |Line { stage, verdict, choices, calls }| {
         let verdict = serde_json::from_value(verdict.into())?;
         let calls = calls.iter().map(|counts| coverage_map.executed(relation, counts)).collect();

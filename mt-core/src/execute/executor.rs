@@ -132,6 +132,12 @@ impl<'a> Executor<'a> {
         (recipe.map_or(Choice::Group(Vec::new()), |recipe| recipe.choices), is_filtered)
     }
 
+    /// Whether the latest case got as far as the function.
+    #[cfg(mt_record)]
+    pub fn has_come_to_a_call(&self) -> bool {
+        self.case.position.calls > 0
+    }
+
     /// How the latest case can be made again.
     pub fn latest(&self) -> Start {
         self.case.progress.start()

@@ -28,12 +28,16 @@ pub(super) struct Saver {
 impl Saver {
     pub fn new(invocation: &Invocation, should_fail: bool) -> Self {
         let Invocation { environment, target, test, .. } = invocation;
+        let mut store = CaseStore::new(target, test);
+        if let Some(Task::Keep(place, _)) = environment.task {
+            store.prefix = format!("suite-{place:03}-");
+        }
         Self {
-            store: CaseStore::new(target, test),
+            store,
             saves_failures: environment.save.unwrap_or(!environment.ci)
                 && !should_fail
                 && matches!(environment.task, None | Some(Task::For(_) | Task::Fuzz(..))),
-            saves_played: matches!(environment.task, Some(Task::Save(_))),
+            saves_played: matches!(environment.task, Some(Task::Save(_) | Task::Keep(..))),
             known: match &environment.task {
                 Some(Task::Fuzz(_, known)) => known.clone(),
                 _ => Vec::new(),

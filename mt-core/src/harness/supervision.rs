@@ -42,6 +42,11 @@ pub(super) fn run(
         Ok(plan) => plan,
         Err(message) => return report(&test, &Findings::error(message)),
     };
+    #[cfg(mt_record)]
+    if let Some(Task::Record) = test.invocation.environment.task {
+        let saved = super::recorded::save(&test, bodies.whole, &plan);
+        return saved.map_or_else(|message| report(&test, &Findings::error(message)), |()| true);
+    }
     let asked = Parent::of_this_process()
         .and_then(|(parent, question)| Some((parent, Handover::decode(&question)?)))
         .filter(|(_, handover)| handover.test == test.id());

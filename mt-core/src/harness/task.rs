@@ -44,9 +44,13 @@ pub(super) fn adjust(plan: &mut Plan, task: &Task) -> Result<(), String> {
         }
         Task::Survey(None) | Task::Cover(None) => {}
         Task::Verdict => plan.shrinking = None,
-        Task::Play(choices) | Task::Save(choices) => {
+        Task::Play(choices) | Task::Save(choices) | Task::Keep(_, choices) => {
             let recipe = choices.parse().map_err(|_| UnknownTask(task.to_string()).to_string())?;
             plan.replay = Some(Token { recipe, source: None });
+        }
+        Task::Record if cfg!(mt_record) => {}
+        Task::Record => {
+            return Err("MT_TASK is for the build of `cargo mt record`; unset it".into());
         }
         Task::List => return Err("MT_TASK needs MT_REPORT; unset it".into()),
         Task::Suggest => return Err("MT_TASK is for a `suggest` test; unset it".into()),

@@ -66,6 +66,11 @@ pub mod suggest {
     }
 }
 
+#[cfg(mt_record)]
+pub mod recording {
+    pub use crate::recording::{Argument, Call, NoContent, sources};
+}
+
 pub type ItemOf<S> = <S as crate::transform::Sequence>::Item;
 
 pub fn with_timeout(settings: crate::Settings, timeout: std::time::Duration) -> crate::Settings {

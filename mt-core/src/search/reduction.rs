@@ -5,7 +5,7 @@ use crate::execute::{Evidence, Executor, Start};
 
 /// The same case with its source drawn, if it is listed: from `input` where that can make it, since
 /// it then stays valid as it shrinks, and else as content.
-pub(super) fn by_content(executor: &mut Executor<'_>, case: &Evidence) -> Option<Recipe> {
+pub(crate) fn by_content(executor: &mut Executor<'_>, case: &Evidence) -> Option<Recipe> {
     let (recipe, encode) = (case.recipe.as_ref()?, executor.subject.encode?);
     let index = recipe.listed()?;
     for supply in [Supply::Drawn, Supply::Content] {

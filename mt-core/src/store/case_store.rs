@@ -22,12 +22,19 @@ pub(crate) struct CaseStore {
     /// The relation's folder, from the package's.
     folder: PathBuf,
     test: String,
+    /// It starts the name of each new file, and so decides when its case runs.
+    pub prefix: String,
 }
 
 impl CaseStore {
     pub fn new(target: &Target, test: &str) -> Self {
         let folder = Path::new(FOLDER).join(file_name(&target.label())).join(file_name(test));
-        Self { package: target.folder.clone(), folder, test: test.to_owned() }
+        Self {
+            package: target.folder.clone(),
+            folder,
+            test: test.to_owned(),
+            prefix: String::new(),
+        }
     }
 
     /// One of the folders of a corpus, which may serve a whole workspace.
@@ -35,7 +42,7 @@ impl CaseStore {
     pub fn in_corpus(root: &Path, target: &Target, test: &str) -> Self {
         let names = [&target.package, &target.label(), test].map(file_name);
         let folder = root.join(PathBuf::from_iter(names));
-        Self { package: PathBuf::new(), folder, test: test.to_owned() }
+        Self { package: PathBuf::new(), folder, test: test.to_owned(), prefix: String::new() }
     }
 
     /// The cases in order of their names, and a warning for each file that cannot be read.
@@ -84,7 +91,7 @@ impl CaseStore {
             stored.is_some_and(|stored| stored.recipe.to_string() == recipe.to_string())
         };
         // A file of this name that was damaged or edited is the user's, so the case takes the next.
-        let digest = short_digest(&recipe.to_string());
+        let digest = self.prefix.clone() + &short_digest(&recipe.to_string());
         let (mut name, mut copies) = (format!("{digest}.{EXTENSION}"), 1);
         while self.path(&name).exists() {
             if holds_this_case(&self.path(&name)) {

@@ -2,6 +2,7 @@
 
 mod false_alarms;
 mod finding;
+mod guidance;
 mod problems;
 mod robustness;
 mod search_tree;

@@ -8,6 +8,8 @@ mod input;
 mod invoke;
 mod lasting;
 mod literals;
+#[cfg(mt_record)]
+mod recording;
 mod registration;
 mod search;
 mod search_descriptor;
@@ -25,6 +27,14 @@ use syn::Result;
 /// Takes the other attributes off the item, and returns the tests of all.
 pub fn expand(arguments: TokenStream, item: &mut Item) -> Result<TokenStream> {
     let mut tests = TokenStream::new();
-    read(Some(arguments), item, &mut |it| tests.extend(registration::tests(it)))?;
+    #[cfg(mt_record)]
+    let mut hooks = Vec::new();
+    read(Some(arguments), item, &mut |annotated| {
+        tests.extend(registration::tests(annotated));
+        #[cfg(mt_record)]
+        hooks.push(recording::hook(annotated));
+    })?;
+    #[cfg(mt_record)]
+    recording::insert(item, &hooks);
     Ok(tests)
 }

@@ -43,7 +43,12 @@ impl Writer<'_> {
             second: drawn.clone(),
             source: Input::at(source()),
         };
-        if let Some(expr) = &self.keys.sources {
+        let sources = self.keys.sources.as_ref();
+        #[cfg(mt_record)]
+        let recorded = self.recorded_sources();
+        #[cfg(mt_record)]
+        let sources = if self.keys.suggest { sources } else { Some(&recorded) };
+        if let Some(expr) = sources {
             let (sources, listed) = self.listed(setup, expr, remakes);
             let (ty, enter) = (self.input_type(), self.enter(quote!(Generator)));
             let default = quote!(#private::Type::<#ty>::PROBE.default_generator());

@@ -28,6 +28,8 @@ pub struct Writer<'a> {
     pub is_async: bool,
     /// Whether the relation is a step of a chain, whose source is the follow-up of the step before.
     pub is_link: bool,
+    #[cfg(mt_record)]
+    pub recording_key: TokenStream,
     /// The names that the user's code can see, each with the value to bind it to.
     visible: Vec<Visible>,
 }
@@ -68,6 +70,8 @@ impl<'a> Writer<'a> {
             is_async: annotated.function.definition.qualifier("async").is_some()
                 || test.keys.runtime.is_some(),
             is_link: false,
+            #[cfg(mt_record)]
+            recording_key: super::recording::key(annotated),
             visible: Vec::new(),
         }
     }

@@ -1,0 +1,50 @@
+//! Saves the sources that `cargo mt record` has noted, which in its build are the listed ones.
+
+use std::collections::BTreeSet;
+use std::io;
+
+use mt_protocol::file;
+
+use super::test_run::TestRun;
+use crate::choices::{Choice, Recipe, Supply};
+use crate::execute::{Body, Executor, Progress, Start, with_executor};
+use crate::search::{Plan, by_content};
+use crate::store::{CaseStore, write_whole};
+
+/// Each is a file for the user to commit.
+const MOST_SOURCES: usize = 100;
+
+pub(super) fn save(test: &TestRun, body: Body, plan: &Plan) -> Result<(), String> {
+    let folder =
+        test.invocation.environment.report.as_ref().ok_or("MT_TASK needs MT_REPORT; unset it")?;
+    let written =
+        with_executor(&body, plan.drawing(), &Progress::new(plan.timeout), &mut |executor| {
+            let (kept, left_out) = save_each(executor, &test.saver.store)?;
+            write_whole(&folder.join(file::RECORDED), format!("{kept} {left_out}").as_bytes())
+        });
+    written?.map_err(|error| format!("cannot save a source: {error}"))
+}
+
+/// Returns how many are now saved, and how many the relation does not apply to. It calls no function.
+fn save_each(executor: &mut Executor<'_>, store: &CaseStore) -> io::Result<(usize, usize)> {
+    let (listed, mut cases) = (executor.subject.listed, Vec::new());
+    for index in 0..listed {
+        let recipe = Recipe { supply: Supply::Listed(index), choices: Choice::Group(Vec::new()) };
+        let case = executor.inputs(Start::Continued(Box::new(recipe), index as u64));
+        if executor.has_come_to_a_call() {
+            // Where a relation has an `input`, it claims nothing of other sources.
+            let generates = executor.subject.generates;
+            let recipe =
+                by_content(executor, &case).filter(|it| it.supply == Supply::Drawn || !generates);
+            cases.extend(recipe.map(|recipe| (recipe, case.trace)));
+        }
+    }
+    let saved: BTreeSet<String> = store.load().0.into_iter().map(|case| case.source).collect();
+    let kept = cases.len().min(MOST_SOURCES);
+    for (recipe, trace) in (0..kept).map(|nth| &cases[nth * cases.len() / kept]) {
+        if !saved.contains(trace.source().unwrap_or_default().trim()) {
+            store.save(recipe, trace, None)?;
+        }
+    }
+    Ok((kept, listed - cases.len()))
+}
