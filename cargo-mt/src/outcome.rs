@@ -177,7 +177,16 @@ impl Outcome {
 
     /// The names by which its test tells its failures apart.
     pub fn kinds(&self) -> Vec<String> {
-        let failures = self.failures.iter().flatten();
+        self.kinds_where(|_| true)
+    }
+
+    /// Without those that came only once, of whose kind one may yet come that repeats.
+    pub fn steady_kinds(&self) -> Vec<String> {
+        self.kinds_where(|failure| failure["verdict"] != json!(Verdict::Flaky))
+    }
+
+    fn kinds_where(&self, is_wanted: fn(&&Value) -> bool) -> Vec<String> {
+        let failures = self.failures.iter().flatten().filter(is_wanted);
         failures.filter_map(|failure| Some(failure[KIND].as_str()?.to_owned())).collect()
     }
 

@@ -79,9 +79,10 @@ pub(crate) fn margin(share: f64) {
     with_case(|case| raise(&mut case.margin, share));
 }
 
-/// Whether a relation that is being built is to tell its [`margin`].
-pub(crate) fn is_guided() -> bool {
-    LISTENER.with_borrow(|listener| listener.as_ref().is_some_and(|it| it.is_guided))
+/// Whether a relation that is being built is to tell its [`margin`]. That of a `Check` is built
+/// before its search, and cannot know.
+pub(crate) fn may_be_guided() -> bool {
+    LISTENER.with_borrow(|listener| listener.as_ref().is_none_or(|it| it.is_guided))
 }
 
 /// Runs a search, and returns how many features its cases [`reached`].

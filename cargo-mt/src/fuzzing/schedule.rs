@@ -7,14 +7,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
-use std::{fs, mem};
+use std::{fs, mem, thread};
 
 use anyhow::Result;
 use indicatif::ProgressBar;
 use mt_protocol::fuzzing::Progress;
 use mt_protocol::{Task, file, variable};
 
-use crate::outcome::{Outcome, Verdict};
+use crate::outcome::Outcome;
 use crate::registry::Relation;
 use crate::shard::Shard;
 use crate::{interrupt, pool, progress};
@@ -25,9 +25,6 @@ const SHORTEST_TURN: Duration = Duration::from_millis(100);
 
 /// A relation whose latest turn found something gets so many times the time of another.
 const FAVOUR: u32 = 4;
-
-/// A relation that is known to hang is ended so long after its turn.
-const GRACE: Duration = Duration::from_secs(2);
 
 /// Where there is no terminal, progress is a line this often.
 const LINES: Duration = Duration::from_secs(10);
@@ -52,7 +49,6 @@ pub struct Fuzzed {
     turns: u32,
     /// The time that it was given, less what a turn with a gain is let off.
     charged: Duration,
-    hangs: bool,
     is_over: bool,
 }
 
@@ -73,7 +69,6 @@ struct Turn {
     number: u32,
     time: Duration,
     known: Vec<String>,
-    hangs: bool,
 }
 
 impl Schedule<'_> {
@@ -91,12 +86,21 @@ impl Schedule<'_> {
         });
         let lock = || state.lock().expect("no worker panicked");
         let ran = pool::on_threads(self.jobs, || {
-            while let Some(turn) = self.next_turn(lock()) {
-                let hear = |folder: &Path| lock().hear(&turn, folder);
-                let outcome = self.take(&turn, &hear)?;
-                lock().end(&turn, outcome).map_or(Ok(()), keep)?;
+            loop {
+                let Some(turn) = self.next_turn(lock()) else {
+                    // A turn that is running may yet put off the plateau.
+                    if interrupt::is_raised() || lock().running.is_empty() {
+                        return Ok(());
+                    }
+                    thread::sleep(SHORTEST_TURN / 4);
+                    continue;
+                };
+                let outcome = self.take(&turn, &|folder| lock().hear(&turn, folder));
+                let mut state = lock();
+                let progress =
+                    state.running.remove(&(turn.relation, turn.number)).unwrap_or_default();
+                keep(state.end(&turn, progress, outcome?))?;
             }
-            Ok(())
         });
         if !interrupt::is_raised() {
             ran?;
@@ -128,22 +132,19 @@ impl Schedule<'_> {
         let longest = if fuzzed.is_over { TURNS.1 } else { TURNS.0 * (1 << fuzzed.turns.min(8)) };
         let time = fair.min(longest).clamp(SHORTEST_TURN, TURNS.1);
         (fuzzed.turns, fuzzed.charged) = (fuzzed.turns + 1, fuzzed.charged + time);
-        let known = fuzzed.outcome.as_ref().map(Outcome::kinds).unwrap_or_default();
-        Some(Turn { relation, number: fuzzed.turns - 1, time, known, hangs: fuzzed.hangs })
+        let number = fuzzed.turns - 1;
+        let known = fuzzed.outcome.as_ref().map(Outcome::steady_kinds).unwrap_or_default();
+        state.running.insert((relation, number), Progress::default());
+        Some(Turn { relation, number, time, known })
     }
 
-    /// `None` if it was ended for a hang that is known.
-    fn take(&self, turn: &Turn, hear: &dyn Fn(&Path)) -> Result<Option<Outcome>> {
+    fn take(&self, turn: &Turn, hear: &dyn Fn(&Path)) -> Result<Outcome> {
         let relation = &self.relations[turn.relation];
         let stream = self.shard.unwrap_or(Shard::WHOLE).part(turn.number);
-        let mut job = relation.job().with(self.variables).set(variable::SHARD, stream).watch(hear);
-        if turn.hangs {
-            job = job.limit(turn.time + GRACE);
-        }
+        let job = relation.job().with(self.variables).set(variable::SHARD, stream).watch(hear);
         let exit = job.task(Task::Fuzz(turn.time, turn.known.clone())).run()?;
         hear(exit.folder.path());
-        let outcome = exit.status.map(|_| Outcome::of(&relation.entry, &exit)).transpose()?;
-        Ok(outcome.map(|outcome| outcome.of_shard(self.shard)))
+        Ok(Outcome::of(&relation.entry, &exit)?.of_shard(self.shard))
     }
 }
 
@@ -177,18 +178,16 @@ impl State {
     }
 
     /// Returns the relation's outcome so far.
-    fn end(&mut self, turn: &Turn, outcome: Option<Outcome>) -> Option<&Outcome> {
-        let progress = self.running.remove(&(turn.relation, turn.number)).unwrap_or_default();
+    fn end(&mut self, turn: &Turn, progress: Progress, outcome: Outcome) -> &Outcome {
         self.cases += progress.cases;
-        let (fuzzed, outcome) = (&mut self.relations[turn.relation], outcome?);
+        let fuzzed = &mut self.relations[turn.relation];
         if progress.new_features > 0 {
             fuzzed.charged -= turn.time - turn.time / FAVOUR;
         }
-        fuzzed.hangs |= outcome.verdict == Verdict::Timeout;
         // What has no kind cannot be passed over, and would end each turn.
         fuzzed.is_over |=
             outcome.verdict.is_failure() && (outcome.should_fail || outcome.kinds().is_empty());
         let sum = fuzzed.outcome.take().into_iter().chain([outcome]).reduce(Outcome::merge);
-        Some(fuzzed.outcome.insert(sum?))
+        fuzzed.outcome.insert(sum.expect("there is a turn"))
     }
 }

@@ -92,7 +92,7 @@ fn the_arguments_of_other_tests_become_sources() {
         pub struct Bag(Vec<i32>);
         #[cfg_attr(test, mt_core::metamorphic)]
         impl Bag {
-            #[cfg_attr(test, metamorphic(property))]
+            #[cfg_attr(test, mt_core::metamorphic(property))]
             pub fn add(&mut self, items: &[i32]) { self.0.extend(items) }
         }
 

@@ -131,13 +131,18 @@ pub(crate) struct Kind {
 }
 
 impl Kind {
-    /// It starts the name of a hang or a crash.
-    pub const STALL: &str = "stall-";
+    /// These start the names of the two kinds that never come back.
+    pub const HANG: &str = "hang-";
+    pub const CRASH: &str = "crash-";
 
     /// Tells kinds apart within one build.
     pub fn name(&self) -> String {
-        let is_stall = self.crash.is_some() || self.verdict == Verdict::Timeout;
-        format!("{}{}", if is_stall { Self::STALL } else { "" }, short_digest(&format!("{self:?}")))
+        let start = match self.verdict {
+            _ if self.crash.is_some() => Self::CRASH,
+            Verdict::Timeout => Self::HANG,
+            _ => "",
+        };
+        format!("{start}{}", short_digest(&format!("{self:?}")))
     }
 }
 

@@ -6,9 +6,9 @@ use std::io;
 use mt_protocol::file;
 
 use super::test_run::TestRun;
-use crate::choices::{Choice, Recipe, Supply};
-use crate::execute::{Body, Executor, Progress, Start, with_executor};
-use crate::search::{Plan, by_content};
+use crate::choices::Supply;
+use crate::execute::{Body, Executor, Progress, with_executor};
+use crate::search::{Plan, by_content, listed_case};
 use crate::store::{CaseStore, write_whole};
 
 /// Each is a file for the user to commit.
@@ -19,23 +19,26 @@ pub(super) fn save(test: &TestRun, body: Body, plan: &Plan) -> Result<(), String
         test.invocation.environment.report.as_ref().ok_or("MT_TASK needs MT_REPORT; unset it")?;
     let written =
         with_executor(&body, plan.drawing(), &Progress::new(plan.timeout), &mut |executor| {
-            let (kept, left_out) = save_each(executor, &test.saver.store)?;
+            let (kept, left_out) = save_each(executor, plan, &test.saver.store)?;
             write_whole(&folder.join(file::RECORDED), format!("{kept} {left_out}").as_bytes())
         });
     written?.map_err(|error| format!("cannot save a source: {error}"))
 }
 
 /// Returns how many are now saved, and how many the relation does not apply to. It calls no function.
-fn save_each(executor: &mut Executor<'_>, store: &CaseStore) -> io::Result<(usize, usize)> {
+fn save_each(
+    executor: &mut Executor<'_>,
+    plan: &Plan,
+    store: &CaseStore,
+) -> io::Result<(usize, usize)> {
     let (listed, mut cases) = (executor.subject.listed, Vec::new());
-    for index in 0..listed {
-        let recipe = Recipe { supply: Supply::Listed(index), choices: Choice::Group(Vec::new()) };
-        let case = executor.inputs(Start::Continued(Box::new(recipe), index as u64));
+    // A relation with an `input` claims nothing of other sources, nor with `cases = 0` of any.
+    let takes_any = !executor.subject.generates;
+    for index in (0..listed).filter(|_| takes_any || plan.cases > 0) {
+        let case = listed_case(executor, index);
         if executor.has_come_to_a_call() {
-            // Where a relation has an `input`, it claims nothing of other sources.
-            let generates = executor.subject.generates;
             let recipe =
-                by_content(executor, &case).filter(|it| it.supply == Supply::Drawn || !generates);
+                by_content(executor, &case).filter(|it| takes_any || it.supply == Supply::Drawn);
             cases.extend(recipe.map(|recipe| (recipe, case.trace)));
         }
     }

@@ -6,13 +6,16 @@ use std::time::Duration;
 
 use mt_protocol::{Task, UnknownTask, file};
 
-use crate::execute::Survey;
+use crate::execute::{Kind, Survey};
 use crate::search::{Guidance, Plan, TimeLimit};
 use crate::source::Token;
 use crate::store::Journal;
 
 /// A survey with a budget of its own ends after this long.
 const SURVEY_TIME: Duration = Duration::from_secs(10);
+
+/// A hang that has been reported is not waited for any longer than this.
+const KNOWN_HANG: Duration = Duration::from_secs(2);
 
 pub(super) fn adjust(plan: &mut Plan, task: &Task) -> Result<(), String> {
     plan.guidance = match task {
@@ -37,6 +40,9 @@ pub(super) fn adjust(plan: &mut Plan, task: &Task) -> Result<(), String> {
         Task::Fuzz(time, known) => {
             extend(u64::MAX, TimeLimit::Turn(*time));
             plan.known.clone_from(known);
+            if plan.knows_a(Kind::HANG) {
+                plan.timeout = plan.timeout.min(KNOWN_HANG);
+            }
         }
         Task::For(time) => extend(u64::MAX, TimeLimit::Turn(*time)),
         Task::Survey(Some(cases)) | Task::Cover(Some(cases)) => {

@@ -72,10 +72,10 @@ fn within<O: Approx>(metric: Metric, tolerance: f64) -> Relation<O> {
         (0.0..f64::INFINITY).contains(&tolerance),
         "the tolerance is {tolerance}; write a finite one of 0 or more, such as 1e-9"
     );
-    let is_guided = hints::is_guided();
+    let may_be_guided = hints::may_be_guided();
     Relation::new(move |source: &O, follow_up: &O| {
         let distance = source.distance(follow_up, metric);
-        if is_guided {
+        if may_be_guided {
             hints::margin(distance / tolerance);
         }
         match distance <= tolerance {

@@ -20,8 +20,8 @@ pub(crate) use findings::{
 pub(crate) use plan::{Guidance, Plan, TimeLimit};
 pub use recovery::Bodies;
 pub(crate) use recovery::Recovery;
-#[cfg(mt_record)]
-pub(crate) use reduction::by_content;
 pub(crate) use run::search;
 pub(crate) use tally::{Degrees, LEVEL, Tally};
 pub(crate) use watched::{FailingCase, Interruption, WatchedSearch};
+#[cfg(mt_record)]
+pub(crate) use {reduction::by_content, seeds::listed_case};

@@ -100,7 +100,11 @@ impl Plan {
 
     /// Whether an earlier turn has hung or crashed, as a saved or listed case would again.
     pub fn knows_a_stall(&self) -> bool {
-        cfg!(mt_fuzz) && self.known.iter().any(|name| name.starts_with(Kind::STALL))
+        self.knows_a(Kind::HANG) || self.knows_a(Kind::CRASH)
+    }
+
+    pub fn knows_a(&self, start: &str) -> bool {
+        cfg!(mt_fuzz) && self.known.iter().any(|name| name.starts_with(start))
     }
 
     /// How many cases may go to covering a small domain. Shards must not all do so.

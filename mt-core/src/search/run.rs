@@ -169,7 +169,14 @@ impl<'s, 'a> Search<'s, 'a> {
         let mut guided = Guided::new(plain, seeds(self.executor, plan), plan.stream.key(), clock);
         #[cfg(mt_fuzz)]
         if let Some(corpus) = &plan.corpus {
-            return self.drain(&mut crate::source::Persistent::new(guided, &**corpus), budget);
+            // A large corpus must not use up the time, or no new case would ever run.
+            let mut source = crate::source::Persistent::new(guided, &**corpus);
+            self.drain(
+                &mut source,
+                &mut Budget::new(plan, self.started, self.tally).of_cases(u64::MAX),
+            )?;
+            *budget = Budget::new(plan, (plan.clock)(), self.tally);
+            return self.drain(&mut source, budget);
         }
         self.drain(&mut guided, budget)
     }

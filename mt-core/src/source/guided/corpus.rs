@@ -23,10 +23,11 @@ pub(crate) trait Corpus: Send + Sync {
     fn report(&self, progress: Progress);
 }
 
+/// It ends once when all the seeds have run, and can then be drained again.
 pub(crate) struct Persistent<'a> {
     guided: Guided<'a>,
     corpus: &'a dyn Corpus,
-    /// The files that this process has read or written.
+    /// The files that this process has read or written, and may remove.
     files: BTreeSet<String>,
     /// How many features there were once all the seeds had run.
     inherited: Option<u64>,
@@ -70,8 +71,9 @@ impl<'a> Persistent<'a> {
 
 impl CaseSource for Persistent<'_> {
     fn next(&mut self, executor: &mut Executor<'_>, most: u64) -> Option<Request> {
-        if self.guided.seeds.is_empty() {
-            self.inherited.get_or_insert(self.guided.pool.features);
+        if self.guided.seeds.is_empty() && self.inherited.is_none() {
+            self.inherited = Some(self.guided.pool.features);
+            return None;
         }
         if self.guided.asked.is_some_and(|now| now - self.started >= self.next_write) {
             let before = self.started.elapsed();
@@ -85,6 +87,10 @@ impl CaseSource for Persistent<'_> {
     }
 
     fn hear(&mut self, execution: &Execution) {
+        // A failing case holds no feature, but its file will again once the fault is mended.
+        if self.inherited.is_none() && execution.fault().is_some() {
+            self.files.clear();
+        }
         self.guided.hear(execution);
     }
 

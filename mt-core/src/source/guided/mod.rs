@@ -89,8 +89,7 @@ impl<'a> Guided<'a> {
     fn next_recipe(&mut self, executor: &Executor<'_>) -> Recipe {
         if self.cases[1] >= FIRST_FRESH {
             while let Some(seed) = self.seeds.pop() {
-                // The mutants of a source that `input` cannot make might be invalid.
-                if seed.supply != Supply::Content && executor.can_play(&seed) {
+                if executor.can_play(&seed) {
                     return seed;
                 }
             }
@@ -109,14 +108,23 @@ impl<'a> Guided<'a> {
         let (pool, bits) = (&mut self.pool, &mut self.bits);
         let parent = pool.choose(bits);
         let mut mutant = pool.entries[parent].recipe.clone();
+        // The mutants of a source that `input` cannot make might be invalid, so it is set aside.
+        let whole = mutant
+            .choices
+            .children_mut()
+            .filter(|draws| mutant.supply == Supply::Content && !draws.is_empty());
+        let source = whole.map(|draws| draws.remove(0));
         #[cfg(mt_fuzz)]
-        if bits.below(3) == 0
-            && pool.entries[parent].comparisons.substitute(&mut mutant.choices, bits)
-        {
-            return mutant;
-        }
-        for _ in 0..[1, 1, 1, 1, 2, 2, 3, 6][bits.below(8) as usize] {
+        let is_edited = bits.below(3) == 0
+            && pool.entries[parent].comparisons.substitute(&mut mutant.choices, bits);
+        #[cfg(not(mt_fuzz))]
+        let is_edited = false;
+        let edits = if is_edited { 0 } else { [1, 1, 1, 1, 2, 2, 3, 6][bits.below(8) as usize] };
+        for _ in 0..edits {
             mutate(&mut mutant.choices, &pool.entries[pool.any(bits)].recipe.choices, bits);
+        }
+        if let (Some(source), Some(draws)) = (source, mutant.choices.children_mut()) {
+            draws.insert(0, source);
         }
         mutant
     }
