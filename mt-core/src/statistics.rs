@@ -1,5 +1,7 @@
 //! The exact tests behind statistical verdicts.
 
+use std::f64::consts::TAU;
+
 /// The chance of `k` or more successes in `n` trials that each succeed with chance `p`.
 pub(crate) fn binomial_tail(k: u64, n: u64, p: f64) -> f64 {
     if k == 0 || p >= 1.0 {
@@ -16,7 +18,7 @@ pub(crate) fn binomial_tail(k: u64, n: u64, p: f64) -> f64 {
     for i in k..=n {
         sum += term;
         term *= (n - i) as f64 / (i + 1) as f64 * p / (1.0 - p);
-        if term < sum * f64::EPSILON {
+        if term <= sum * f64::EPSILON {
             break;
         }
     }
@@ -44,12 +46,24 @@ pub(crate) fn kolmogorov_smirnov(gap: u64, n: u64) -> f64 {
 }
 
 fn ln_choose(n: u64, k: u64) -> f64 {
+    // A campaign has millions of cases, and from here on Stirling's series is as exact as the sum.
+    if k.min(n - k) > 1000 {
+        let ln_factorial = |x: f64| x * x.ln() - x + 0.5 * (TAU * x).ln() + 1.0 / (12.0 * x);
+        return ln_factorial(n as f64) - ln_factorial(k as f64) - ln_factorial((n - k) as f64);
+    }
     (0..k.min(n - k)).map(|i| ((n - i) as f64 / (i + 1) as f64).ln()).sum()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_tail_of_a_billion_trials_is_that_of_the_normal_curve() {
+        let two_deviations = 500_000_000 + 31_623;
+        assert!((binomial_tail(two_deviations, 1_000_000_000, 0.5) - 0.02275).abs() < 1e-4);
+        assert_eq!(binomial_tail(900_000_000, 1_000_000_000, 0.5), 0.0);
+    }
 
     #[test]
     fn a_tail_is_the_sum_of_its_terms() {

@@ -1,5 +1,6 @@
 //! `cargo mt fuzz`
 
+use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{self, PathBuf};
 use std::time::Duration;
@@ -56,6 +57,8 @@ impl Fuzz {
         let keep = self.records.keeper(&workspace, &relations)?;
 
         let corpus = path::absolute(self.corpus.unwrap_or(workspace.output_path("corpus")))?;
+        fs::create_dir_all(&corpus)
+            .with_context(|| format!("cannot make the folder {}", corpus.display()))?;
         let corpus =
             corpus.to_str().context("the path of the corpus is not Unicode; name another")?;
         let running = Running { cases: None, seed: self.seed, select: None, jobs: self.jobs };

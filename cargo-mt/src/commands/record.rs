@@ -62,7 +62,10 @@ impl Record {
         });
         let total = count(all.iter().map(|it| it.recorded).sum(), "source");
         let table = table(["test", ">recorded", ">left out"], rows);
-        Answer::new(format!("{table}\n{total} saved in metamorphic-cases/"), &all)
+        Answer::new(
+            format!("{table}\n{total} in metamorphic-cases/, those of earlier runs included"),
+            &all,
+        )
     }
 }
 
@@ -81,7 +84,9 @@ fn run_other_tests(binary: &Binary, calls: &Path) -> Result<()> {
 }
 
 fn save(relation: &Relation, calls: &Path) -> Result<(usize, usize)> {
-    let exit = relation.job().set(variable::RECORDING, calls.display()).task(Task::Record).run()?;
+    // With one seed, a source gets the same draws each time, and so is saved once.
+    let job = relation.job().set(variable::SEED, 0).set(variable::RECORDING, calls.display());
+    let exit = job.task(Task::Record).run()?;
     let text = fs::read_to_string(exit.folder.path().join(file::RECORDED)).unwrap_or_default();
     let mut numbers = text.split(' ').map(|number| number.parse().ok());
     let counts = numbers.next().flatten().zip(numbers.next().flatten());

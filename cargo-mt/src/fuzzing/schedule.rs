@@ -35,7 +35,7 @@ pub struct Schedule<'a> {
     pub shard: Option<Shard>,
     pub jobs: usize,
     pub time: Option<Duration>,
-    /// The campaign ends once no relation has had a new feature for this long.
+    /// The campaign ends once no relation has had a new feature or failure for this long.
     pub plateau: Option<Duration>,
     pub fail_fast: bool,
 }
@@ -183,6 +183,10 @@ impl State {
         let fuzzed = &mut self.relations[turn.relation];
         if progress.new_features > 0 {
             fuzzed.charged -= turn.time - turn.time / FAVOUR;
+        }
+        // The time that went to shrinking says nothing of what the search still yields.
+        if outcome.steady_kinds().iter().any(|kind| !turn.known.contains(kind)) {
+            self.last_gain = Instant::now();
         }
         // What has no kind cannot be passed over, and would end each turn.
         fuzzed.is_over |=

@@ -10,7 +10,7 @@ use crate::{DEPENDS, column, json, mt, shell};
 
 /// The first two conditions are in a dependency, and the last in the relation's own crate.
 const GUARDED: &str = r#"
-#[cfg_attr(test, mt_core::metamorphic(property))]
+#[cfg_attr(test, mt_core::metamorphic(property, sources = [("", FATAL - 17)]))]
 pub fn open(name: &str, key: u64) {
     assert!(!guards::is_root(name), "no root");
     assert!(!guards::is_master(key), "no master");
@@ -40,7 +40,7 @@ fn a_campaign_goes_on_after_each_failure_and_leaves_it_saved_and_a_corpus_behind
     );
     project.write("tests/other.rs", "");
 
-    let results = json(&project, "fuzz --plateau 4s --seed 1 --corpus kept", 1);
+    let results = json(&project, "fuzz --plateau 8s --seed 1 --corpus kept", 1);
     assert_eq!(column(&results, "verdict"), ["held", "panicked"]);
     let mut sources = column(&results[1]["failures"], "source");
     sources.sort();

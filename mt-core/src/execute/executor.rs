@@ -138,6 +138,12 @@ impl<'a> Executor<'a> {
         self.case.position.calls > 0
     }
 
+    /// Lets the stream go on behind the listed sources, though they have not run.
+    pub fn pass_over_listed(&mut self) {
+        let position = StreamPosition { number: self.subject.listed as u64, offset: 0, bias: None };
+        self.resume = Some(Bits::at(self.stream, position));
+    }
+
     /// How the latest case can be made again.
     pub fn latest(&self) -> Start {
         self.case.progress.start()

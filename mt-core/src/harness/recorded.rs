@@ -1,12 +1,12 @@
 //! Saves the sources that `cargo mt record` has noted, which in its build are the listed ones.
 
-use std::collections::BTreeSet;
 use std::io;
 
 use mt_protocol::file;
 
 use super::test_run::TestRun;
 use crate::choices::Supply;
+use crate::debug_text::print_alike;
 use crate::execute::{Body, Executor, Progress, with_executor};
 use crate::search::{Plan, by_content, listed_case};
 use crate::store::{CaseStore, write_whole};
@@ -42,11 +42,13 @@ fn save_each(
             cases.extend(recipe.map(|recipe| (recipe, case.trace)));
         }
     }
-    let saved: BTreeSet<String> = store.load().0.into_iter().map(|case| case.source).collect();
+    let mut saved: Vec<String> = store.load().0.into_iter().map(|case| case.source).collect();
     let kept = cases.len().min(MOST_SOURCES);
     for (recipe, trace) in (0..kept).map(|nth| &cases[nth * cases.len() / kept]) {
-        if !saved.contains(trace.source().unwrap_or_default().trim()) {
+        let source = trace.source().unwrap_or_default();
+        if !saved.iter().any(|known| print_alike(known, source.trim())) {
             store.save(recipe, trace, None)?;
+            saved.push(source);
         }
     }
     Ok((kept, listed - cases.len()))

@@ -8,7 +8,7 @@ use crate::choices::{Bits, Choice, Integer, Role, chars};
 /// So many comparisons are tried for one that has an operand in the input as it is.
 const TRIES: usize = 6;
 
-/// A case keeps no more comparisons, and tries so many of them in order.
+/// A case keeps no more comparisons, and tries so many of them one by one.
 const MOST: usize = 128;
 const FIRST: usize = 4;
 
@@ -36,6 +36,9 @@ impl Comparisons {
     pub fn substitute(&mut self, tree: &mut Choice, bits: &mut Bits) -> bool {
         if self.substitutions == 0 {
             rank(&mut self.all, tree);
+            // In one order, an edit that crashes would keep every process from those behind it.
+            let first = self.all.len().min(FIRST);
+            self.all[..first].rotate_left(bits.below(first as u64) as usize);
         }
         // The likeliest few come first, each by itself.
         let turn = self.substitutions / 2;

@@ -107,7 +107,9 @@ impl<'s, 'a> Search<'s, 'a> {
         if !generates && listed == 0 {
             return Ok(Conclusion::Vacuous(Vacuity::NoSources));
         }
-        if !plan.knows_a_stall() {
+        if plan.knows_a_stall() {
+            self.executor.pass_over_listed();
+        } else {
             self.drain(&mut SavedCases::new(&plan.saved), &mut unlimited())?;
             self.drain(&mut InOrder::listed(self.executor), &mut unlimited())?;
         }
@@ -170,7 +172,8 @@ impl<'s, 'a> Search<'s, 'a> {
         #[cfg(mt_fuzz)]
         if let Some(corpus) = &plan.corpus {
             // A large corpus must not use up the time, or no new case would ever run.
-            let mut source = crate::source::Persistent::new(guided, &**corpus);
+            let mut source =
+                crate::source::Persistent::new(guided, &**corpus, plan.knows_a_stall());
             self.drain(
                 &mut source,
                 &mut Budget::new(plan, self.started, self.tally).of_cases(u64::MAX),

@@ -11,8 +11,7 @@ use crate::execute::{Execution, Executor, Request, Start, Trace};
 use crate::source::CaseSource;
 use crate::warning::Warning;
 
-/// The pause between two writes grows from the first of these to the second, so that a process
-/// that soon crashes still leaves something behind.
+/// The pause between two writes grows from the first of these to the second.
 const PAUSES: (Duration, Duration) = (Duration::from_millis(100), Duration::from_secs(1));
 
 /// Cases by the names of their files. An error ends the search.
@@ -37,10 +36,14 @@ pub(crate) struct Persistent<'a> {
 }
 
 impl<'a> Persistent<'a> {
-    pub fn new(mut guided: Guided<'a>, corpus: &'a dyn Corpus) -> Self {
+    /// A process that `may_stall` may have few cases to live. It spends none on plain ones, which
+    /// leave nothing behind, and writes from the start.
+    pub fn new(mut guided: Guided<'a>, corpus: &'a dyn Corpus, may_stall: bool) -> Self {
+        guided.has_plain = !may_stall;
         let (files, recipes): (_, Vec<_>) = corpus.load().into_iter().unzip();
         guided.seeds.extend(recipes);
-        let (started, next_write) = (Instant::now(), PAUSES.0);
+        let (started, next_write) =
+            (Instant::now(), if may_stall { Duration::ZERO } else { PAUSES.0 });
         Self { guided, corpus, files, inherited: None, started, next_write, error: None }
     }
 
@@ -80,8 +83,13 @@ impl CaseSource for Persistent<'_> {
             self.error = self.write(executor).err();
             let after = self.started.elapsed();
             self.guided.asked = None;
-            // On a slow disk, writing is still to take little of the time.
-            self.next_write = after + after.min(PAUSES.1).max(10 * (after - before));
+            // On a slow disk, writing is still to take little of the time, unless that may be short.
+            self.next_write = after
+                + (after / 4).min(PAUSES.1).max(if self.guided.has_plain {
+                    10 * (after - before)
+                } else {
+                    Duration::ZERO
+                });
         }
         self.error.is_none().then(|| self.guided.next(executor, most))?
     }

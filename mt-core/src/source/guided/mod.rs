@@ -38,6 +38,8 @@ pub(crate) struct Guided<'a> {
     /// Without one, all cases after the lead are guided, and a seed always gives the same.
     clock: Option<fn() -> Instant>,
     asked: Option<Instant>,
+    /// If not, every case is guided.
+    has_plain: bool,
     /// Whether the latest case was guided, and as an index, which of these two counts it.
     is_guided: bool,
     spent: [Duration; 2],
@@ -61,6 +63,7 @@ impl<'a> Guided<'a> {
             bits: Bits::seeded(seed),
             clock,
             asked: None,
+            has_plain: true,
             is_guided: false,
             spent: [Duration::ZERO; 2],
             cases: [0; 2],
@@ -74,7 +77,9 @@ impl<'a> Guided<'a> {
         let now = clock();
         self.spent[usize::from(self.is_guided)] += now - self.asked.replace(now).unwrap_or(now);
         let [plain, guided] = self.spent;
-        if self.cases[0] < LEAD.0 && plain < LEAD.1 {
+        if !self.has_plain {
+            return true;
+        } else if self.cases[0] < LEAD.0 && plain < LEAD.1 {
             return false;
         }
         let share = match self.cases[1] {
