@@ -8,15 +8,16 @@ use mt_derive_tests::Project;
 
 use crate::{DEPENDS, column, json, mt, shell};
 
-/// The first two conditions are in a dependency, and the last in the relation's own crate.
+/// Two conditions are in a dependency. Only the listed source meets the third, and ends the first turn.
 const GUARDED: &str = r#"
-#[cfg_attr(test, mt_core::metamorphic(property, sources = [("", FATAL - 17)]))]
+#[cfg_attr(test, mt_core::metamorphic(property, sources = [("", FATAL)]))]
 pub fn open(name: &str, key: u64) {
     assert!(!guards::is_root(name), "no root");
     assert!(!guards::is_master(key), "no master");
-    if key.wrapping_add(17) == FATAL { std::process::abort() }
+    if scrambled(key) == scrambled(FATAL) { std::process::abort() }
 }
 const FATAL: u64 = 0x0123_4567_89ab_cdef;
+fn scrambled(x: u64) -> u64 { x.wrapping_mul(x).rotate_left(9).wrapping_mul(x) }
 
 #[cfg_attr(test, mt_core::metamorphic(input = vecs(10..20, 2..5), property))]
 pub fn inside(xs: &[u32]) {
@@ -45,7 +46,7 @@ fn a_campaign_goes_on_after_each_failure_and_leaves_it_saved_and_a_corpus_behind
     let mut sources = column(&results[1]["failures"], "source");
     sources.sort();
     let wanted =
-        [r#"("", 18369614221190020847)"#, r#"("", 81985529216486878)"#, r#"("administrator", 0)"#];
+        [r#"("", 18369614221190020847)"#, r#"("", 81985529216486895)"#, r#"("administrator", 0)"#];
     assert_eq!(sources, wanted, "{}", results[1]["report"]);
     assert_eq!(project.files("metamorphic-cases").len(), 3);
     shell(&project, "cargo test --lib open").fails().says("aborted");
