@@ -12,5 +12,5 @@ pub const SUGGESTIONS: &str = "suggestions.json";
 /// How far a test has come in [fuzzing](crate::fuzzing::Progress). It is replaced now and then.
 pub const PROGRESS: &str = "progress.txt";
 
-/// Two numbers: how many recorded sources a relation has saved, and how many it has left out.
+/// What became of the [recorded](crate::fuzzing::Recorded) sources of a relation.
 pub const RECORDED: &str = "recorded.txt";

@@ -1,4 +1,4 @@
-//! What a test says while it fuzzes.
+//! What a test says while it fuzzes or records.
 
 use std::fmt;
 
@@ -37,5 +37,40 @@ impl Progress {
         let mut numbers = text.split(' ');
         let mut next = || numbers.next()?.parse().ok();
         Some(Self { cases: next()?, features: next()?, new_features: next()?, corpus: next()? })
+    }
+}
+
+/// The text of [`RECORDED`](crate::file::RECORDED): what became of the sources noted for a relation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Recorded {
+    /// They are among the saved cases.
+    pub saved: u64,
+    /// `assume` or the transform turned them down.
+    pub skipped: u64,
+    /// `input` cannot be seen to make them.
+    pub outside: u64,
+}
+
+impl fmt::Display for Recorded {
+    #[inline]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", self.saved, self.skipped, self.outside)
+    }
+}
+
+impl Recorded {
+    /// `None` if the text is none that [`Display`](fmt::Display) writes.
+    ///
+    /// ```
+    /// use mt_protocol::fuzzing::Recorded;
+    ///
+    /// let recorded = Recorded { saved: 3, skipped: 2, outside: 1 };
+    /// assert_eq!(Recorded::read(&recorded.to_string()), Some(recorded));
+    /// ```
+    #[inline]
+    pub fn read(text: &str) -> Option<Self> {
+        let mut numbers = text.split(' ');
+        let mut next = || numbers.next()?.parse().ok();
+        Some(Self { saved: next()?, skipped: next()?, outside: next()? })
     }
 }

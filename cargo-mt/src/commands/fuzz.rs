@@ -11,12 +11,12 @@ use mt_protocol::variable;
 
 use super::Answer;
 use super::run::{Records, failures, totals, verdict_text};
+use crate::campaign::{Campaign, Search, Standing};
 use crate::flags::{Running, Scope, duration, read_variable, whole_number};
-use crate::fuzzing::{self, Fuzzed, Schedule};
 use crate::outcome::Outcome;
 use crate::table::table;
 use crate::workspace::Workspace;
-use crate::{registry, results};
+use crate::{fuzzing, registry, results};
 
 /// For a campaign that is given no end.
 const PLATEAU: Duration = Duration::from_secs(60);
@@ -68,7 +68,8 @@ impl Fuzz {
         if read_variable(variable::SAVE).is_none() {
             variables.push((variable::SAVE.into(), "1".into()));
         }
-        let schedule = Schedule {
+        let campaign = Campaign {
+            search: Search::Guided,
             relations: &relations,
             variables: &variables,
             shard: self.records.shard()?,
@@ -77,27 +78,31 @@ impl Fuzz {
             plateau: self.plateau.or(self.time.is_none().then_some(PLATEAU)),
             fail_fast: self.fail_fast,
         };
-        let fuzzed = schedule.run(&keep)?;
+        let standings = campaign.run(&keep)?;
 
-        let outcomes = Vec::from_iter(fuzzed.iter().filter_map(|fuzzed| fuzzed.outcome.clone()));
-        let text =
-            [failures(&outcomes), summary(&fuzzed, &outcomes), totals(&outcomes, relations.len())];
+        let outcomes =
+            Vec::from_iter(standings.iter().filter_map(|standing| standing.outcome.clone()));
+        let text = [
+            failures(&outcomes),
+            summary(&standings, &outcomes),
+            totals(&outcomes, relations.len()),
+        ];
         self.records.answer(text.concat(), &relations, &outcomes)
     }
 }
 
-fn summary(fuzzed: &[Fuzzed], outcomes: &[Outcome]) -> String {
-    let row = |fuzzed: &Fuzzed| {
-        let outcome = fuzzed.outcome.as_ref()?;
+fn summary(standings: &[Standing], outcomes: &[Outcome]) -> String {
+    let row = |standing: &Standing| {
+        let outcome = standing.outcome.as_ref()?;
         Some([
             registry::name(&outcome.id, outcomes.iter().map(|outcome| &outcome.id)),
             verdict_text(outcome),
             outcome.cases.to_string(),
-            fuzzed.features.to_string(),
-            fuzzed.corpus.to_string(),
+            standing.features.to_string(),
+            standing.corpus.to_string(),
             format!("{:.1}s", outcome.seconds),
         ])
     };
     let columns = ["test", "verdict", ">cases", ">features", ">corpus", ">time"];
-    table(columns, fuzzed.iter().filter_map(row))
+    table(columns, standings.iter().filter_map(row))
 }

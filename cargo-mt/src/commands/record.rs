@@ -7,6 +7,7 @@ use std::process::Stdio;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use mt_protocol::fuzzing::Recorded;
 use mt_protocol::{Task, file, variable};
 use serde::Serialize;
 use tempfile::TempDir;
@@ -27,12 +28,12 @@ pub struct Record {
 }
 
 #[derive(Serialize)]
-struct Recorded<'a> {
+struct Row<'a> {
     #[serde(flatten)]
     id: &'a Id,
-    recorded: usize,
-    /// The sources that lie outside `input`, or that `assume` turns down.
-    left_out: usize,
+    recorded: u64,
+    skipped: u64,
+    outside_input: u64,
 }
 
 impl Record {
@@ -49,19 +50,20 @@ impl Record {
         relations.retain(|relation| !relation.entry.should_fail);
         let counts =
             pool::map("Saving", flags::jobs(None), &relations, |it| save(it, calls.path()))?;
-        let all =
-            Vec::from_iter(relations.iter().zip(counts).map(|(relation, (recorded, left_out))| {
-                Recorded { id: &relation.entry.id, recorded, left_out }
-            }));
-        let rows = all.iter().map(|Recorded { id, recorded, left_out }| {
+        let all = Vec::from_iter(relations.iter().zip(counts).map(|(relation, counts)| {
+            let Recorded { saved, skipped, outside } = counts;
+            Row { id: &relation.entry.id, recorded: saved, skipped, outside_input: outside }
+        }));
+        let rows = all.iter().map(|Row { id, recorded, skipped, outside_input }| {
             [
                 registry::name(id, all.iter().map(|it| it.id)),
                 recorded.to_string(),
-                left_out.to_string(),
+                skipped.to_string(),
+                outside_input.to_string(),
             ]
         });
-        let total = count(all.iter().map(|it| it.recorded).sum(), "source");
-        let table = table(["test", ">recorded", ">left out"], rows);
+        let total = count(all.iter().map(|it| it.recorded as usize).sum(), "source");
+        let table = table(["test", ">recorded", ">skipped", ">outside `input`"], rows);
         Answer::new(
             format!("{table}\n{total} in metamorphic-cases/, those of earlier runs included"),
             &all,
@@ -83,14 +85,12 @@ fn run_other_tests(binary: &Binary, calls: &Path) -> Result<()> {
     Ok(())
 }
 
-fn save(relation: &Relation, calls: &Path) -> Result<(usize, usize)> {
+fn save(relation: &Relation, calls: &Path) -> Result<Recorded> {
     // With one seed, a source gets the same draws each time, and so is saved once.
     let job = relation.job().set(variable::SEED, 0).set(variable::RECORDING, calls.display());
     let exit = job.task(Task::Record).run()?;
     let text = fs::read_to_string(exit.folder.path().join(file::RECORDED)).unwrap_or_default();
-    let mut numbers = text.split(' ').map(|number| number.parse().ok());
-    let counts = numbers.next().flatten().zip(numbers.next().flatten());
-    counts.with_context(|| {
+    Recorded::read(&text).with_context(|| {
         format!("cannot record for {}: {}", relation.entry.id.test, exit.describe())
     })
 }

@@ -10,7 +10,7 @@ use clap::Args;
 use mt_protocol::variable;
 
 use super::Answer;
-use crate::campaign::Campaign;
+use crate::campaign::{Campaign, Search};
 use crate::files::write;
 use crate::flags::{Running, Scope, duration, read_variable};
 use crate::outcome::Outcome;
@@ -119,7 +119,17 @@ impl Run {
         variables.extend(shard.map(|shard| (variable::SHARD.to_owned(), shard.to_string())));
         let ran = match self.time {
             Some(time) => {
-                Campaign { relations, variables: &variables, shard, jobs, time }.run(&keep)
+                let campaign = Campaign {
+                    search: Search::Plain,
+                    relations,
+                    variables: &variables,
+                    shard,
+                    jobs,
+                    time: Some(time),
+                    plateau: None,
+                    fail_fast: false,
+                };
+                campaign.run(&keep).map(drop)
             }
             None => pool::map("Running", jobs, relations, |relation| {
                 keep(&Outcome::of(&relation.entry, &relation.job().with(&variables).run()?)?)

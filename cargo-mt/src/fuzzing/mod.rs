@@ -1,7 +1,47 @@
-//! The build and the schedule of `cargo mt fuzz`.
+//! Builds the tests and their dependencies with LLVM's SanitizerCoverage, on stable Rust.
 
-mod instrument;
-mod schedule;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
-pub use instrument::build;
-pub use schedule::{Fuzzed, Schedule};
+use anyhow::{Context, Result, ensure};
+
+use crate::binaries::{self, Binary};
+use crate::callback::{self, Wrapping};
+use crate::files::write;
+use crate::workspace::Workspace;
+
+pub fn build(workspace: &mut Workspace) -> Result<Vec<Binary>> {
+    // With a target, cargo builds macros and build scripts apart, and they stay as they are.
+    let triple = workspace.scope.build.target.clone().map_or_else(callback::host, Ok)?;
+    workspace.scope.build.target = Some(triple.clone());
+    let target = workspace.output_path("fuzz");
+    let wrapping = Wrapping::Fuzz {
+        idle_hooks: idle_hooks(&target.join(&triple), &triple)?,
+        wraps_memcmp: triple.contains("-linux-") && !triple.contains("android"),
+    };
+    let own = [("CARGO_BUILD_BUILD_DIR", target.clone().into()), ("CARGO_INCREMENTAL", "0".into())];
+    binaries::build(workspace, &target, &[wrapping.variables()?, own].concat())
+}
+
+fn idle_hooks(folder: &Path, triple: &str) -> Result<PathBuf> {
+    let (source, archive) = (folder.join("idle_hooks.rs"), folder.join("libidle_hooks.rlib"));
+    if !archive.exists() {
+        write(&source, include_str!("idle_hooks.rs"))?;
+        let status = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
+            .args([
+                "--edition=2024",
+                "--crate-type=rlib",
+                "-O",
+                "-Ccodegen-units=1",
+                "--target",
+                triple,
+            ])
+            .arg("--out-dir")
+            .args([folder, &source])
+            .status()
+            .context("cannot run the compiler")?;
+        ensure!(status.success(), "the compiler cannot build for {triple}");
+    }
+    Ok(archive)
+}

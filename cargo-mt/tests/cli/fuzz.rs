@@ -8,16 +8,14 @@ use mt_derive_tests::Project;
 
 use crate::{DEPENDS, column, json, mt, shell};
 
-/// Two conditions are in a dependency. Only the listed source meets the third, and ends the first turn.
+/// Two conditions are in a dependency. The third ends the process, and mutation meets it at once.
 const GUARDED: &str = r#"
-#[cfg_attr(test, mt_core::metamorphic(property, sources = [("", FATAL)]))]
+#[cfg_attr(test, mt_core::metamorphic(property))]
 pub fn open(name: &str, key: u64) {
     assert!(!guards::is_root(name), "no root");
     assert!(!guards::is_master(key), "no master");
-    if scrambled(key) == scrambled(FATAL) { std::process::abort() }
+    if key == 0x0123_4567_89ab_cdef { std::process::abort() }
 }
-const FATAL: u64 = 0x0123_4567_89ab_cdef;
-fn scrambled(x: u64) -> u64 { x.wrapping_mul(x).rotate_left(9).wrapping_mul(x) }
 
 #[cfg_attr(test, mt_core::metamorphic(input = vecs(10..20, 2..5), property))]
 pub fn inside(xs: &[u32]) {
@@ -105,7 +103,8 @@ fn the_arguments_of_other_tests_become_sources() {
     for _ in 0..2 {
         let recorded = json(&project, "record", 0);
         assert_eq!(column(&recorded, "recorded"), ["1", "2", "1", "2", "1"], "{recorded}");
-        assert_eq!(column(&recorded, "left_out"), ["0", "0", "1", "0", "1"]);
+        assert_eq!(column(&recorded, "skipped"), ["0", "0", "1", "0", "0"]);
+        assert_eq!(column(&recorded, "outside_input"), ["0", "0", "0", "0", "1"]);
         assert_eq!(project.files("metamorphic-cases").len(), 7);
     }
     let bag = fs::read_to_string(&project.files("metamorphic-cases")[0]).unwrap();

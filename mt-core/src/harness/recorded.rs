@@ -3,6 +3,7 @@
 use std::io;
 
 use mt_protocol::file;
+use mt_protocol::fuzzing::Recorded;
 
 use super::test_run::TestRun;
 use crate::choices::Supply;
@@ -19,19 +20,15 @@ pub(super) fn save(test: &TestRun, body: Body, plan: &Plan) -> Result<(), String
         test.invocation.environment.report.as_ref().ok_or("MT_TASK needs MT_REPORT; unset it")?;
     let written =
         with_executor(&body, plan.drawing(), &Progress::new(plan.timeout), &mut |executor| {
-            let (kept, left_out) = save_each(executor, plan, &test.saver.store)?;
-            write_whole(&folder.join(file::RECORDED), format!("{kept} {left_out}").as_bytes())
+            let recorded = save_each(executor, plan, &test.saver.store)?;
+            write_whole(&folder.join(file::RECORDED), recorded.to_string().as_bytes())
         });
     written?.map_err(|error| format!("cannot save a source: {error}"))
 }
 
-/// Returns how many are now saved, and how many the relation does not apply to. It calls no function.
-fn save_each(
-    executor: &mut Executor<'_>,
-    plan: &Plan,
-    store: &CaseStore,
-) -> io::Result<(usize, usize)> {
-    let (listed, mut cases) = (executor.subject.listed, Vec::new());
+/// It calls no function.
+fn save_each(executor: &mut Executor<'_>, plan: &Plan, store: &CaseStore) -> io::Result<Recorded> {
+    let (listed, mut skipped, mut cases) = (executor.subject.listed, 0, Vec::new());
     // A relation with an `input` claims nothing of other sources, nor with `cases = 0` of any.
     let takes_any = !executor.subject.generates;
     for index in (0..listed).filter(|_| takes_any || plan.cases > 0) {
@@ -40,6 +37,8 @@ fn save_each(
             let recipe =
                 by_content(executor, &case).filter(|it| takes_any || it.supply == Supply::Drawn);
             cases.extend(recipe.map(|recipe| (recipe, case.trace)));
+        } else {
+            skipped += 1;
         }
     }
     let mut saved: Vec<String> = store.load().0.into_iter().map(|case| case.source).collect();
@@ -51,5 +50,5 @@ fn save_each(
             saved.push(source);
         }
     }
-    Ok((kept, listed - cases.len()))
+    Ok(Recorded { saved: kept as u64, skipped, outside: (listed - cases.len()) as u64 - skipped })
 }

@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use mt_protocol::{Task, UnknownTask, file};
 
+use crate::choices::Bits;
 use crate::execute::{Kind, Survey};
 use crate::search::{Guidance, Plan, TimeLimit};
+use crate::settings::Method;
 use crate::source::Token;
 use crate::store::Journal;
 
@@ -42,6 +44,10 @@ pub(super) fn adjust(plan: &mut Plan, task: &Task) -> Result<(), String> {
             plan.known.clone_from(known);
             if plan.knows_a(Kind::HANG) {
                 plan.timeout = plan.timeout.min(KNOWN_HANG);
+            }
+            // If an edge value or a literal is its cause, a turn that leans to those is soon over.
+            if plan.knows_a_stall() && Bits::seeded(plan.stream.key()).below(2) == 0 {
+                plan.select = Some(Method::Uniform);
             }
         }
         Task::For(time) => extend(u64::MAX, TimeLimit::Turn(*time)),

@@ -33,12 +33,18 @@ impl Comparisons {
     }
 
     /// `tree` is a copy of the case's choices. Returns whether it was edited.
-    pub fn substitute(&mut self, tree: &mut Choice, bits: &mut Bits) -> bool {
+    ///
+    /// A `sieve` names a third of all operands, which are left alone. So an operand that brings a
+    /// crash does not end every process early.
+    pub fn substitute(&mut self, tree: &mut Choice, sieve: Option<u64>, bits: &mut Bits) -> bool {
         if self.substitutions == 0 {
+            if let Some(sieve) = sieve {
+                let hash =
+                    |hash: u64, &byte: &u8| Bits::seeded(hash ^ u64::from(byte)).below(u64::MAX);
+                let passes = |operand: &[u8]| operand.iter().fold(sieve, hash) % 3 > 0;
+                self.all.retain(|it| it.operands.iter().all(|operand| passes(&operand[..it.len])));
+            }
             rank(&mut self.all, tree);
-            // In one order, an edit that crashes would keep every process from those behind it.
-            let first = self.all.len().min(FIRST);
-            self.all[..first].rotate_left(bits.below(first as u64) as usize);
         }
         // The likeliest few come first, each by itself.
         let turn = self.substitutions / 2;

@@ -39,7 +39,7 @@ impl<'a> Persistent<'a> {
     /// A process that `may_stall` may have few cases to live. It spends none on plain ones, which
     /// leave nothing behind, and writes from the start.
     pub fn new(mut guided: Guided<'a>, corpus: &'a dyn Corpus, may_stall: bool) -> Self {
-        guided.has_plain = !may_stall;
+        guided.sieve = may_stall.then(|| guided.bits.below(u64::MAX));
         let (files, recipes): (_, Vec<_>) = corpus.load().into_iter().unzip();
         guided.seeds.extend(recipes);
         let (started, next_write) =
@@ -85,7 +85,7 @@ impl CaseSource for Persistent<'_> {
             self.guided.asked = None;
             // On a slow disk, writing is still to take little of the time, unless that may be short.
             self.next_write = after
-                + (after / 4).min(PAUSES.1).max(if self.guided.has_plain {
+                + (after / 4).min(PAUSES.1).max(if self.guided.sieve.is_none() {
                     10 * (after - before)
                 } else {
                     Duration::ZERO

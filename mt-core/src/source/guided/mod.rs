@@ -38,8 +38,8 @@ pub(crate) struct Guided<'a> {
     /// Without one, all cases after the lead are guided, and a seed always gives the same.
     clock: Option<fn() -> Instant>,
     asked: Option<Instant>,
-    /// If not, every case is guided.
-    has_plain: bool,
+    /// Once a hang or a crash is known, every case is guided, and this picks operands to leave alone.
+    sieve: Option<u64>,
     /// Whether the latest case was guided, and as an index, which of these two counts it.
     is_guided: bool,
     spent: [Duration; 2],
@@ -63,7 +63,7 @@ impl<'a> Guided<'a> {
             bits: Bits::seeded(seed),
             clock,
             asked: None,
-            has_plain: true,
+            sieve: None,
             is_guided: false,
             spent: [Duration::ZERO; 2],
             cases: [0; 2],
@@ -77,7 +77,7 @@ impl<'a> Guided<'a> {
         let now = clock();
         self.spent[usize::from(self.is_guided)] += now - self.asked.replace(now).unwrap_or(now);
         let [plain, guided] = self.spent;
-        if !self.has_plain {
+        if self.sieve.is_some() {
             return true;
         } else if self.cases[0] < LEAD.0 && plain < LEAD.1 {
             return false;
@@ -121,7 +121,7 @@ impl<'a> Guided<'a> {
         let source = whole.map(|draws| draws.remove(0));
         #[cfg(mt_fuzz)]
         let is_edited = bits.below(3) == 0
-            && pool.entries[parent].comparisons.substitute(&mut mutant.choices, bits);
+            && pool.entries[parent].comparisons.substitute(&mut mutant.choices, self.sieve, bits);
         #[cfg(not(mt_fuzz))]
         let is_edited = false;
         let edits = if is_edited { 0 } else { [1, 1, 1, 1, 2, 2, 3, 6][bits.below(8) as usize] };
