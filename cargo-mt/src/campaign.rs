@@ -57,7 +57,7 @@ pub struct Standing {
     pub features: u64,
     pub corpus: u64,
     turns: u32,
-    /// The time that it was given, less what a turn with a gain is let off.
+    /// The time that it has used or was given, less what a turn with a gain is let off.
     charged: Duration,
     is_over: bool,
 }
@@ -78,6 +78,7 @@ struct State {
 struct Turn {
     relation: usize,
     number: u32,
+    started: Instant,
     time: Duration,
     known: Vec<String>,
 }
@@ -152,7 +153,7 @@ impl Campaign<'_> {
         let number = standing.turns - 1;
         let known = standing.outcome.as_ref().map(Outcome::steady_kinds).unwrap_or_default();
         state.running.insert((relation, number), Progress::default());
-        Some(Turn { relation, number, time, known })
+        Some(Turn { relation, number, started: Instant::now(), time, known })
     }
 
     fn take(&self, turn: &Turn, hear: &dyn Fn(&Path)) -> Result<Outcome> {
@@ -212,9 +213,10 @@ impl State {
         self.cases += progress.cases.max(outcome.cases);
         self.show();
         let standing = &mut self.relations[turn.relation];
-        if progress.new_features > 0 {
-            standing.charged -= turn.time - turn.time / FAVOUR;
-        }
+        // A failure ends a turn early.
+        let used = turn.started.elapsed().min(turn.time);
+        standing.charged -=
+            turn.time - if progress.new_features > 0 { used / FAVOUR } else { used };
         // The time that went to shrinking says nothing of what the search still yields.
         if outcome.steady_kinds().iter().any(|kind| !turn.known.contains(kind)) {
             self.last_gain = Instant::now();
