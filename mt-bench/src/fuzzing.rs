@@ -72,7 +72,9 @@ fn over_seeds(time: &(dyn Fn(u64) -> Option<f64> + Sync)) -> String {
 fn ours(tool: &Path, command: &[&str], subject: &str, seed: u64) -> Option<f64> {
     let own =
         [format!("--time={LIMIT}"), format!("--seed={seed}"), format!("{subject}_metamorphic")];
-    let arguments = [command, &["--jobs=1"], &own.each_ref().map(String::as_str)].concat();
+    // Two commands in one folder would clear each other's results.
+    let folder = ["--target-dir=target/even", "--target-dir=target/odd"][seed as usize % 2];
+    let arguments = [command, &["--jobs=1", folder], &own.each_ref().map(String::as_str)].concat();
     mt(tool, "buggy", &arguments).pop()?["found_after"].as_f64()
 }
 

@@ -1,10 +1,11 @@
 //! Builds the tests and their dependencies with LLVM's SanitizerCoverage, on stable Rust.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
 
 use crate::binaries::{self, Binary};
 use crate::callback::{self, Wrapping};
@@ -25,8 +26,13 @@ pub fn build(workspace: &mut Workspace) -> Result<Vec<Binary>> {
 }
 
 fn idle_hooks(folder: &Path, triple: &str) -> Result<PathBuf> {
-    let (source, archive) = (folder.join("idle_hooks.rs"), folder.join("libidle_hooks.rlib"));
+    const ARCHIVE: &str = "libidle_hooks.rlib";
+    let archive = folder.join(ARCHIVE);
     if !archive.exists() {
+        // Another campaign may be building it too.
+        fs::create_dir_all(folder)?;
+        let aside = TempDir::new_in(folder)?;
+        let source = aside.path().join("idle_hooks.rs");
         write(&source, include_str!("idle_hooks.rs"))?;
         let status = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
             .args([
@@ -38,10 +44,11 @@ fn idle_hooks(folder: &Path, triple: &str) -> Result<PathBuf> {
                 triple,
             ])
             .arg("--out-dir")
-            .args([folder, &source])
+            .args([aside.path(), &source])
             .status()
             .context("cannot run the compiler")?;
         ensure!(status.success(), "the compiler cannot build for {triple}");
+        fs::rename(aside.path().join(ARCHIVE), &archive)?;
     }
     Ok(archive)
 }
