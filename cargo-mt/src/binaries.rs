@@ -42,6 +42,13 @@ pub struct Invocation {
 }
 
 impl Invocation {
+    /// Of a binary that needs nothing from cargo, and is to hear none of the user's `MT_*` variables.
+    pub fn new(program: PathBuf, folder: PathBuf) -> Self {
+        let variables =
+            env::vars_os().filter(|(name, _)| !name.as_encoded_bytes().starts_with(b"MT_"));
+        Self { program, folder, variables: variables.collect() }
+    }
+
     /// As cargo started this process, as the runner of the first of `arguments`.
     pub fn of_runner(arguments: &[OsString]) -> Result<Self> {
         let (program, folder) =
@@ -58,7 +65,11 @@ impl Invocation {
     }
 
     pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.program);
+        self.set_up(Command::new(&self.program))
+    }
+
+    /// Gives its folder and its variables to a command that starts it.
+    pub fn set_up(&self, mut command: Command) -> Command {
         command.current_dir(&self.folder).env_clear().envs(self.variables.iter().cloned());
         command
     }

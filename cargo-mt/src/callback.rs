@@ -27,16 +27,22 @@ pub enum Wrapping {
     Record,
     /// Lets a mutant compile that leaves an argument unused, in a crate that denies warnings.
     AllowWarnings,
+    /// Stands in for rustdoc, and has that write its JSON into this folder.
+    Document { rustdoc: OsString, folder: PathBuf },
 }
 
 impl Wrapping {
+    pub fn document(folder: PathBuf) -> Self {
+        Self::Document { rustdoc: read_variable("RUSTDOC").unwrap_or("rustdoc".into()), folder }
+    }
+
     /// The variables for cargo.
     pub fn variables(&self) -> Result<[(&'static str, OsString); 2]> {
-        // The others need a flag for `mt-core` too, which is no member.
-        let hook = if let Self::AllowWarnings = self {
-            "RUSTC_WORKSPACE_WRAPPER"
-        } else {
-            "RUSTC_WRAPPER"
+        let hook = match self {
+            Self::AllowWarnings => "RUSTC_WORKSPACE_WRAPPER",
+            Self::Document { .. } => "RUSTDOC",
+            // These need a flag for `mt-core` too, which is no member.
+            _ => "RUSTC_WRAPPER",
         };
         Ok([(hook, env::current_exe()?.into()), (WRAPPING, serde_json::to_string(self)?.into())])
     }
@@ -47,7 +53,17 @@ impl Wrapping {
         Some(wrapping.with_context(|| format!("cannot read {WRAPPING}; unset it")))
     }
 
-    pub fn compile(&self, rustc: &OsStr, arguments: &[OsString]) -> Result<ExitCode> {
+    /// Takes all the arguments that cargo gave, of which there is at least one.
+    pub fn run(&self, arguments: &[OsString]) -> Result<ExitCode> {
+        let mut command = match self {
+            Self::Document { rustdoc, folder } => document(rustdoc, folder, arguments),
+            _ => self.compile(&arguments[0], &arguments[1..]),
+        };
+        let status = command.status().context("cannot run the compiler")?;
+        Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    fn compile(&self, rustc: &OsStr, arguments: &[OsString]) -> Command {
         let has = |flag: &str| {
             arguments.iter().any(|argument| argument.to_string_lossy().starts_with(flag))
         };
@@ -69,13 +85,23 @@ impl Wrapping {
             }
             _ => Vec::new(),
         };
-        let status = Command::new(rustc)
-            .args(arguments)
-            .args(flags)
-            .status()
-            .context("cannot run the compiler")?;
-        Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        let mut command = Command::new(rustc);
+        command.args(arguments).args(flags);
+        command
     }
+}
+
+/// The JSON is unstable. Given to cargo, the variable that allows it would change what build scripts do.
+fn document(rustdoc: &OsStr, folder: &Path, arguments: &[OsString]) -> Command {
+    let mut arguments = arguments.to_vec();
+    if let Some(flag) = arguments.iter().position(|argument| argument == "-o") {
+        arguments.splice(flag + 1..flag + 2, [folder.into()]);
+    }
+    let is_capped = arguments.iter().any(|argument| argument == "--cap-lints");
+    let mut command = Command::new(rustdoc);
+    command.args(arguments).args((!is_capped).then_some("--cap-lints=allow"));
+    command.args(["-Zunstable-options", "--output-format=json"]).env("RUSTC_BOOTSTRAP", "1");
+    command
 }
 
 /// Has the cargo that `command` starts run each test binary as `cargo-mt <role> <binary> ..`.

@@ -46,21 +46,32 @@ fn copy(root: &Path, to: &Path) -> Result<()> {
 fn with_absolute_paths(file: &Path, root: &Path) -> Option<String> {
     let folder = file.parent().filter(|_| file.ends_with(MANIFEST))?;
     let mut manifest: Table = fs::read_to_string(file).ok()?.parse().ok()?;
-    let mut pending: Vec<(&str, &mut Value)> = Vec::from_iter(fields(&mut manifest));
+    make_absolute(&mut manifest, folder, &|place| !place.starts_with(root));
+    Some(manifest.to_string())
+}
+
+/// A manifest with each `path` made absolute.
+pub fn read_manifest(file: &Path) -> Result<Table> {
+    let mut manifest = fs::read_to_string(file)?.parse()?;
+    make_absolute(&mut manifest, &file.with_file_name(""), &|_| true);
+    Ok(manifest)
+}
+
+fn make_absolute(manifest: &mut Table, folder: &Path, is_wanted: &dyn Fn(&Path) -> bool) {
+    let mut pending: Vec<(&str, &mut Value)> = Vec::from_iter(fields(manifest));
     while let Some((key, value)) = pending.pop() {
         match value {
             Value::Table(table) => pending.extend(fields(table)),
             Value::Array(items) => pending.extend(items.iter_mut().map(|item| ("", item))),
             Value::String(path) if key == "path" => {
                 let place = folder.join(&*path).canonicalize().ok();
-                if let Some(outside) = place.filter(|place| !place.starts_with(root)) {
-                    *path = outside.to_string_lossy().into_owned();
+                if let Some(place) = place.filter(|place| is_wanted(place)) {
+                    *path = place.to_string_lossy().into_owned();
                 }
             }
             _ => {}
         }
     }
-    Some(manifest.to_string())
 }
 
 fn fields(table: &mut Table) -> impl Iterator<Item = (&str, &mut Value)> {

@@ -37,16 +37,16 @@ pub struct Packages {
     pub manifest_path: Option<PathBuf>,
     /// This package
     #[arg(short, long, value_name = "SPEC")]
-    package: Vec<String>,
+    pub package: Vec<String>,
     /// All packages of the workspace
     #[arg(long, alias = "all")]
-    workspace: bool,
+    pub workspace: bool,
     /// Not this package
     #[arg(long, value_name = "SPEC")]
-    exclude: Vec<String>,
+    pub exclude: Vec<String>,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Target selection")]
 pub struct Targets {
     /// The library
@@ -86,13 +86,13 @@ pub struct Targets {
 pub struct Build {
     /// Features to turn on, separated by commas or spaces
     #[arg(short = 'F', long)]
-    features: Vec<String>,
+    pub features: Vec<String>,
     /// Turn on all features
     #[arg(long)]
-    all_features: bool,
+    pub all_features: bool,
     /// Leave the default features off
     #[arg(long)]
-    no_default_features: bool,
+    pub no_default_features: bool,
     /// Build with the release profile
     #[arg(short, long, conflicts_with = "profile")]
     release: bool,
@@ -177,6 +177,16 @@ impl Targets {
 }
 
 impl Build {
+    pub fn offline_flag(&self) -> Option<String> {
+        (self.offline || self.frozen).then(|| "--offline".into())
+    }
+
+    /// Those that apply to a package that is not the user's.
+    pub fn profile_flags(&self) -> Vec<String> {
+        let values = valued("profile", &self.profile).chain(valued("target", &self.target));
+        switches([("release", self.release)]).chain(values).chain(self.offline_flag()).collect()
+    }
+
     /// All but `target_dir`, which differs from command to command.
     pub fn arguments(&self) -> Vec<String> {
         let on = [

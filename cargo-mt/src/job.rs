@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::Path;
-use std::process::{ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
 use crate::binaries::Invocation;
-use crate::interrupt;
+use crate::{confinement, interrupt};
 
 /// How often a waiting job looks for an interruption.
 const TICK: Duration = Duration::from_millis(50);
@@ -26,6 +26,7 @@ pub struct Job<'a> {
     variables: Vec<(String, String)>,
     limit: Option<Duration>,
     watch: &'a dyn Fn(&Path),
+    is_confined: bool,
 }
 
 /// How a job's process ended.
@@ -39,7 +40,14 @@ pub struct Exit {
 
 impl<'a> Job<'a> {
     pub fn new(invocation: &'a Invocation, test: &'a str) -> Self {
-        Self { invocation, test, variables: Vec::new(), limit: None, watch: &|_| {} }
+        Self {
+            invocation,
+            test,
+            variables: Vec::new(),
+            limit: None,
+            watch: &|_| {},
+            is_confined: false,
+        }
     }
 
     pub fn set(mut self, variable: &str, value: impl ToString) -> Self {
@@ -65,10 +73,15 @@ impl<'a> Job<'a> {
         Self { watch, ..self }
     }
 
+    /// Runs it in an empty folder, with no way to write elsewhere or to reach the network.
+    pub fn confined(self) -> Self {
+        Self { is_confined: true, ..self }
+    }
+
     /// An interruption is an error.
     pub fn run(self) -> Result<Exit> {
         let (folder, started) = (TempDir::with_prefix("cargo-mt-")?, Instant::now());
-        let mut command = self.invocation.command();
+        let mut command = self.command(folder.path())?;
         // Captured output would grow in memory for as long as a campaign runs.
         command.args(["--exact", self.test, "--include-ignored", "--nocapture"]);
         command.env_remove(variable::REPLAY).env_remove(variable::TASK).envs(self.variables);
@@ -102,11 +115,26 @@ impl<'a> Job<'a> {
         }
         Ok(Exit { folder, status, time: started.elapsed() })
     }
+
+    fn command(&self, folder: &Path) -> Result<Command> {
+        if !self.is_confined {
+            return Ok(self.invocation.command());
+        }
+        let working = folder.join(Exit::WORKING_FOLDER);
+        fs::create_dir(&working)?;
+        let mut command = self.invocation.set_up(Command::new(std::env::current_exe()?));
+        command.arg(confinement::ROLE).arg(folder).arg(&self.invocation.program);
+        command.current_dir(&working).envs(["HOME", "TMPDIR"].map(|name| (name, &working)));
+        Ok(command)
+    }
 }
 
 impl Exit {
     /// The file in which an instrumented binary leaves its counters.
     pub const PROFILE: &str = "counters.profraw";
+
+    /// The one in which a confined process runs.
+    pub const WORKING_FOLDER: &str = "work";
 
     /// Whether the process was cut off, so that its test harness neither passed nor failed the test.
     pub fn died(&self) -> bool {

@@ -6,8 +6,10 @@ mod binaries;
 mod callback;
 mod campaign;
 mod commands;
+mod confinement;
 mod copy;
 mod coverage;
+mod discovery;
 mod files;
 mod flags;
 mod fuzzing;
@@ -56,14 +58,13 @@ struct Arguments {
 
 fn main() -> ExitCode {
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
-    // Cargo calls back into this program, as its runner or as its compiler wrapper.
+    // Cargo calls back into this program, as its runner or in place of a compiler.
     let status = match (arguments.split_first(), Wrapping::current()) {
         (Some((first, rest)), _) if first == binaries::RECORDER => binaries::record(rest),
         (Some((first, rest)), _) if first == mutation::JUDGE => mutation::judge(rest),
+        (Some((first, rest)), _) if first == confinement::ROLE => confinement::run(rest),
         (Some((first, rest)), _) if first == "mt" => answer(rest),
-        (Some((rustc, rest)), Some(wrapping)) => {
-            wrapping.and_then(|wrapping| wrapping.compile(rustc, rest))
-        }
+        (Some(_), Some(wrapping)) => wrapping.and_then(|wrapping| wrapping.run(&arguments)),
         _ => answer(&arguments),
     };
     status.unwrap_or_else(|error| {

@@ -75,6 +75,13 @@ pub struct Call {
     pub expected: Option<String>,
 }
 
+#[derive(Clone, Deserialize)]
+pub struct Panic {
+    pub message: String,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+}
+
 #[derive(Clone, Deserialize, Serialize)]
 pub struct File {
     pub of: String,
@@ -136,13 +143,18 @@ impl Outcome {
         serde_json::from_value(value).with_context(unfit)
     }
 
-    /// The result file that a job wrote, or one that says why there is none.
+    /// The result file that a job wrote, if it did.
+    pub fn written(exit: &Exit) -> Option<Result<Self>> {
+        let mut files = fs::read_dir(exit.folder.path()).ok()?.flatten().map(|file| file.path());
+        files
+            .find(|file| file.extension().is_some_and(|it| it == "json"))
+            .map(|file| Self::read(&file))
+    }
+
+    /// The same, or one that says why there is none.
     pub fn of(entry: &Entry, exit: &Exit) -> Result<Self> {
-        let mut files = fs::read_dir(exit.folder.path())?.flatten().map(|file| file.path());
-        if let Some(file) =
-            files.find(|file| file.extension().is_some_and(|extension| extension == "json"))
-        {
-            return Self::read(&file);
+        if let Some(written) = Self::written(exit) {
+            return written;
         }
         let verdict = if exit.status.is_some() { Verdict::Panicked } else { Verdict::Timeout };
         let Entry { id, file, line, should_fail, .. } = entry;
@@ -168,6 +180,11 @@ impl Outcome {
             rest: unread.into_iter().map(|(field, value)| (field.to_owned(), value)).collect(),
             ..Self::default()
         })
+    }
+
+    /// The one by which its case failed.
+    pub fn panic(&self) -> Option<Panic> {
+        Panic::deserialize(self.rest.get("panic")?).ok()
     }
 
     /// A turn of a campaign ran on a part of this shard.

@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use cargo_metadata::{MetadataCommand, Package};
+use cargo_metadata::{MetadataCommand, Package, PackageId};
 
 use crate::flags::Scope;
 
@@ -14,6 +14,8 @@ pub struct Workspace {
     pub scope: Scope,
     pub root: PathBuf,
     pub members: Vec<Package>,
+    /// The members that cargo takes when none is named.
+    pub defaults: Vec<PackageId>,
     pub target: PathBuf,
 }
 
@@ -28,6 +30,7 @@ impl Workspace {
         Ok(Self {
             scope: scope.clone(),
             root: metadata.workspace_root.into(),
+            defaults: metadata.workspace_default_members.to_vec(),
             members: metadata.packages,
             target: target.unwrap_or(metadata.target_directory.into()),
         })

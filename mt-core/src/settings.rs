@@ -149,10 +149,12 @@ impl Environment {
                 "a decimal number below 2^64, such as 42",
                 whole_number,
             ),
-            time: reader.get("MT_TIME", "a number of seconds above 0, such as 30", seconds),
-            shrink_time: reader.get("MT_SHRINK_TIME", "a number of seconds, such as 60", |text| {
-                Duration::try_from_secs_f64(text.parse().ok()?).ok()
-            }),
+            time: reader.get(variable::TIME, "a number of seconds above 0, such as 30", seconds),
+            shrink_time: reader.get(
+                variable::SHRINK_TIME,
+                "a number of seconds, such as 60",
+                |text| Duration::try_from_secs_f64(text.parse().ok()?).ok(),
+            ),
             replay: reader.text(variable::REPLAY),
             timeout: reader.get(
                 variable::TIMEOUT,

@@ -27,8 +27,14 @@ pub const SELECT: &str = "MT_SELECT";
 /// Which of the seed's disjoint streams to run: `i/n`.
 pub const SHARD: &str = "MT_SHARD";
 
+/// The limit for shrinking one failure, in seconds.
+pub const SHRINK_TIME: &str = "MT_SHRINK_TIME";
+
 /// The [`Task`](crate::Task). Unlike the others, it is not for users.
 pub const TASK: &str = "MT_TASK";
+
+/// The budget of each relation, in seconds.
+pub const TIME: &str = "MT_TIME";
 
 /// The time limit of one case, in seconds.
 pub const TIMEOUT: &str = "MT_TIMEOUT";

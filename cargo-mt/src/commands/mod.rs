@@ -1,5 +1,6 @@
 //! The commands. Each takes its flags and returns an [`Answer`].
 
+mod discover;
 mod explain;
 mod fuzz;
 mod list;
@@ -18,6 +19,8 @@ use serde_json::Value;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Find and check the laws of a library's public API, with no annotation
+    Discover(discover::Discover),
     /// List every relation, and run none
     List(list::List),
     /// Run the relations, each in a process of its own
@@ -51,6 +54,7 @@ pub struct Answer {
 impl Command {
     pub fn answer(self) -> Result<Answer> {
         match self {
+            Self::Discover(discover) => discover.answer(),
             Self::List(list) => list.answer(),
             Self::Run(run) => run.answer(),
             Self::Fuzz(fuzz) => fuzz.answer(),

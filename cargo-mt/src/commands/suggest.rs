@@ -1,14 +1,12 @@
 //! `cargo mt suggest`
 
-use std::fmt::Write;
-
 use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::Answer;
 use crate::flags::{Running, Scope};
 use crate::mutation::Mutator;
-use crate::suggestion::{self, Found, Suggestion};
+use crate::suggestion::{self, describe};
 use crate::workspace::Workspace;
 
 #[derive(Args)]
@@ -43,23 +41,4 @@ impl Suggest {
         let failed = found.iter().any(|found| found.error.is_some());
         Ok(Answer::new(describe(&found), &found)?.failing_if(failed))
     }
-}
-
-fn describe(found: &[Found]) -> String {
-    let mut text = String::new();
-    for Found { heading, relations, remarks, mutants, killed, .. } in found {
-        let _ = writeln!(text, "{heading}\n");
-        for Suggestion { attribute, sentence, cases, killed, .. } in relations {
-            let score = killed.zip(*mutants);
-            let score = score.map(|(killed, all)| format!(" Kills {killed} of {all} mutants."));
-            let score = score.unwrap_or_default();
-            let _ =
-                writeln!(text, "  // {sentence} Held in {cases} cases.{score}\n  {attribute}\n");
-        }
-        if let Some((killed, all)) = killed.zip(*mutants) {
-            let _ = writeln!(text, "  together    they kill {killed} of {all} mutants\n");
-        }
-        let _ = writeln!(text, "{}\n", remarks.trim_start_matches('\n'));
-    }
-    text.trim_end().to_owned()
 }

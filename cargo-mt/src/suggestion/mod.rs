@@ -5,4 +5,4 @@ mod scratch;
 mod search;
 
 pub use ranking::rank;
-pub use search::{Found, Suggestion, search};
+pub use search::{Found, Suggestion, describe, search};

@@ -1,6 +1,7 @@
 //! Runs the tests marked `suggest`, and reads what they found.
 
 use std::collections::BTreeSet;
+use std::fmt::Write;
 
 use anyhow::{Result, ensure};
 use mt_protocol::label::Kind;
@@ -69,17 +70,33 @@ pub fn search(workspace: &Workspace, running: &Running) -> Result<Vec<Found>> {
 
     let variables = running.variables();
     pool::map("Searching", running.jobs(), &tests, |(invocation, test)| {
-        let exit = Job::new(invocation, test).with(&variables).task(Task::Suggest).run()?;
-        let file = exit.folder.path().join(file::SUGGESTIONS);
-        if file.exists() {
-            read_versioned(&file, Format::SUGGESTIONS)
-        } else {
-            Ok(Found::crashed(test, exit.describe()))
-        }
+        Found::by(Job::new(invocation, test).with(&variables), test)
     })
 }
 
 impl Found {
+    /// Runs the job of a test.
+    pub fn by(job: Job<'_>, test: &str) -> Result<Self> {
+        let exit = job.task(Task::Suggest).run()?;
+        let file = exit.folder.path().join(file::SUGGESTIONS);
+        if file.exists() {
+            read_versioned(&file, Format::SUGGESTIONS)
+        } else {
+            Ok(Self::crashed(test, exit.describe()))
+        }
+    }
+
+    /// What was found for a wrapper, as if for the `function` that it calls.
+    pub fn renamed(mut self, function: &str) -> Self {
+        let wrapper = std::mem::replace(&mut self.function, function.into());
+        self.heading = self.heading.replace(&format!(" ({}:{})", self.file, self.line), "");
+        let attributes = self.relations.iter_mut().map(|it| &mut it.attribute);
+        for text in attributes.chain([&mut self.heading, &mut self.remarks]) {
+            *text = text.replace(&wrapper, function);
+        }
+        self
+    }
+
     /// The function ended the process, as with a stack overflow.
     fn crashed(test: &str, ending: String) -> Self {
         let module = test.rsplit("::").nth(1).unwrap_or(test);
@@ -99,4 +116,23 @@ impl Found {
         let module = self.test.rsplit_once("::").map_or("", |(module, _)| module);
         format!("{module}::{}", suggestion.name)
     }
+}
+
+pub fn describe(found: &[Found]) -> String {
+    let mut text = String::new();
+    for Found { heading, relations, remarks, mutants, killed, .. } in found {
+        let _ = writeln!(text, "{heading}\n");
+        for Suggestion { attribute, sentence, cases, killed, .. } in relations {
+            let score = killed.zip(*mutants);
+            let score = score.map(|(killed, all)| format!(" Kills {killed} of {all} mutants."));
+            let score = score.unwrap_or_default();
+            let _ =
+                writeln!(text, "  // {sentence} Held in {cases} cases.{score}\n  {attribute}\n");
+        }
+        if let Some((killed, all)) = killed.zip(*mutants) {
+            let _ = writeln!(text, "  together    they kill {killed} of {all} mutants\n");
+        }
+        let _ = writeln!(text, "{}\n", remarks.trim_start_matches('\n'));
+    }
+    text.trim_end().to_owned()
 }

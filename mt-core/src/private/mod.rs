@@ -55,13 +55,14 @@ pub mod fallbacks {
 /// What the expansion of `suggest` names.
 pub mod suggest {
     pub use crate::suggest::{
-        Abilities, Alike, Assumption, Driver, Inverse, Kind, Output, RoundTrip, SearchDescriptor,
-        SearchedFunction, run,
+        Abilities, Access, Alike, Assumption, Drawn, Driver, Field, Fields, Inverse, Kind, Output,
+        RoundTrip, SearchDescriptor, SearchedFunction, run,
     };
 
     pub mod fallbacks {
         pub use crate::suggest::{
-            AnyKind as _, NoInverse as _, Unable as _, Unlike as _, VecKind as _,
+            AnyKind as _, NoInverse as _, OpaqueField as _, StructField as _, StructKind as _,
+            Unable as _, Unlike as _, VecField as _, VecKind as _,
         };
     }
 }

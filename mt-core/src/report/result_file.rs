@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use mt_protocol::{Format, Json};
 
-use crate::execute::{Reached, Shown, Trace};
+use crate::execute::{Cause, Reached, Shown, Trace};
 use crate::invocation::Invocation;
 use crate::search::{Degrees, Drawing, Failure, Findings};
 use crate::statistics::binomial_interval;
@@ -112,9 +112,20 @@ impl ResultFile<'_> {
             ("reduced", reduction.map(|it| reduced(&it.evidence.trace)).into()),
             ("calls", trace.map(calls).into()),
             ("files", trace.map(files).into()),
+            ("panic", failure.and_then(panic).into()),
             ("saved", (self.saved.get(index) == Some(&true)).into()),
         ]
     }
+}
+
+fn panic(failure: &Failure) -> Option<Json> {
+    let Cause::Panic(panic) = &failure.fault.cause else { return None };
+    let location = panic.location.as_ref();
+    Some(Json::Object(vec![
+        ("message", panic.message.as_str().into()),
+        ("file", location.map(|it| it.file.as_str()).into()),
+        ("line", location.map(|it| u64::from(it.line)).into()),
+    ]))
 }
 
 fn reduced(trace: &Trace) -> Json {

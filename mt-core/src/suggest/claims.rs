@@ -98,7 +98,7 @@ impl Claim {
             all.push(Self::Equal);
         }
         // The user's own type may hide floats.
-        let is_own = matches!(output.shape, None | Some(Shape::Opaque(_)));
+        let is_own = matches!(output.shape, None | Some(Shape::Struct(_) | Shape::Opaque(_)));
         if output.has_distance && (rounding.is_some() || is_own) {
             all.push(Self::Near(rounding.unwrap_or(DOUBLE)));
         }

@@ -57,11 +57,11 @@ fn known<T: Known>() -> Codec<T> {
     Codec { shape: T::shape, lift: T::lift, lower: T::lower }
 }
 
-fn hide<T: Clone + 'static>(value: &T) -> Value {
+pub(super) fn hide<T: Clone + 'static>(value: &T) -> Value {
     Value::Opaque(Rc::new(value.clone()))
 }
 
-fn reveal<T: Clone + 'static>(value: &Value) -> T {
+pub(super) fn reveal<T: Clone + 'static>(value: &Value) -> T {
     let Value::Opaque(hidden) = value else { misshapen() };
     hidden.downcast_ref().cloned().unwrap_or_else(|| misshapen())
 }

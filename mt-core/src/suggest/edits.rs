@@ -273,7 +273,7 @@ impl Edit {
     }
 
     #[inline]
-    fn constant(self) -> Option<(Operator, f64)> {
+    pub fn constant(self) -> Option<(Operator, f64)> {
         Some(match self {
             Self::Negate => (Operator::Times, -1.0),
             Self::Double => (Operator::Times, 2.0),

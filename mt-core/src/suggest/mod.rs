@@ -2,8 +2,8 @@
 //!
 //! Imports run one way, and a search flows the same way:
 //!
-//! `value`, `codec`, `outputs`, `inverses` (the function's types) → `edits`, `transforms`, `claims`, `guards`
-//! (what is tried) → `trial`, `trials` (one case) → `domain`, `hypothesis` → `confirm`,
+//! `value`, `codec`, `fields`, `outputs`, `inverses` (the function's types) → `edits`, `field_edits`,
+//! `transforms`, `claims`, `guards` (what is tried) → `trial`, `trials` (one case) → `domain`, `hypothesis` → `confirm`,
 //! `thresholds`, `laws` → `search` → `attribute` → `harness`
 //!
 //! Every function here is generic or `#[inline]`. Machine code is then made only in a crate that
@@ -18,6 +18,8 @@ mod confirm;
 mod descriptor;
 mod domain;
 mod edits;
+mod field_edits;
+mod fields;
 mod guards;
 mod harness;
 mod hypothesis;
@@ -35,6 +37,7 @@ mod value;
 
 pub use codec::{AnyKind, Kind, VecKind};
 pub use descriptor::{Assumption, SearchDescriptor};
+pub use fields::{Access, Drawn, Field, Fields, OpaqueField, StructField, StructKind, VecField};
 pub use harness::run;
 pub use inverses::{Inverse, NoInverse, RoundTrip};
 pub use outputs::{Abilities, Alike, Output, Unable, Unlike};

@@ -2,8 +2,8 @@
 
 use super::descriptor::SearchDescriptor;
 
-/// Fills the blanks in a template: `$k` is the drawn value, `$out` an output, and `@name` a name of
-/// the library.
+/// Fills the blanks in a template: `$k` is the drawn value, `$out` an output, `$rng` an `Rng`,
+/// `$crate` the library, and `@name` a name of its prelude.
 pub(super) struct Names<'a> {
     descriptor: &'a SearchDescriptor,
     /// The text of the file that holds the function, if it could be read.
@@ -19,6 +19,8 @@ impl<'a> Names<'a> {
     #[inline]
     pub fn fill(&self, template: &str) -> String {
         let text = template.replace("$k", &self.unused("k")).replace("$out", &self.unused("out"));
+        let text =
+            text.replace("$rng", &self.unused("rng")).replace("$crate", self.descriptor.library);
         let mut pieces = text.split('@');
         let mut filled = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {

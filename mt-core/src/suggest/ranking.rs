@@ -1,8 +1,11 @@
 //! Chooses what to show: nothing that follows from something else, and the most telling first.
 
 use super::claims::Strength;
+use super::edits::Edit;
+use super::field_edits::Selection;
 use super::hypothesis::{ClaimStats, Hypothesis};
 use super::transforms::Action;
+use super::value::Shape;
 use crate::sorting::sort_by;
 
 /// More would share the cases too thinly, and go unread.
@@ -79,11 +82,18 @@ impl Finding<'_> {
     #[inline]
     fn follows_from(&self, others: &[Self]) -> bool {
         let own = &self.hypothesis.transform;
+        let holds_for =
+            |is_wanted: &dyn Fn(Action) -> bool, targets: &[usize], fields: &Selection| {
+                others.iter().any(|other| {
+                    let transform = &other.hypothesis.transform;
+                    is_wanted(transform.action)
+                        && transform.targets == targets
+                        && transform.fields == *fields
+                        && other.covers(self)
+                })
+            };
         let holds = |is_wanted: &dyn Fn(Action) -> bool, targets: &[usize]| {
-            others.iter().any(|other| {
-                let transform = &other.hypothesis.transform;
-                is_wanted(transform.action) && transform.targets == targets && other.covers(self)
-            })
+            holds_for(is_wanted, targets, &own.fields)
         };
         let is_same = |action| own.action == action;
         let is_general = |action| own.action.is_special_case_of(action);
@@ -92,15 +102,39 @@ impl Finding<'_> {
         let is_mirrored = |swap: &Self| match (&*swap.hypothesis.transform.targets, &*own.targets) {
             (&[first, second], &[target]) if target == second => {
                 swap.hypothesis.transform.action == Action::Swap
+                    && swap.hypothesis.transform.fields.is_empty()
                     && swap.stats.claim.strength() == Strength::Value
                     && swap.stats.violations == 0
                     && holds(&is_same, &[first])
             }
             _ => false,
         };
+        let parts = own.fields.parts();
+        let holds_for_part =
+            |part| holds_for(&|it| is_same(it) || is_general(it), &own.targets, part);
         holds(&is_general, &own.targets)
             || (own.targets.len() > 1 && own.targets.iter().all(holds_apart))
             || others.iter().any(is_mirrored)
+            || (!parts.is_empty() && parts.iter().all(holds_for_part))
+            || others.iter().any(|other| other.makes_idle(self))
+    }
+
+    /// Whether this shows that the function does not read a field which `other` changes.
+    #[inline]
+    fn makes_idle(&self, other: &Self) -> bool {
+        let (own, theirs) = (&self.hypothesis.transform, &other.hypothesis.transform);
+        let is_free = match (own.action, own.fields.shape()) {
+            (Action::Edit(Edit::Shift), Some(Shape::Number(_))) => true,
+            (action, _) => matches!(action, Action::Edit(Edit::Suffix | Edit::Include)),
+        };
+        is_free
+            && own.fields.paths().count() == 1
+            && own.targets.len() == 1
+            && self.stats.claim.is_invariance()
+            && self.stats.violations == 0
+            && (own.targets == theirs.targets
+                && own.fields == theirs.fields
+                && own.action != theirs.action)
     }
 
     /// Whether this says as much as `special` does, of a transform that includes the other's.

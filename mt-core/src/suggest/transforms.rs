@@ -1,15 +1,18 @@
 //! The transforms of a whole input: of each argument, of several together, and by the output.
 
 use super::edits::{Edit, Parameter};
-use super::value::{Number, Shape, Value};
+use super::field_edits::Selection;
+use super::value::{Number, Shape, Struct, Value};
 use crate::choices::Rng;
 
 pub(super) struct InputTransform {
     pub action: Action,
     /// The positions of the arguments that it changes.
     pub targets: Vec<usize>,
+    /// The fields of those arguments, if it changes no more.
+    pub fields: Selection,
     pub parameter: Parameter,
-    /// The type of number that those arguments are made of.
+    /// The type of number that all this is made of.
     number: Option<Number>,
 }
 
@@ -46,6 +49,11 @@ impl Action {
     }
 
     #[inline]
+    fn edit(self) -> Option<Edit> {
+        if let Self::Edit(edit) = self { Some(edit) } else { None }
+    }
+
+    #[inline]
     pub fn is_period(self) -> bool {
         matches!(self, Self::Edit(Edit::Period(_) | Edit::FullTurn))
     }
@@ -68,6 +76,11 @@ impl InputTransform {
     ) -> Option<Vec<Value>> {
         let (mut input, first) = (source.to_vec(), self.targets[0]);
         match self.action {
+            _ if !self.fields.is_empty() => {
+                for &target in &self.targets {
+                    self.fields.apply(self.action.edit(), &mut input[target], k, rng)?;
+                }
+            }
             Action::Edit(edit) => {
                 for &target in &self.targets {
                     edit.apply(&mut input[target], self.number, k, rng)?;
@@ -87,18 +100,21 @@ impl InputTransform {
         let (some, all) = (self.targets.len(), signature.names.len());
         let stem = match self.action {
             Action::Edit(edit @ (Edit::Prefix | Edit::Suffix | Edit::Prepend | Edit::Append))
-                if some > 1 =>
+                if some > 1 && self.fields.is_empty() =>
             {
                 return format!("common_{}", edit.name());
             }
             Action::Edit(edit) => edit.name(),
             Action::Add(added) => format!("add_{}_to", signature.word(added)),
-            Action::Swap if all == 2 => return "swap_args".into(),
+            Action::Swap if all == 2 && self.fields.is_empty() => return "swap_args".into(),
             Action::Swap => "swap".into(),
             Action::PassOutput if is_invariance => "idempotent".into(),
             Action::PassOutput => "involution".into(),
             Action::AppendOutput => "append_output".into(),
         };
+        let words = self.fields.paths().map(|path| path.replace("r#", "").replace('.', "_"));
+        let stem =
+            words.fold(stem, |name, word| name + "_" + &word.trim_matches('_').to_lowercase());
         match (some, all) {
             (_, 1) => stem,
             (2, 2) => stem + "_both",
@@ -110,8 +126,9 @@ impl InputTransform {
     /// The start of a sentence.
     #[inline]
     pub fn words(&self, signature: Signature<'_>) -> String {
-        let what = signature.list(&self.targets);
-        let is_plain = self.targets.iter().all(|&target| signature.shapes[target].is_copy());
+        let what = signature.list(&self.targets, &self.fields);
+        let shape = |target: usize| self.fields.shape().unwrap_or(&signature.shapes[target]);
+        let is_plain = self.targets.iter().all(|&target| shape(target).is_copy());
         match self.action {
             Action::Edit(edit) if edit.is_arithmetic() && !is_plain => {
                 edit.words(&format!("each number in {what}"), self.number)
@@ -130,6 +147,7 @@ impl InputTransform {
         let (mut parameters, mut parts, first) = (names.to_vec(), names.to_vec(), self.targets[0]);
         let appended = format!("[{}, vec![{out}]].concat()", names[first]);
         match self.action {
+            _ if !self.fields.is_empty() => return self.field_code(names),
             Action::Edit(edit) => return self.edit_code(edit, names.len()),
             Action::Add(_) => return self.edit_code(Edit::Shift, names.len()),
             Action::Swap if names.len() == 2 => return Code::Value("@swap_args()".into()),
@@ -139,6 +157,21 @@ impl InputTransform {
         }
         parameters.extend(self.action.needs_output().then_some("#[output] $out"));
         Code::Arguments { parameters: parameters.join(", "), body: tuple(&parts) }
+    }
+
+    #[inline]
+    fn field_code(&self, names: &[&str]) -> Code {
+        let (mut parameters, mut body) =
+            (Vec::from_iter(names.iter().map(|&it| it.to_owned())), String::new());
+        for &target in &self.targets {
+            parameters[target].insert_str(0, "mut ");
+            body += &self.fields.statements(self.action.edit(), names[target]);
+        }
+        parameters.extend(body.contains("$rng").then(|| "#[rng] $rng".into()));
+        Code::Arguments {
+            parameters: parameters.join(", "),
+            body: format!("{{ {body}{} }}", tuple(names)),
+        }
     }
 
     #[inline]
@@ -173,7 +206,13 @@ impl Signature<'_> {
                 (Action::Add(added), Some(number)) => Parameter::Argument(added, number),
                 _ => Parameter::Nothing,
             };
-            transforms.push(InputTransform { action, targets, parameter, number });
+            transforms.push(InputTransform {
+                action,
+                targets,
+                fields: Selection::default(),
+                parameter,
+                number,
+            });
         };
         for (first, shape) in self.shapes.iter().enumerate() {
             for second in (0..self.shapes.len()).filter(|&second| self.shapes[second] == *shape) {
@@ -204,6 +243,28 @@ impl Signature<'_> {
                 add(Action::Edit(*edit), vec![index]);
             }
         }
+        transforms.extend(self.field_transforms());
+        transforms
+    }
+
+    /// Of each struct, and of all of one type together.
+    #[inline]
+    fn field_transforms(self) -> Vec<InputTransform> {
+        let mut transforms = Vec::new();
+        for (index, shape) in self.shapes.iter().enumerate() {
+            let Shape::Struct(Struct { fields, .. }) = shape else { continue };
+            let peers =
+                Vec::from_iter((0..self.shapes.len()).filter(|&peer| self.shapes[peer] == *shape));
+            let together = (peers.len() > 1 && peers[0] == index).then_some(peers);
+            for targets in together.into_iter().chain([vec![index]]) {
+                transforms.extend(Selection::all_for(fields).into_iter().map(|(edit, fields)| {
+                    let number = fields.shape().and_then(Shape::number);
+                    let parameter = edit.map_or(Parameter::Nothing, |edit| edit.parameter(number));
+                    let action = edit.map_or(Action::Swap, Action::Edit);
+                    InputTransform { action, targets: targets.clone(), fields, parameter, number }
+                }));
+            }
+        }
         transforms
     }
 
@@ -220,9 +281,12 @@ impl Signature<'_> {
     }
 
     #[inline]
-    fn list(self, targets: &[usize]) -> String {
-        let names: Vec<String> =
-            targets.iter().map(|&at| format!("`{}`", self.names[at])).collect();
+    fn list(self, targets: &[usize], fields: &Selection) -> String {
+        let mut names = Vec::new();
+        for name in targets.iter().map(|&at| self.names[at]) {
+            names.extend(fields.is_empty().then(|| format!("`{name}`")));
+            names.extend(fields.paths().map(|path| format!("`{name}.{path}`")));
+        }
         names.join(" and ")
     }
 }

@@ -13,7 +13,7 @@ pub enum Value {
     Integer(i128),
     Float(f64),
     Text(String),
-    /// A vector, an array, a tuple or an `Option`.
+    /// A vector, an array, a tuple, a struct or an `Option`.
     Items(Vec<Value>),
     Opaque(Rc<dyn Any>),
 }
@@ -32,7 +32,50 @@ pub enum Shape {
     Array(Box<Shape>, usize),
     Option(Box<Shape>),
     Tuple(Vec<Shape>),
+    Struct(Struct),
     Opaque(TypeId),
+}
+
+/// One that derives `Generate`.
+#[derive(Clone)]
+pub struct Struct {
+    pub(super) id: TypeId,
+    pub(super) fields: Vec<FieldShape>,
+}
+
+#[derive(Clone)]
+pub(super) struct FieldShape {
+    /// From the struct, such as `origin.x`.
+    pub path: String,
+    pub shape: Shape,
+    pub freedom: Freedom,
+}
+
+/// How a field can change, and still be one that its generator makes.
+#[derive(Clone)]
+pub(super) enum Freedom {
+    Any,
+    /// With its text, and whether it has a value.
+    Range(&'static str, Rc<dyn Fn(&Value) -> bool>),
+    /// Its items can be rearranged.
+    Order,
+}
+
+impl PartialEq for Struct {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl PartialEq for Freedom {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Range(own, _), Self::Range(other, _)) => own == other,
+            _ => matches!((self, other), (Self::Any, Self::Any) | (Self::Order, Self::Order)),
+        }
+    }
 }
 
 /// A primitive type of number.

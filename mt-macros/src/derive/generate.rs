@@ -6,7 +6,7 @@ use mt_syntax::library::generator;
 use mt_syntax::tokens::{blaming, find, flattened, is_punct};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Attribute, DeriveInput, Field, Result};
+use syn::{Attribute, Data, DeriveInput, Field, Result};
 
 use super::shape::{Shape, Variant};
 
@@ -42,6 +42,7 @@ pub fn generate(input: &DeriveInput) -> Result<TokenStream> {
             __mt_depth.checked_sub(1).is_some_and(|__mt_depth| #((#endings))||*)
         }
     };
+    let mut inside = TokenStream::new();
     // The fields of a packed type cannot be borrowed.
     if !input
         .attrs
@@ -49,10 +50,19 @@ pub fn generate(input: &DeriveInput) -> Result<TokenStream> {
         .any(|it| it.path().is_ident("repr") && find(it.meta.to_token_stream(), "packed").is_some())
     {
         items.extend(encode(&shape, &ends, count < declared));
+        if let Data::Struct(data) = &input.data {
+            let generators = data.fields.iter().map(|field| own_generator(field)?.ok());
+            let all = data.fields.members().zip(&data.fields).zip(generators);
+            inside = super::fields::fields(
+                &shape,
+                all.map(|((member, field), own)| (member, field, own)).collect(),
+            );
+        }
     }
     let fields = shape.fields().into_iter();
     let defaulted = fields.filter(|field| draws_any(field)).map(|field| &field.ty);
-    Ok(shape.implement(quote!(#library::Generate), defaulted, items))
+    let generate = shape.implement(quote!(#library::Generate), defaulted, items);
+    Ok(quote!(#generate #inside))
 }
 
 /// The way back from a value to the choices that `generate` would make for it.

@@ -1,6 +1,7 @@
 //! The derive macros.
 
 mod approx;
+mod fields;
 mod generate;
 mod shape;
 

@@ -1,0 +1,129 @@
+//! Writes the laws into the user's package, once they have run as they will there.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use cargo_metadata::{Edition, Package};
+use mt_discover::{Checked, HEADER, Mark, Part, Purpose, Suite};
+
+use super::{Library, Runner, Scratch};
+use crate::files;
+use crate::table::count;
+
+/// Refuses a file that holds something else.
+pub fn check_place(file: &Path) -> Result<()> {
+    let is_ours = fs::read_to_string(file)
+        .is_ok_and(|text| text.trim_start_matches('\u{feff}').starts_with(HEADER));
+    ensure!(
+        is_ours || !file.exists(),
+        "{} exists, and `discover` did not write it; name another file",
+        file.display()
+    );
+    Ok(())
+}
+
+/// Returns what the user should know. `user` is the package whose test the file is to be.
+pub fn keep(
+    file: &Path,
+    user: Option<&Package>,
+    (library, scratch): (&Library, &Scratch),
+    suite: &mut Suite,
+    results: &[Checked],
+    jobs: usize,
+) -> Result<String> {
+    let depends_on =
+        |name: &str| user.is_some_and(|it| it.dependencies.iter().any(|it| it.name == name));
+    let mut marks = BTreeMap::new();
+    for result in results {
+        if result.failure.is_some() {
+            marks.insert(result.law, Mark::Broken);
+        } else if result.verdict != "held" {
+            suite.reject(
+                Part::Law(result.law),
+                format!("it is not kept, since its verdict is `{}`", result.verdict),
+            );
+        }
+    }
+    let is_own =
+        library.member.as_ref().zip(user).is_some_and(|(member, user)| member.id == user.id);
+    let others =
+        scratch.package.dependencies.iter().map(|it| it.name.as_str()).chain(["serde_json"]);
+    let missing = Vec::from_iter(
+        others.filter(|name| !depends_on(name) && suite.reject_uses_of(&name.replace('-', "_"))),
+    );
+    scratch.compile(suite, Purpose::Check)?;
+    rehearse(scratch, suite, &mut marks, jobs)?;
+
+    let features = if is_own { &library.features[..] } else { &[] };
+    files::write(file, suite.source(Purpose::Keep(&marks, features)).text)?;
+    let edition = user.map_or(Edition::E2024, |it| it.edition);
+    let is_formatted = Command::new("rustfmt")
+        .args(["--edition", edition.as_str()])
+        .arg(std::path::absolute(file)?)
+        .output()
+        .is_ok_and(|it| it.status.success());
+
+    let kept = (0..suite.laws.len()).filter(|&law| suite.has(Part::Law(law)));
+    let broken = kept.clone().filter(|law| marks.contains_key(law)).count();
+    let mut notes = vec![format!(
+        "wrote {} to {}, {broken} of them marked as broken",
+        count(kept.count(), "law"),
+        file.display()
+    )];
+    let needed = ["mt-core", &library.name]
+        .into_iter()
+        .filter(|name| !(depends_on(name) || (is_own && *name == library.name)));
+    notes.extend(needed.map(|name| format!("to run them, add `{name}` to the dev-dependencies")));
+    notes.extend(missing.iter().map(|name| {
+        format!(
+            "to keep those that need `{name}` too, add it to the dev-dependencies and write again"
+        )
+    }));
+    notes.extend(
+        (!features.is_empty())
+            .then(|| format!("they run only with --features {}", features.join(","))),
+    );
+    notes.extend((!is_formatted).then(|| "rustfmt could not format the file".into()));
+    Ok(notes.join("\n  "))
+}
+
+/// Runs the laws with their fixed seeds, until each passes as it is marked.
+fn rehearse(
+    scratch: &Scratch,
+    suite: &mut Suite,
+    marks: &mut BTreeMap<usize, Mark>,
+    jobs: usize,
+) -> Result<()> {
+    loop {
+        let (source, invocation) = scratch.compile(suite, Purpose::Rehearse(marks))?;
+        let laws = (0..suite.laws.len())
+            .filter(|&law| suite.has(Part::Law(law)) && marks.get(&law) != Some(&Mark::Unsteady));
+        let runner = Runner {
+            source: &source,
+            invocation: &invocation,
+            variables: Vec::new(),
+            time: None,
+            jobs,
+        };
+        let results = runner.run(suite, &Vec::from_iter(laws.collect::<Vec<_>>()))?;
+        // A smaller argument for one law changes the cases of the others.
+        let is_settled = suite.source(Purpose::Rehearse(marks)).text == source.text;
+        for Checked { law, verdict, failure, .. } in results {
+            match (failure, verdict.as_str(), marks.get(&law)) {
+                (Some(_), ..) => drop(marks.insert(law, Mark::Broken)),
+                (_, "flaky", _) | (_, "held", Some(_)) => drop(marks.insert(law, Mark::Unsteady)),
+                (_, "held", None) => {}
+                _ => suite.reject(
+                    Part::Law(law),
+                    format!("it is not kept, since its verdict is `{verdict}`"),
+                ),
+            }
+        }
+        if is_settled {
+            return Ok(());
+        }
+    }
+}

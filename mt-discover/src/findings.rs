@@ -1,0 +1,158 @@
+//! Gathers the results of the laws into the rows and the findings of a report.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::laws::{Law, Tier};
+use crate::program::program;
+use crate::suite::Suite;
+
+/// What became of one law.
+pub struct Checked {
+    /// Its place in the suite.
+    pub law: usize,
+    /// As in a result file.
+    pub verdict: String,
+    /// How many ran.
+    pub cases: u64,
+    /// If it is broken.
+    pub failure: Option<Failure>,
+}
+
+/// A shrunk case that fails every time.
+pub struct Failure {
+    /// The `Debug` text of the law's inputs.
+    pub source: String,
+    /// That of the panic.
+    pub message: String,
+    /// Where that was, unless it was an assertion of the law.
+    pub place: Option<String>,
+    /// Which of the law's statements failed, if that is known.
+    pub statement: Option<usize>,
+}
+
+/// The laws of one rule for one type and one topic, such as `*=` with any operand.
+#[derive(Serialize)]
+pub struct Row {
+    #[serde(rename = "type")]
+    subject: String,
+    law: &'static str,
+    tier: Tier,
+    says: String,
+    items: Vec<String>,
+    verdict: String,
+    cases: u64,
+    program: Option<String>,
+    message: Option<String>,
+    /// The rows that are taken to break for the same cause have one number.
+    finding: Option<usize>,
+}
+
+/// The broken laws that seem to have one cause.
+pub struct Finding {
+    /// That of the first law.
+    pub tier: Tier,
+    /// What that demands.
+    pub sentence: String,
+    /// Its failure, as Rust.
+    pub program: String,
+    /// What that panics with.
+    pub message: String,
+    /// What the other laws demand.
+    pub others: Vec<String>,
+    laws: Vec<usize>,
+}
+
+/// Broken contracts come first.
+pub fn findings(suite: &Suite, results: &[Checked]) -> Vec<Finding> {
+    let mut broken = Vec::from_iter(
+        results.iter().filter_map(|it| Some((it.law, &suite.laws[it.law], it.failure.as_ref()?))),
+    );
+    broken.sort_by_key(|(_, law, failure)| (law.rule.tier, failure.source.len() > 1000));
+    let mut causes: Vec<Vec<(usize, &Law, &Failure)>> = Vec::new();
+    for (place, law, failure) in broken {
+        let is_akin = |(_, other, own): &(usize, &Law, &Failure)| {
+            let is_one_family =
+                other.subject == law.subject && other.rule.family == law.rule.family;
+            let has_one_topic =
+                stem(&other.draft.topic) == stem(&law.draft.topic) || law.rule.family != "operator";
+            (is_one_family && has_one_topic) || (own.place.is_some() && own.place == failure.place)
+        };
+        match causes.iter_mut().find(|cause| cause.iter().any(is_akin)) {
+            Some(cause) => cause.push((place, law, failure)),
+            None => causes.push(vec![(place, law, failure)]),
+        }
+    }
+    let finding = |cause: Vec<(usize, &Law, &Failure)>| {
+        let sentence = cause[0].1.sentence();
+        let alike = cause.iter().filter(|(_, law, _)| law.sentence() == sentence);
+        let &(_, law, failure) =
+            alike.min_by_key(|(.., failure)| failure.source.len()).expect("the first");
+        let mut others = Vec::from_iter(
+            cause.iter().map(|(_, law, _)| law.sentence()).filter(|it| *it != sentence),
+        );
+        others.sort();
+        others.dedup();
+        let (program, message) = (pasteable(suite, law, failure), failure.message.clone());
+        Finding {
+            tier: law.rule.tier,
+            sentence,
+            program,
+            message,
+            others,
+            laws: cause.iter().map(|it| it.0).collect(),
+        }
+    };
+    causes.into_iter().map(finding).collect()
+}
+
+/// In the order of the findings, and then in that of the rules.
+pub fn rows(suite: &Suite, results: &[Checked], findings: &[Finding]) -> Vec<Row> {
+    let mut groups = BTreeMap::<_, Vec<&Checked>>::new();
+    for result in results {
+        groups.entry(suite.laws[result.law].sentence()).or_default().push(result);
+    }
+    let row = |(says, group): (String, Vec<&Checked>)| {
+        let rank = |it: &&&Checked| match (&it.failure, it.verdict.as_str()) {
+            (Some(failure), _) => (0, failure.source.len()),
+            (_, "held") => (2, 0),
+            (_, "flaky") => (1, 0),
+            _ => (3, 0),
+        };
+        let worst = *group.iter().min_by_key(rank).expect("a group has a law");
+        let (law, failure) = (&suite.laws[worst.law], worst.failure.as_ref());
+        let mut items = law.draft.items.clone();
+        let mut seen = std::collections::BTreeSet::new();
+        items.retain(|item| seen.insert(item.clone()));
+        let finding = findings.iter().position(|finding| finding.laws.contains(&worst.law));
+        let row = Row {
+            subject: law.subject.clone(),
+            law: law.rule.name,
+            tier: law.rule.tier,
+            says,
+            items,
+            verdict: worst.verdict.clone(),
+            cases: group.iter().map(|it| it.cases).sum(),
+            program: failure.map(|failure| pasteable(suite, law, failure)),
+            message: failure.map(|failure| failure.message.clone()),
+            finding: finding.map(|place| place + 1),
+        };
+        ((finding.unwrap_or(usize::MAX), worst.law), row)
+    };
+    BTreeMap::from_iter(groups.into_iter().map(row)).into_values().collect()
+}
+
+/// The operator that a topic is a form of.
+fn stem(topic: &str) -> &str {
+    let method = topic.strip_prefix("checked_");
+    let sign = crate::calls::OPERATORS.iter().find(|(_, own, _)| Some(*own) == method);
+    sign.map_or(topic.trim_end_matches('='), |(.., sign)| sign)
+}
+
+fn pasteable(suite: &Suite, law: &Law, failure: &Failure) -> String {
+    let Failure { source, message, statement, .. } = failure;
+    program(law, &suite.imports, source, *statement, message).unwrap_or_else(|error| {
+        format!("// The inputs cannot be printed as Rust: {error}\n// {source}")
+    })
+}

@@ -1,0 +1,228 @@
+//! Draws a value as a program of calls, so that it shrinks and can be printed.
+
+use std::fmt;
+use std::ops::Deref;
+
+use mt_core::prelude::*;
+
+use super::calls::{take, Call, Expression, Form, Kind, Room, Size, Slot, Value};
+use super::helpers::attempt;
+
+/// From this depth on, values are made in the simplest ways.
+const DEEPEST: u8 = 3;
+
+/// A start that panics or fails is given so many tries of other arguments.
+const TRIES: usize = 6;
+
+/// Call it for a value. Each call makes the value anew, so no law has to trust `Clone`.
+pub struct Program<T> {
+    expression: Expression,
+    make: Box<dyn Fn() -> T>,
+}
+
+impl<T: Value> Program<T> {
+    fn new(expression: Expression) -> Self {
+        let own = expression.clone();
+        Self { expression, make: Box::new(move || take(own.evaluate())) }
+    }
+}
+
+impl<T: Value> Clone for Program<T> {
+    fn clone(&self) -> Self {
+        Self::new(self.expression.clone())
+    }
+}
+
+impl<T> Deref for Program<T> {
+    type Target = dyn Fn() -> T;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.make
+    }
+}
+
+impl<T> fmt::Debug for Program<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "|| {}", self.expression)
+    }
+}
+
+/// What a law can take.
+pub trait Input {
+    fn draw(rng: &mut Rng, room: Room) -> Self;
+
+    /// Adds the literals that the later inputs of a law may use.
+    fn lend(room: Room) -> Room {
+        room
+    }
+}
+
+/// The generator of all the inputs of a law.
+pub fn up_to<I: Input>(size: Size) -> impl Generator<Value = I> {
+    #[cfg(mt_discover)]
+    let size = size.min(crate::guard::size_of_law());
+    from_fn(move |rng| {
+        #[cfg(mt_discover)]
+        crate::guard::start_case();
+        I::draw(rng, Room::new(size))
+    })
+}
+
+impl<T: Value> Input for Program<T> {
+    fn draw(rng: &mut Rng, room: Room) -> Self {
+        Self::new(grouped(rng, &|rng| T::draw(rng, room)))
+    }
+
+    fn lend(room: Room) -> Room {
+        room.of::<T>()
+    }
+}
+
+/// Values that are often equal or nearly so, though made in different ways.
+impl<T: Value, const N: usize> Input for [Program<T>; N] {
+    fn draw(rng: &mut Rng, room: Room) -> Self {
+        let (room, mut latest) = (room.of::<T>(), None);
+        std::array::from_fn(|_| {
+            let expression = grouped(rng, &|rng| match &latest {
+                Some(latest) => related(rng, room, latest, T::CALLS, T::draw),
+                None => T::draw(rng, room),
+            });
+            Program::new(latest.insert(expression).clone())
+        })
+    }
+
+    fn lend(room: Room) -> Room {
+        room.of::<T>()
+    }
+}
+
+macro_rules! tuples {
+    ($first:ident $($other:ident)*) => {
+        impl<Head: Input, $first: Input $(, $other: Input)*> Input for (Head, $first, $($other),*) {
+            fn draw(rng: &mut Rng, room: Room) -> Self {
+                let lent = Head::lend(room);
+                (Head::draw(rng, room), $first::draw(rng, lent), $($other::draw(rng, lent)),*)
+            }
+        }
+        tuples!($($other)*);
+    };
+    () => {};
+}
+tuples!(A B C D E);
+
+/// The draws of one value stay together when the case shrinks.
+pub fn grouped(rng: &mut Rng, draw: &dyn Fn(&mut Rng) -> Expression) -> Expression {
+    rng.draw(from_fn(draw))
+}
+
+/// One of `count` alternatives, which shrinks to the first.
+pub fn pick(rng: &mut Rng, count: usize) -> usize {
+    rng.draw(one_of(0..count))
+}
+
+pub fn of_kinds(calls: &'static [Call], kinds: &[Kind]) -> Vec<&'static Call> {
+    let calls = calls.iter().filter(|call| kinds.contains(&call.kind));
+    #[cfg(mt_discover)]
+    let calls = calls.filter(|call| crate::guard::allows(call));
+    calls.collect()
+}
+
+/// A start and some steps, none of which panics.
+pub fn history(rng: &mut Rng, room: Room, calls: &'static [Call]) -> Expression {
+    let is_deep = room.depth >= DEEPEST;
+    let starts =
+        of_kinds(calls, if is_deep { &[Kind::Start] } else { &[Kind::Start, Kind::Convert] });
+    assume(!starts.is_empty());
+    let tried = from_fn(|rng| {
+        let call = starts[pick(rng, starts.len())];
+        let tries = if call.parameters.is_empty() { 1 } else { TRIES };
+        (0..tries).find_map(|_| {
+            Some(grouped(rng, &|rng| call.draw(rng, room)))
+                .filter(|start| attempt(|| start.evaluate()).is_some())
+        })
+    });
+    let mut parts = Vec::from_iter(rng.draw(tried.filter(Option::is_some)));
+    let steps = of_kinds(calls, &[Kind::Step, Kind::Change, Kind::Rebuild]);
+    if !is_deep && !steps.is_empty() {
+        let most = if room.depth == 0 { [2, 2, 6, 24][pick(rng, 4)] } else { 2 };
+        let runs = rng.draw(vecs(from_fn(|rng| run_of(rng, room, &steps)), 0..=most));
+        parts.extend(runs.into_iter().flatten());
+    }
+    without_panics(parts).expect("the start has just worked")
+}
+
+/// One call, made a few times with other arguments, or many times with the same.
+fn run_of(rng: &mut Rng, room: Room, calls: &[&'static Call]) -> Vec<Expression> {
+    let call = calls[pick(rng, calls.len())];
+    let most = if room.depth == 0 && !call.parameters.is_empty() {
+        [1, 1, 3, 12][pick(rng, 4)]
+    } else {
+        1
+    };
+    let mut run = rng.draw(vecs(from_fn(|rng| call.draw(rng, room)), 1..=most));
+    let is_plain = run[0].parts.iter().all(|part| matches!(part.form, Form::Literal(..)));
+    if let Form::Call(_, Room { size: Size::Large, depth: 1, .. }, times) = &mut run[0].form {
+        if is_plain && !call.code.contains('=') && pick(rng, 32) == 31 {
+            *times = rng.draw(1..=2100);
+        }
+    }
+    run
+}
+
+/// The history of these calls, without the steps that panic. `None` if the start does.
+fn without_panics(calls: Vec<Expression>) -> Option<Expression> {
+    let mut history = Expression { form: Form::History, parts: Vec::new() };
+    let mut slot: Slot = None;
+    for call in calls {
+        if attempt(|| call.apply(&mut slot)).is_some() {
+            history.parts.push(call);
+        } else if history.parts.is_empty() {
+            return None;
+        } else {
+            slot = attempt(|| history.evaluate())?;
+        }
+    }
+    Some(history)
+}
+
+/// A value that differs from `first` by one edit, or else is a small one.
+fn related(
+    rng: &mut Rng,
+    room: Room,
+    first: &Expression,
+    calls: &'static [Call],
+    draw: fn(&mut Rng, Room) -> Expression,
+) -> Expression {
+    let edit = pick(rng, 10);
+    if edit < 2 || !matches!(first.form, Form::History) {
+        return draw(rng, Room { size: [Size::Small, room.size][edit % 2], ..room });
+    }
+    let mut parts = first.parts.clone();
+    let place = pick(rng, parts.len());
+    let kinds: &[Kind] = if edit < 4 { &[Kind::Rebuild] } else { &[Kind::Step, Kind::Change] };
+    let steps = of_kinds(calls, kinds);
+    match edit {
+        2..=5 if !steps.is_empty() => {
+            let call = steps[pick(rng, steps.len())];
+            parts.push(call.draw(rng, Room { size: Size::Small, ..room }));
+        }
+        6 if place > 0 => drop(parts.remove(place)),
+        6 | 7 if place > 1 => parts.swap(place - 1, place),
+        _ => edit_argument(rng, &mut parts[place]),
+    }
+    without_panics(parts).unwrap_or_else(|| first.clone())
+}
+
+fn edit_argument(rng: &mut Rng, call: &mut Expression) {
+    let Form::Call(&Call { parameters: parameters @ [_, ..], .. }, room, _) = call.form else {
+        return;
+    };
+    let place = pick(rng, parameters.len());
+    let argument = &mut call.parts[place];
+    if matches!(argument.form, Form::Vector(..)) && argument.parts.len() > 1 {
+        let from = pick(rng, argument.parts.len() - 1);
+        argument.parts.swap(from, from + 1);
+    } else {
+        *argument = parameters[place].1(rng, room);
+    }
+}
