@@ -72,13 +72,7 @@ pub fn findings(suite: &Suite, results: &[Checked]) -> Vec<Finding> {
     broken.sort_by_key(|(_, law, failure)| (law.rule.tier, failure.source.len() > 1000));
     let mut causes: Vec<Vec<(usize, &Law, &Failure)>> = Vec::new();
     for (place, law, failure) in broken {
-        let is_akin = |(_, other, own): &(usize, &Law, &Failure)| {
-            let is_one_family =
-                other.subject == law.subject && other.rule.family == law.rule.family;
-            let has_one_topic =
-                stem(&other.draft.topic) == stem(&law.draft.topic) || law.rule.family != "operator";
-            (is_one_family && has_one_topic) || (own.place.is_some() && own.place == failure.place)
-        };
+        let is_akin = |&(_, other, own): &(usize, &Law, &Failure)| are_akin((law, failure), (other, own));
         match causes.iter_mut().find(|cause| cause.iter().any(is_akin)) {
             Some(cause) => cause.push((place, law, failure)),
             None => causes.push(vec![(place, law, failure)]),
@@ -141,6 +135,19 @@ pub fn rows(suite: &Suite, results: &[Checked], findings: &[Finding]) -> Vec<Row
         ((finding.unwrap_or(usize::MAX), worst.law), row)
     };
     BTreeMap::from_iter(groups.into_iter().map(row)).into_values().collect()
+}
+
+/// Whether two laws seem to break for one cause.
+fn are_akin((law, failure): (&Law, &Failure), (other, own): (&Law, &Failure)) -> bool {
+    let is_one_family = law.rule.family == other.rule.family;
+    // The operators between two types often come of one macro.
+    let operands = &law.draft.parameters;
+    let has_one_topic = law.rule.family != "operator"
+        || stem(&law.draft.topic) == stem(&other.draft.topic)
+        || (operands.len() > 1 && *operands == other.draft.parameters);
+    (is_one_family && has_one_topic && law.subject == other.subject)
+        || (is_one_family && failure.source == own.source)
+        || (failure.place.is_some() && failure.place == own.place)
 }
 
 /// The operator that a topic is a form of.

@@ -6,7 +6,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::fs::File;
 use std::io::{Seek, Write};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, Once};
 use std::time::Duration;
 use std::{env, thread};
@@ -22,6 +22,9 @@ const LOOKS: (u32, Duration) = (8, Duration::from_millis(50));
 
 static PROGRESS: AtomicU64 = AtomicU64::new(0);
 
+/// That of the running call, or 0.
+static LINE: AtomicU32 = AtomicU32::new(0);
+
 /// Each `line=size`. Line 0 is the law.
 static LIMITS: LazyLock<Vec<(u32, Option<Size>)>> = LazyLock::new(|| {
     let limit = |text: &str| {
@@ -32,7 +35,9 @@ static LIMITS: LazyLock<Vec<(u32, Option<Size>)>> = LazyLock::new(|| {
     env::var("MT_DISCOVER_LIMITS").unwrap_or_default().split(',').filter_map(limit).collect()
 });
 
-/// It has the line of the running call, which so outlasts any crash.
+/// Whether the line is written at each call, so that it outlasts a crash. That doubles the time.
+static IS_TRACED: LazyLock<bool> = LazyLock::new(|| env::var_os("MT_DISCOVER_TRACE").is_some());
+
 static RUNNING: LazyLock<File> =
     LazyLock::new(|| File::create("running").expect("the folder can be written"));
 
@@ -59,7 +64,10 @@ pub fn size_of_law() -> Size {
 
 pub fn start_case() {
     static WATCHDOG: Once = Once::new();
-    WATCHDOG.call_once(|| drop(thread::spawn(watch)));
+    WATCHDOG.call_once(|| {
+        LazyLock::force(&RUNNING);
+        thread::spawn(watch);
+    });
     PROGRESS.fetch_add(1, Relaxed);
     ALLOWANCE.set(CASE_BYTES);
 }
@@ -80,6 +88,7 @@ fn stop() -> ! {
     unsafe extern "C" {
         safe fn _exit(status: i32) -> !;
     }
+    write_line();
     _exit(3)
 }
 
@@ -107,8 +116,16 @@ impl Drop for Running {
 
 fn note(line: u32) {
     PROGRESS.fetch_add(1, Relaxed);
+    LINE.store(line, Relaxed);
+    if *IS_TRACED {
+        write_line();
+    }
+}
+
+/// It allocates nothing. If it fails, the law takes the blame.
+fn write_line() {
     let mut file = &*RUNNING;
-    file.rewind().and_then(|()| file.write_all(&line.to_le_bytes())).expect("a file of 4 bytes");
+    let _ = file.rewind().and_then(|()| file.write_all(&LINE.load(Relaxed).to_le_bytes()));
 }
 
 struct Counting;

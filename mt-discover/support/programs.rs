@@ -11,8 +11,8 @@ use super::helpers::attempt;
 /// From this depth on, values are made in the simplest ways.
 const DEEPEST: u8 = 3;
 
-/// A start that panics or fails is given so many tries of other arguments.
-const TRIES: usize = 6;
+/// So many starts are tried for a value, and so many arguments for a start.
+const TRIES: usize = 5;
 
 /// Call it for a value. Each call makes the value anew, so no law has to trust `Clone`.
 pub struct Program<T> {
@@ -133,38 +133,41 @@ pub fn history(rng: &mut Rng, room: Room, calls: &'static [Call]) -> Expression 
     let starts =
         of_kinds(calls, if is_deep { &[Kind::Start] } else { &[Kind::Start, Kind::Convert] });
     assume(!starts.is_empty());
-    let tried = from_fn(|rng| {
-        let call = starts[pick(rng, starts.len())];
-        let tries = if call.parameters.is_empty() { 1 } else { TRIES };
-        (0..tries).find_map(|_| {
-            Some(grouped(rng, &|rng| call.draw(rng, room)))
-                .filter(|start| attempt(|| start.evaluate()).is_some())
-        })
-    });
-    let mut parts = Vec::from_iter(rng.draw(tried.filter(Option::is_some)));
+    let start = (0..TRIES).find_map(|_| rng.draw(from_fn(|rng| start(rng, room, &starts))));
+    assume(start.is_some());
+    let mut parts = Vec::from_iter(start);
     let steps = of_kinds(calls, &[Kind::Step, Kind::Change, Kind::Rebuild]);
     if !is_deep && !steps.is_empty() {
-        let most = if room.depth == 0 { [2, 2, 6, 24][pick(rng, 4)] } else { 2 };
+        let most = at_the_top(room, [2, 2, 6, 24][pick(rng, 4)], 2);
         let runs = rng.draw(vecs(from_fn(|rng| run_of(rng, room, &steps)), 0..=most));
         parts.extend(runs.into_iter().flatten());
     }
     without_panics(parts).expect("the start has just worked")
 }
 
+/// `None` if the call that it picks panics with all the arguments that it tries.
+fn start(rng: &mut Rng, room: Room, starts: &[&'static Call]) -> Option<Expression> {
+    let call = starts[pick(rng, starts.len())];
+    let tries = if call.parameters.is_empty() { 1 } else { TRIES };
+    let mut drawn = (0..tries).map(|_| grouped(rng, &|rng| call.draw(rng, room)));
+    drawn.find(|start| attempt(|| start.evaluate()).is_some())
+}
+
+/// Both are drawn at any depth, so that an argument can shrink into the place of its call.
+fn at_the_top(room: Room, top: usize, below: usize) -> usize {
+    if room.depth == 0 { top } else { below }
+}
+
 /// One call, made a few times with other arguments, or many times with the same.
 fn run_of(rng: &mut Rng, room: Room, calls: &[&'static Call]) -> Vec<Expression> {
     let call = calls[pick(rng, calls.len())];
-    let most = if room.depth == 0 && !call.parameters.is_empty() {
-        [1, 1, 3, 12][pick(rng, 4)]
-    } else {
-        1
-    };
+    let most = at_the_top(room, [1, 1, 3, 12][pick(rng, 4)], 1);
+    let most = if call.parameters.is_empty() { 1 } else { most };
     let mut run = rng.draw(vecs(from_fn(|rng| call.draw(rng, room)), 1..=most));
     let is_plain = run[0].parts.iter().all(|part| matches!(part.form, Form::Literal(..)));
+    let is_long = pick(rng, 32) == 31 && is_plain && !call.code.contains('=');
     if let Form::Call(_, Room { size: Size::Large, depth: 1, .. }, times) = &mut run[0].form {
-        if is_plain && !call.code.contains('=') && pick(rng, 32) == 31 {
-            *times = rng.draw(1..=2100);
-        }
+        *times = if is_long { rng.draw(1..=2100) } else { 1 };
     }
     run
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use mt_discover::{Checked, Failure, Part, Source, Suite};
@@ -21,8 +21,12 @@ const REPLAYS: usize = 10;
 const MOST_ROUNDS: usize = 40;
 
 /// For shrinking, in seconds, and for a whole process.
-const SHRINK_TIME: u64 = 4;
+const SHRINK_TIME: u64 = 2;
 const SPARE_TIME: Duration = Duration::from_secs(60);
+
+/// Inputs of this many characters or more are sought with so many more seeds, for so long.
+const SHORT: usize = 100;
+const MORE_SEEDS: (u64, Duration) = (6, Duration::from_secs(2));
 
 const TOO_COSTLY: &str = "it hangs, takes too much memory, or ends the process";
 
@@ -73,65 +77,86 @@ impl Runner<'_> {
 
     fn attempt(&self, suite: &Suite, law: usize) -> Result<Attempt> {
         let (test, (name, limits)) = (suite.laws[law].test(), self.source.limits(suite, law));
-        let job = || {
-            let job = Job::new(self.invocation, &test)
-                .with(&self.variables)
-                .set(name, &limits)
-                .confined();
-            let job = job
-                .set(variable::SAVE, 0)
-                .set(variable::SHRINK_TIME, SHRINK_TIME)
-                .set("RUST_BACKTRACE", 0);
-            match self.time {
-                Some(time) => job.set(variable::TIME, time.as_secs_f64()).limit(time + SPARE_TIME),
-                None => job,
-            }
-        };
+        let job = || self.job(&test).set(name, &limits);
         let exit = job().run()?;
-        let Some(outcome) = Outcome::written(&exit).filter(|_| !exit.died()).transpose()? else {
-            return Ok(Attempt::CutShort(self.culprit(&exit).unwrap_or(Part::Law(law))));
+        let Some(outcome) = finished(&exit)? else {
+            // A crash leaves no word, unless each call is traced.
+            let line = match running(&exit) {
+                None => running(&job().set("MT_DISCOVER_TRACE", 1).run()?),
+                line => line,
+            };
+            let culprit = line.and_then(|line| self.source.part(line));
+            return Ok(Attempt::CutShort(culprit.unwrap_or(Part::Law(law))));
         };
-        let checked = |verdict: Verdict, failure| {
-            Ok(Attempt::Finished(Checked {
-                law,
-                verdict: verdict.to_string(),
-                cases: outcome.cases,
-                failure,
-            }))
-        };
-        let (Verdict::Panicked, Some(panic), Some(source)) =
-            (outcome.verdict, outcome.panic(), &outcome.source)
-        else {
-            return checked(outcome.verdict, None);
+        let (cases, mut verdict, mut failure) = (outcome.cases, outcome.verdict, None);
+        if verdict == Verdict::Panicked {
+            failure = self.failure(&shortest(outcome, &job)?, &job)?;
+            verdict = match &failure {
+                Some(Failure { place: Some(_), .. }) => Verdict::Panicked,
+                Some(_) => Verdict::Violated,
+                None => Verdict::Flaky,
+            };
+        }
+        Ok(Attempt::Finished(Checked { law, verdict: verdict.to_string(), cases, failure }))
+    }
+
+    fn job<'a>(&'a self, test: &'a str) -> Job<'a> {
+        let job = Job::new(self.invocation, test).with(&self.variables).confined();
+        let job = job.set(variable::SAVE, 0).set(variable::SHRINK_TIME, SHRINK_TIME);
+        let job = job.set("RUST_BACKTRACE", 0);
+        match self.time {
+            Some(time) => job.set(variable::TIME, time.as_secs_f64()).limit(time + SPARE_TIME),
+            None => job,
+        }
+    }
+
+    /// `None` unless the case fails every time.
+    fn failure<'a>(&self, outcome: &Outcome, job: &impl Fn() -> Job<'a>) -> Result<Option<Failure>> {
+        let (Some(Panic { message, file, line }), Some(source)) = (outcome.panic(), &outcome.source) else {
+            return Ok(None);
         };
         for _ in 0..REPLAYS {
             // A long case has no token, and is found again by its seed.
-            let again = match &outcome.replay {
-                Some(token) => job().set(variable::REPLAY, token),
-                None => job().set(variable::SHRINK_TIME, 0),
+            let again = match (&outcome.replay, &outcome.seed) {
+                (Some(token), _) => job().set(variable::REPLAY, token),
+                (None, seed) => job().set(variable::SEED, seed.as_deref().unwrap_or("0")).set(variable::SHRINK_TIME, 0),
             };
-            let again = Outcome::written(&again.run()?).transpose()?;
-            if again.is_none_or(|again| again.verdict != Verdict::Panicked) {
-                return checked(Verdict::Flaky, None);
+            if finished(&again.run()?)?.is_none_or(|again| again.verdict != Verdict::Panicked) {
+                return Ok(None);
             }
         }
-        let Panic { message, file, line } = panic;
         let is_assertion = file.as_deref() == Some(LAWS);
-        let failure = Failure {
+        Ok(Some(Failure {
             source: source.clone(),
             message,
             statement: line.filter(|_| is_assertion).and_then(|line| self.source.statement(line)),
-            place: file
-                .zip(line)
-                .filter(|_| !is_assertion)
-                .map(|(file, line)| format!("{file}:{line}")),
-        };
-        checked(if is_assertion { Verdict::Violated } else { Verdict::Panicked }, Some(failure))
+            place: file.zip(line).filter(|_| !is_assertion).map(|(file, line)| format!("{file}:{line}")),
+        }))
     }
+}
 
-    /// The call that the guard saw running.
-    fn culprit(&self, exit: &Exit) -> Option<Part> {
-        let line = fs::read(exit.folder.path().join(Exit::WORKING_FOLDER).join("running")).ok()?;
-        self.source.part(u32::from_le_bytes(line.try_into().ok()?) as usize)
+/// A program that starts from other calls often shrinks further, so a long one gets more seeds.
+fn shortest<'a>(mut best: Outcome, job: &impl Fn() -> Job<'a>) -> Result<Outcome> {
+    let length = |outcome: &Outcome| outcome.source.as_ref().map_or(usize::MAX, String::len);
+    let started = Instant::now();
+    for seed in 1..=MORE_SEEDS.0 {
+        if length(&best) < SHORT || started.elapsed() > MORE_SEEDS.1 {
+            break;
+        }
+        let other = finished(&job().set(variable::SEED, seed << 32).run()?)?;
+        if let Some(other) = other.filter(|it| it.verdict == best.verdict && length(it) < length(&best)) {
+            best = other;
+        }
     }
+    Ok(best)
+}
+
+fn finished(exit: &Exit) -> Result<Option<Outcome>> {
+    Outcome::written(exit).filter(|_| !exit.died()).transpose()
+}
+
+/// The line of the call that the guard saw running.
+fn running(exit: &Exit) -> Option<usize> {
+    let line = fs::read(exit.folder.path().join(Exit::WORKING_FOLDER).join("running")).ok()?;
+    Some(u32::from_le_bytes(line.try_into().ok()?) as usize)
 }

@@ -79,7 +79,8 @@ impl Values<'_> {
                 None => {}
             }
         }
-        let plain = spread(plain, MOST_CALLS);
+        let mut plain = spread(plain, MOST_CALLS);
+        plain.sort_by_key(|it| (self.rank_of_parameters(it), it.code.starts_with('<')));
         let converting = spread(converting, (plain.len() / 2).max(SPARE_CONSTANTS * 2));
         let room = if plain.is_empty() { MOST_CALLS } else { plain.len() / 4 + SPARE_CONSTANTS };
         [spread(constants, room), plain, converting].concat()

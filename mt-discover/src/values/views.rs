@@ -23,10 +23,10 @@ const UNORDERED: [&str; 7] = ["Bag", "Counter", "Hash", "Heap", "Map", "Queue", 
 pub fn view(api: &Api, ty: &Type, code: &str, is_ordered: bool) -> Option<String> {
     let mapped = |inner: &Type| {
         let each = view(api, inner, "item", is_ordered)?;
-        Some(if each == "item" {
-            code.into()
-        } else {
-            format!("{}.map(|item| {each})", receiver(code))
+        Some(match each.strip_suffix("(item)") {
+            _ if each == "item" => code.into(),
+            Some("show") => format!("{}.map(show)", receiver(code)),
+            _ => format!("{}.map(|item| {each})", receiver(code)),
         })
     };
     match (ty, ty.as_std()) {
