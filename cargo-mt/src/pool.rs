@@ -4,6 +4,7 @@ use std::sync::Mutex;
 use std::thread;
 
 use anyhow::Result;
+use indicatif::ProgressBar;
 
 use crate::{interrupt, progress};
 
@@ -24,7 +25,16 @@ pub fn map<T: Sync, R: Send>(
     items: &[T],
     work: impl Fn(&T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
-    let bar = progress::bar(what, items.len() as u64);
+    map_with(&progress::bar(what, items.len() as u64), jobs, items, work)
+}
+
+/// The same, for items that are a part of what `bar` counts.
+pub fn map_with<T: Sync, R: Send>(
+    bar: &ProgressBar,
+    jobs: usize,
+    items: &[T],
+    work: impl Fn(&T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
     let (pending, finished) = (Mutex::new(items.iter().enumerate()), Mutex::new(Vec::new()));
     let next = || pending.lock().expect("no worker panicked").next();
     on_threads(jobs.min(items.len()), || {

@@ -44,8 +44,16 @@ fn the_readme_works_with_a_git_url_and_with_packages() {
 
     let project = Project::empty();
     let manifest = repository().join("Cargo.toml");
-    let names =
-        ["cargo-mt", "mt-core", "mt-domains", "mt-macros", "mt-protocol", "mt-prove", "mt-syntax"];
+    let names = [
+        "cargo-mt",
+        "mt-core",
+        "mt-discover",
+        "mt-domains",
+        "mt-macros",
+        "mt-protocol",
+        "mt-prove",
+        "mt-syntax",
+    ];
     let packing = format!(
         "cargo package --no-verify --allow-dirty --target-dir . --manifest-path {manifest:?} -p {}",
         names.join(" -p ")

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::laws::{Law, Tier};
 use crate::program::program;
+use crate::source::words;
 use crate::suite::Suite;
 
 /// What became of one law.
@@ -59,6 +60,8 @@ pub struct Finding {
     pub program: String,
     /// What that panics with.
     pub message: String,
+    /// Where, unless that is an assertion of the law.
+    pub place: Option<String>,
     /// What the other laws demand.
     pub others: Vec<String>,
     laws: Vec<usize>,
@@ -72,17 +75,18 @@ pub fn findings(suite: &Suite, results: &[Checked]) -> Vec<Finding> {
     broken.sort_by_key(|(_, law, failure)| (law.rule.tier, failure.source.len() > 1000));
     let mut causes: Vec<Vec<(usize, &Law, &Failure)>> = Vec::new();
     for (place, law, failure) in broken {
-        let is_akin = |&(_, other, own): &(usize, &Law, &Failure)| are_akin((law, failure), (other, own));
+        let is_akin =
+            |&(_, other, own): &(usize, &Law, &Failure)| are_akin((law, failure), (other, own));
         match causes.iter_mut().find(|cause| cause.iter().any(is_akin)) {
             Some(cause) => cause.push((place, law, failure)),
             None => causes.push(vec![(place, law, failure)]),
         }
     }
     let finding = |cause: Vec<(usize, &Law, &Failure)>| {
-        let sentence = cause[0].1.sentence();
-        let alike = cause.iter().filter(|(_, law, _)| law.sentence() == sentence);
+        let alike = cause.iter().filter(|(_, law, _)| law.rule.name == cause[0].1.rule.name);
         let &(_, law, failure) =
             alike.min_by_key(|(.., failure)| failure.source.len()).expect("the first");
+        let sentence = law.sentence();
         let mut others = Vec::from_iter(
             cause.iter().map(|(_, law, _)| law.sentence()).filter(|it| *it != sentence),
         );
@@ -94,6 +98,7 @@ pub fn findings(suite: &Suite, results: &[Checked]) -> Vec<Finding> {
             sentence,
             program,
             message,
+            place: failure.place.clone(),
             others,
             laws: cause.iter().map(|it| it.0).collect(),
         }
@@ -145,7 +150,12 @@ fn are_akin((law, failure): (&Law, &Failure), (other, own): (&Law, &Failure)) ->
     let has_one_topic = law.rule.family != "operator"
         || stem(&law.draft.topic) == stem(&other.draft.topic)
         || (operands.len() > 1 && *operands == other.draft.parameters);
+    let holds = |whole: &Failure, part: &Law| {
+        words(&whole.source).any(|word| words(&part.subject).next() == Some(word))
+    };
+    let is_nested = law.subject != other.subject && (holds(failure, other) || holds(own, law));
     (is_one_family && has_one_topic && law.subject == other.subject)
+        || (law.rule.name == other.rule.name && law.draft.topic == other.draft.topic && is_nested)
         || (is_one_family && failure.source == own.source)
         || (failure.place.is_some() && failure.place == own.place)
 }

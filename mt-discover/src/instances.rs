@@ -201,9 +201,7 @@ impl<'a> Instances<'a> {
             let ty = block.ty.bound(&block.generics.parameters.iter().map(simple).collect());
             if self.api.is_sized(&ty) { ty } else { ty.shared() }
         }));
-        types.retain(|ty| {
-            !ty.has(&|part| part.name().is_some_and(|name| name.origin == Origin::Hidden))
-        });
+        types.retain(Type::is_public);
         // A list of impls for arrays starts with the empty one.
         types.sort_by_key(|ty| {
             ty.has(&|part| matches!(part, Type::Constant(length) if length != LENGTH))

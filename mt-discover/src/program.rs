@@ -56,7 +56,9 @@ pub fn program(
                 + code.matches(&format!("[{name} ()")).count()
                 > 1
     };
-    let shared = Vec::from_iter(plain.inputs.extract_if(.., |name, input| is_shared(name, input)));
+    let shared: BTreeMap<_, _>;
+    (shared, plain.inputs) =
+        plain.inputs.into_iter().partition(|(name, input)| is_shared(name, input));
     let closures = shared.into_iter().map(|(name, closure)| {
         let name = quote::format_ident!("{name}");
         parse_quote!(let #name = #closure;)

@@ -205,11 +205,7 @@ impl Expression {
     }
 
     pub fn kind(&self) -> Option<Kind> {
-        if let Form::Call(call, ..) = self.form {
-            Some(call.kind)
-        } else {
-            None
-        }
+        if let Form::Call(call, ..) = self.form { Some(call.kind) } else { None }
     }
 
     fn arguments(&self) -> Arguments {
@@ -235,11 +231,7 @@ impl Expression {
                 _ => word.replace('\n', " "),
             };
         }
-        if times > 1 {
-            format!("for _ in 0..{times} {{ {code}; }}")
-        } else {
-            code
-        }
+        if times > 1 { format!("for _ in 0..{times} {{ {code}; }}") } else { code }
     }
 }
 

@@ -10,7 +10,7 @@ use mt_core::prelude::*;
 
 use super::calls::Room;
 use super::helpers::{list, show};
-use super::programs::{pick, Input};
+use super::programs::{Input, pick};
 
 #[derive(Clone, Copy)]
 enum Move {
@@ -63,11 +63,7 @@ impl<const BACK: bool> Input for Checks<BACK> {
 
 impl Move {
     fn forward<I: Iterator>(self, iter: &mut I) -> Option<I::Item> {
-        if let Self::Nth(n) = self {
-            iter.nth(n)
-        } else {
-            iter.next()
-        }
+        if let Self::Nth(n) = self { iter.nth(n) } else { iter.next() }
     }
 
     fn either<I: DoubleEndedIterator>(self, iter: &mut I) -> Option<I::Item> {
@@ -93,7 +89,7 @@ impl Moves<true> {
 
 impl Checks<false> {
     pub fn run(&self, mut iter: impl Iterator<Item: Debug>, mut model: IntoIter<String>) {
-        if follows(&self.0 .0, &mut |step| step.forward(&mut iter).map(show), &mut model) {
+        if follows(&self.0.0, &mut |step| step.forward(&mut iter).map(show), &mut model) {
             end(self.1, iter, model);
         }
     }
@@ -105,7 +101,7 @@ impl Checks<true> {
         mut iter: impl DoubleEndedIterator<Item: Debug>,
         mut model: IntoIter<String>,
     ) {
-        if !follows(&self.0 .0, &mut |step| step.either(&mut iter).map(show), &mut model) {
+        if !follows(&self.0.0, &mut |step| step.either(&mut iter).map(show), &mut model) {
         } else if let End::Rfold = self.1 {
             assert_eq!(iter.rfold(String::new(), join), String::from_iter(model.rev()), "`rfold`");
         } else {
@@ -172,6 +168,6 @@ impl<const BACK: bool> Debug for Checks<BACK> {
             End::Fold => format!("iter.fold{JOIN}, String::from_iter(model)"),
             End::Rfold => format!("iter.rfold{JOIN}, String::from_iter(model.rev())"),
         };
-        write!(f, "{{ {}assert_eq!({end}); }}", String::from_iter(self.0 .0.iter().map(line)))
+        write!(f, "{{ {}assert_eq!({end}); }}", String::from_iter(self.0.0.iter().map(line)))
     }
 }

@@ -2,7 +2,7 @@
 
 use mt_core::prelude::*;
 
-use super::calls::{take, Expression, Form, Room, Size, Value};
+use super::calls::{Expression, Form, Room, Size, Value, take};
 use super::programs::pick;
 
 /// One of a size's alternatives, which are the first `counts[size]`.

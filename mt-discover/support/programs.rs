@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use mt_core::prelude::*;
 
-use super::calls::{take, Call, Expression, Form, Kind, Room, Size, Slot, Value};
+use super::calls::{Call, Expression, Form, Kind, Room, Size, Slot, Value, take};
 use super::helpers::attempt;
 
 /// From this depth on, values are made in the simplest ways.

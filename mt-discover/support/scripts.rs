@@ -3,12 +3,12 @@
 use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
-use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use mt_core::prelude::*;
 
 use super::calls::{Answer, Call, Expression, Kind, Room, Slot, Value};
-use super::programs::{of_kinds, pick, Input};
+use super::programs::{Input, of_kinds, pick};
 
 const ALL: &[Kind] = &[Kind::Query, Kind::Change, Kind::Step, Kind::Finish];
 

@@ -226,12 +226,13 @@ struct Report {
     is_empty: bool,
 }
 
-fn describe(Finding { tier, sentence, program, message, others, .. }: &Finding) -> String {
+fn describe(Finding { tier, sentence, program, message, place, others, .. }: &Finding) -> String {
     let mut text = format!("broken {} of {sentence}\n\n", format!("{tier:?}").to_lowercase());
     for line in program.lines() {
         let _ = writeln!(text, "    {line}");
     }
     text.push('\n');
+    text.extend(place.iter().map(|place| format!("  panicked at {place}\n")));
     for line in message.lines().take(MESSAGE.0) {
         let end = if line.chars().count() > MESSAGE.1 { " .." } else { "" };
         let _ = writeln!(text, "  {}{end}", String::from_iter(line.chars().take(MESSAGE.1)));

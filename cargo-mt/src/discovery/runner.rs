@@ -12,13 +12,16 @@ use super::scratch::LAWS;
 use crate::binaries::Invocation;
 use crate::job::{Exit, Job};
 use crate::outcome::{Outcome, Panic, Verdict};
-use crate::pool;
+use crate::{pool, progress};
 
 /// A failure counts if so many new processes show it, since hash maps differ between those.
 const REPLAYS: usize = 10;
 
 /// A law is given up that is cut short so often.
-const MOST_ROUNDS: usize = 40;
+const MOST_TRIES: usize = 40;
+
+/// In laws.
+const SHORTEST_ROUND: usize = 8;
 
 /// For shrinking, in seconds, and for a whole process.
 const SHRINK_TIME: u64 = 2;
@@ -47,29 +50,32 @@ enum Attempt {
 
 impl Runner<'_> {
     /// The limits change only between rounds, so that no result depends on which job ends first.
+    /// A round that met a costly call is followed by a short one, since many laws share their calls.
     pub fn run(&self, suite: &mut Suite, laws: &[usize]) -> Result<Vec<Checked>> {
-        let (mut pending, mut results) = (laws.to_vec(), Vec::new());
-        for round in 1.. {
+        let bar = progress::bar("Checking", laws.len() as u64);
+        let mut pending = Vec::from_iter(laws.iter().map(|&law| (law, 1)));
+        let (mut results, mut length) = (Vec::new(), SHORTEST_ROUND);
+        while !pending.is_empty() {
+            let round = Vec::from_iter(pending.drain(..length.min(pending.len())));
             let attempts =
-                pool::map("Checking", self.jobs, &pending, |&law| self.attempt(suite, law))?;
+                pool::map_with(&bar, self.jobs, &round, |&(law, _)| self.attempt(suite, law))?;
             let mut culprits = BTreeSet::new();
-            for (law, attempt) in std::mem::take(&mut pending).into_iter().zip(attempts) {
+            for ((law, tries), attempt) in round.into_iter().zip(attempts) {
                 match attempt {
                     Attempt::Finished(result) => results.push(result),
-                    Attempt::CutShort(_) if round == MOST_ROUNDS => {
+                    Attempt::CutShort(_) if tries == MOST_TRIES => {
                         suite.reject(Part::Law(law), TOO_COSTLY.into())
                     }
                     Attempt::CutShort(culprit) => {
                         culprits.insert(culprit);
-                        pending.push(law);
+                        pending.push((law, tries + 1));
                     }
                 }
             }
+            length = if culprits.is_empty() { 2 * length } else { SHORTEST_ROUND };
             culprits.into_iter().for_each(|culprit| suite.narrow(culprit, TOO_COSTLY));
-            pending.retain(|&law| suite.has(Part::Law(law)));
-            if pending.is_empty() {
-                break;
-            }
+            pending.retain(|&(law, _)| suite.has(Part::Law(law)));
+            bar.set_position((laws.len() - pending.len()) as u64);
         }
         results.sort_by_key(|result| result.law);
         Ok(results)
@@ -111,15 +117,23 @@ impl Runner<'_> {
     }
 
     /// `None` unless the case fails every time.
-    fn failure<'a>(&self, outcome: &Outcome, job: &impl Fn() -> Job<'a>) -> Result<Option<Failure>> {
-        let (Some(Panic { message, file, line }), Some(source)) = (outcome.panic(), &outcome.source) else {
+    fn failure<'a>(
+        &self,
+        outcome: &Outcome,
+        job: &impl Fn() -> Job<'a>,
+    ) -> Result<Option<Failure>> {
+        let (Some(Panic { message, file, line }), Some(source)) =
+            (outcome.panic(), &outcome.source)
+        else {
             return Ok(None);
         };
         for _ in 0..REPLAYS {
             // A long case has no token, and is found again by its seed.
             let again = match (&outcome.replay, &outcome.seed) {
                 (Some(token), _) => job().set(variable::REPLAY, token),
-                (None, seed) => job().set(variable::SEED, seed.as_deref().unwrap_or("0")).set(variable::SHRINK_TIME, 0),
+                (None, seed) => job()
+                    .set(variable::SEED, seed.as_deref().unwrap_or("0"))
+                    .set(variable::SHRINK_TIME, 0),
             };
             if finished(&again.run()?)?.is_none_or(|again| again.verdict != Verdict::Panicked) {
                 return Ok(None);
@@ -130,7 +144,10 @@ impl Runner<'_> {
             source: source.clone(),
             message,
             statement: line.filter(|_| is_assertion).and_then(|line| self.source.statement(line)),
-            place: file.zip(line).filter(|_| !is_assertion).map(|(file, line)| format!("{file}:{line}")),
+            place: file
+                .zip(line)
+                .filter(|_| !is_assertion)
+                .map(|(file, line)| format!("{file}:{line}")),
         }))
     }
 }
@@ -144,7 +161,9 @@ fn shortest<'a>(mut best: Outcome, job: &impl Fn() -> Job<'a>) -> Result<Outcome
             break;
         }
         let other = finished(&job().set(variable::SEED, seed << 32).run()?)?;
-        if let Some(other) = other.filter(|it| it.verdict == best.verdict && length(it) < length(&best)) {
+        if let Some(other) =
+            other.filter(|it| it.verdict == best.verdict && length(it) < length(&best))
+        {
             best = other;
         }
     }

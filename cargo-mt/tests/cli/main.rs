@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod analysis;
+mod discover;
 mod fuzz;
 mod list;
 mod no_harness;

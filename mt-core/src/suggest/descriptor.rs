@@ -5,6 +5,8 @@ use super::trial::Driver;
 /// What a `suggest` test has besides its registration.
 pub struct SearchDescriptor {
     pub function: &'static str,
+    /// That of the function or one inside it, with `::` at its end.
+    pub module: &'static str,
     /// The path of this crate, as the user's code knows it.
     pub library: &'static str,
     /// A name for each argument.

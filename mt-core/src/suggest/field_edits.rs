@@ -43,6 +43,12 @@ impl Selection {
         all
     }
 
+    /// Whether the function of this path can name them all.
+    #[inline]
+    pub fn is_visible(&self, from: &str) -> bool {
+        self.0.iter().flat_map(|(_, field)| &field.scopes).all(|scope| from.starts_with(scope))
+    }
+
     /// Whether the transform is of whole arguments.
     #[inline]
     pub fn is_empty(&self) -> bool {

@@ -34,6 +34,8 @@ pub enum Drawn<F> {
 /// A field of `T`. It chooses what to make of that as [`Kind`] does.
 pub struct Access<T, F> {
     pub name: &'static str,
+    /// The start of the paths of all functions that see it.
+    pub scope: &'static str,
     pub drawn: Drawn<F>,
     pub get: fn(&T) -> &F,
     pub get_mut: fn(&mut T) -> &mut F,
@@ -61,9 +63,13 @@ pub trait StructField<T> {
 
 impl<T: 'static, F: Fields> StructField<T> for Access<T, F> {
     fn fields(self) -> Vec<Field<T>> {
-        let Self { name, drawn: Drawn::Any, get, get_mut } = self else { return Vec::new() };
+        let Self { name, scope, drawn: Drawn::Any, get, get_mut } = self else { return Vec::new() };
         let nested = F::fields().into_iter().map(|Field { shape, lift, set }| Field {
-            shape: FieldShape { path: format!("{name}.{}", shape.path), ..shape },
+            shape: FieldShape {
+                path: format!("{name}.{}", shape.path),
+                scopes: [&shape.scopes[..], &[scope]].concat(),
+                ..shape
+            },
             lift: Box::new(move |whole| lift(get(whole))),
             set: Box::new(move |whole, value| set(get_mut(whole), value)),
         });
@@ -80,14 +86,15 @@ pub trait OpaqueField<T> {
 impl<T, F> OpaqueField<T> for Access<T, F> {}
 
 fn by_codec<T: 'static, F: 'static>(access: Access<T, F>, codec: Codec<F>) -> Vec<Field<T>> {
-    let (Access { name, drawn, get, get_mut }, Codec { shape, lift, lower }) = (access, codec);
+    let (Access { name, scope, drawn, get, get_mut }, Codec { shape, lift, lower }) =
+        (access, codec);
     let freedom = match drawn {
         Drawn::Any => Freedom::Any,
         Drawn::Range(text, has) => Freedom::Range(text, Rc::new(move |value| has(&lower(value)))),
         Drawn::Items => Freedom::Order,
     };
     vec![Field {
-        shape: FieldShape { path: name.into(), shape: shape(), freedom },
+        shape: FieldShape { path: name.into(), scopes: vec![scope], shape: shape(), freedom },
         lift: Box::new(move |whole| lift(get(whole))),
         set: Box::new(move |whole, value| *get_mut(whole) = lower(value)),
     }]

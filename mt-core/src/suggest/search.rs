@@ -34,7 +34,8 @@ pub(super) fn search(
     if !function.generates && function.listed == 0 {
         return Err("`input = none()` leaves only `sources`, which is empty".into());
     }
-    let signature = Signature { names: descriptor.arguments, shapes: function.shapes };
+    let signature =
+        Signature { names: descriptor.arguments, shapes: function.shapes, path: descriptor.module };
     let mut trials = Trials::new(function, attempt, settings.seed.unwrap_or(0), settings.timeout);
     let domain = Domain::survey(&mut trials, signature, settings.cases);
     let mut context =

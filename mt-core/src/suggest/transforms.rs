@@ -191,6 +191,8 @@ impl InputTransform {
 pub(super) struct Signature<'a> {
     pub names: &'a [&'a str],
     pub shapes: &'a [Shape],
+    /// That of the function's module, with `::` at its end.
+    pub path: &'a str,
 }
 
 impl Signature<'_> {
@@ -243,7 +245,8 @@ impl Signature<'_> {
                 add(Action::Edit(*edit), vec![index]);
             }
         }
-        transforms.extend(self.field_transforms());
+        let of_fields = self.field_transforms().into_iter();
+        transforms.extend(of_fields.filter(|it| it.fields.is_visible(self.path)));
         transforms
     }
 

@@ -47,6 +47,8 @@ pub struct Struct {
 pub(super) struct FieldShape {
     /// From the struct, such as `origin.x`.
     pub path: String,
+    /// The modules, each with `::`, outside any of which that path is private.
+    pub scopes: Vec<&'static str>,
     pub shape: Shape,
     pub freedom: Freedom,
 }

@@ -284,3 +284,16 @@ impl Generics {
         Self { parameters: self.parameters.clone(), bounds: bounds.collect() }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unknown_format_is_refused_with_the_way_out() {
+        let refusal = |json| Api::read(json, "any").err().unwrap().to_string();
+        assert!(refusal(r#"{"format_version": 12}"#).ends_with("use a newer Rust"));
+        assert!(refusal(r#"{"format_version": 999, "index": 0}"#).contains("upgrade cargo-mt"));
+        assert_eq!(refusal("<html>"), "cannot read rustdoc's JSON");
+    }
+}

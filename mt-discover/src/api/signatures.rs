@@ -69,7 +69,22 @@ impl<'a> Signatures<'a> {
             |it: &&doc::GenericParamDef| matches!(it.kind, GenericParamDefKind::Lifetime { .. });
         let lifetimes =
             definition.map_or(lifetimes, |it| it.params.iter().filter(is_lifetime).count());
-        Name { short, path, origin, is_short_enough, lifetimes }
+        let default = |parameter: &doc::GenericParamDef| match &parameter.kind {
+            GenericParamDefKind::Type { default: Some(doc::Type::ResolvedPath(it)), .. } => {
+                let is_plain = it.args.is_none();
+                is_plain.then(|| last(&it.path))
+            }
+            _ => None,
+        };
+        let parameters = definition.iter().flat_map(|it| &it.params).filter(|it| !is_lifetime(it));
+        Name {
+            short,
+            path,
+            origin,
+            is_short_enough,
+            lifetimes,
+            defaults: parameters.map(default).collect(),
+        }
     }
 
     fn declared_generics(&self, id: Id) -> Option<&doc::Generics> {

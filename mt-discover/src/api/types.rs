@@ -34,6 +34,8 @@ pub struct Name {
     /// Whether the short name will do, if need be after a `use`.
     pub is_short_enough: bool,
     pub lifetimes: usize,
+    /// For each parameter, the short name of its default.
+    pub defaults: Vec<Option<String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -133,6 +135,25 @@ impl Type {
         }
     }
 
+    /// Without the last arguments where those are defaults, which may have no public path. The
+    /// first stays, since with none the compiler would try to infer them all.
+    fn written_parts(&self) -> &[Self] {
+        let (mut parts, defaults) = (self.parts(), self.name().map_or(&[][..], |it| &it.defaults));
+        while let [rest @ .., Self::Named(last, _)] = parts
+            && !rest.is_empty()
+            && defaults.get(rest.len()).is_some_and(|it| it.as_ref() == Some(&last.short))
+        {
+            parts = rest;
+        }
+        parts
+    }
+
+    /// Whether a test can write it.
+    pub fn is_public(&self) -> bool {
+        self.name().is_none_or(|name| name.origin != Origin::Hidden)
+            && self.written_parts().iter().all(Self::is_public)
+    }
+
     /// The first that is wanted, of the type itself and all that it is made of.
     pub fn find(&self, is_wanted: &dyn Fn(&Self) -> bool) -> Option<&Self> {
         let within = || self.parts().iter().find_map(|part| part.find(is_wanted));
@@ -201,7 +222,7 @@ impl Type {
     pub fn path(&self) -> String {
         match self {
             Self::Named(name, arguments) if arguments.is_empty() => name.written().into(),
-            Self::Named(name, arguments) => format!("{}::<{}>", name.written(), list(arguments)),
+            Self::Named(name, _) => format!("{}::<{}>", name.written(), list(self.written_parts())),
             Self::Primitive(name) => name.clone(),
             _ => format!("<{self}>"),
         }
@@ -222,7 +243,8 @@ impl Type {
 impl Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Named(name, arguments) => {
+            Self::Named(name, _) => {
+                let arguments = self.written_parts();
                 let lifetimes = std::iter::repeat_n("'static".into(), name.lifetimes);
                 let all = Vec::from_iter(lifetimes.chain(arguments.iter().map(Self::to_string)));
                 f.write_str(name.written())?;
@@ -261,6 +283,7 @@ impl Name {
             origin: Origin::Std,
             is_short_enough,
             lifetimes,
+            defaults: Vec::new(),
         }
     }
 

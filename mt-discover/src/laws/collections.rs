@@ -7,7 +7,7 @@ use crate::calls::{Call, receiver};
 use crate::values::{is_iterator, is_plain};
 
 /// The methods that add one item, in the order of preference.
-const INSERTIONS: [&str; 5] = ["push", "push_back", "push_field", "insert", "add"];
+const INSERTIONS: [&str; 6] = ["push", "push_back", "push_field", "append", "insert", "add"];
 
 /// The names of an operation, and the same on two `BTreeSet`s.
 const SET_OPERATIONS: [(&[&str], &str); 7] = [
@@ -173,7 +173,10 @@ pub fn set_operation(subject: &Subject<'_>) -> Vec<Draft> {
             subject.method(ty, "contains", 1).and(subject.method(ty, "insert", 1)).is_some();
         let is_of_numbers =
             is_plain(&item) && item.peeled().parts().is_empty() && !item.peeled().is("bool");
+        let is_renamed =
+            call.name == "difference" && call.docs.contains("the symmetric difference");
         (is_set
+            && !is_renamed
             && is_of_numbers
             && call.has_receiver()
             && call.inputs.len() == 2

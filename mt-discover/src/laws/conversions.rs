@@ -56,7 +56,10 @@ pub fn converts_back(subject: &Subject<'_>) -> Vec<Draft> {
         let (ty, middle) = (&to.owner, to.output.unwrapped());
         let is_fit =
             to.has_receiver() && to.inputs.len() == 1 && ty.is_own() && subject.can_compare(ty);
-        (is_fit && !to.has_word(&LOSSY) && !middle.has(&Type::is_float)).then_some(())?;
+        // As in `as_str` of an enum, which picks a variant.
+        let is_part = to.name.starts_with("as_") && to.output.success().is_some();
+        (is_fit && !is_part && !to.has_word(&LOSSY) && !middle.has(&Type::is_float))
+            .then_some(())?;
         let is_inverse = |it: &&Call| {
             it.name == format!("from_{form}") && it.inputs.len() == 1 && it.output.unwrapped() == ty
         };

@@ -108,6 +108,7 @@ pub fn equal_answers(subject: &Subject<'_>) -> Vec<Draft> {
         };
         let has_forms = subject.calls_of(ty).any(|call| call.has_word(&FORMS))
             || says_so(docs)
+            || subject.calls_of(ty).any(|call| call.is_of("PartialEq") && says_so(&call.docs))
             || !eq.docs.trim().is_empty();
         if eq.is_derived
             || has_forms

@@ -89,7 +89,10 @@ fn folds(subject: &Subject<'_>, fold: &str, operator: &str) -> Vec<Draft> {
         let items = if item == ty { "into_iter" } else { "iter" };
         let folded = format!("vec![a(), b()].{items}().{name}::<{ty}>()");
         let statement = agreement(&[call, plain], &folded, &subject.code(plain, &["a()", "b()"]));
-        Some(Draft::about(ty, &[call, plain]).values(&["a", "b"], ty).then(statement))
+        // A fold starts from 0 or 1, and an infinite part times 0 is NaN.
+        let is_finite = "assume(!show((a(), b())).contains(\"inf\"));";
+        let draft = Draft::about(ty, &[call, plain]).values(&["a", "b"], ty);
+        Some(draft.then_if(fold == "Product", is_finite).then(statement))
     };
     subject.calls.iter().filter(|call| call.is_of(fold)).filter_map(law).collect()
 }

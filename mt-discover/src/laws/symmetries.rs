@@ -55,7 +55,10 @@ pub fn symmetric(subject: &Subject<'_>) -> Vec<Draft> {
             && !call.changes_receiver();
         // A product of matrices is also called `dot`.
         let is_product = call.name == "dot" && !matches!(call.output, Type::Primitive(_));
-        (is_named && is_pair && !is_signed && !is_product).then_some(())?;
+        // It keeps the values of one side.
+        let is_of_maps =
+            call.name == "intersection" && subject.method(&call.owner, "keys", 0).is_some();
+        (is_named && is_pair && !is_signed && !is_product && !is_of_maps).then_some(())?;
         let side = |values: [&str; 2]| {
             view(
                 subject.api,

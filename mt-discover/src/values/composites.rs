@@ -1,14 +1,14 @@
 //! How values of the language's and the standard library's types are drawn.
 
 use super::{Entry, Kind, Recipe, is_plain};
-use crate::api::{Api, Origin, Type};
+use crate::api::{Api, Type};
 
 const LONGEST_ARRAY: usize = 32;
 
 pub fn recipe(api: &Api, ty: &Type) -> Option<Recipe> {
-    let is_hidden = |part: &Type| part.name().is_some_and(|name| name.origin == Origin::Hidden);
     if !ty.is_concrete()
-        || ty.has(&|it| matches!(it, Type::Unsupported | Type::Opaque(_)) || is_hidden(it))
+        || ty.has(&|it| matches!(it, Type::Unsupported | Type::Opaque(_)))
+        || !ty.is_public()
     {
         return None;
     }

@@ -19,8 +19,8 @@ const GROWING: [&str; 7] = ["exp", "factorial", "ilog", "pow", "powi", "repeat",
 
 /// Words in a name, by which an answer is about how a value is stored.
 const STORAGE: &str = "alloc allocated allocation available buffer bucket buckets cap capacity chunk chunks depth \
-    heap inline inner instance internal memory reserved scale serialized size slices spare spilled static statistics \
-    stats storage unique vacant";
+    get_ref heap inline inner instance internal memory mut reclaim reserved scale serialized size slices spare spilled \
+    static statistics stats storage unique unwrap vacant";
 
 /// Words in a name, by which an answer depends on the order of items.
 const POSITIONAL: &str = "back binary first front full index last max min nth partition peek pop range search slice \
@@ -89,7 +89,8 @@ impl Values<'_> {
     fn method(&self, call: &Call) -> Option<Entry> {
         let (api, ty) = (self.api, &call.owner);
         let entry = |kind| Entry::method(api, call, kind);
-        let has_any = |words: &str| call.has_word(&Vec::from_iter(words.split(' ')));
+        let has_any =
+            |words: &str| words.split(' ').any(|it| call.has_word(&[it]) || call.name == it);
         let is_open =
             has_any(STORAGE) || is_invisible(call) || (is_unordered(ty) && has_any(POSITIONAL));
         let answering = |kind| {
@@ -112,7 +113,8 @@ impl Values<'_> {
         } else {
             let is_kept = matches!(call.input(0), Type::Shared(_)) || api.has(ty, "Copy");
             // What has a setter of its own is often kept beside a value, and no part of `==`.
-            let setter = format!("set_{}", call.name.trim_start_matches("get_"));
+            let setter =
+                format!("set_{}", call.name.trim_start_matches("get_").trim_start_matches("is_"));
             let is_beside = self.calls.iter().any(|it| it.owner == *ty && it.name == setter);
             answering(match (is_kept, is_beside) {
                 (true, false) => Kind::Query,

@@ -1,6 +1,6 @@
 //! Turns what a call returns into an answer that is owned, and can be compared and printed.
 
-use crate::api::{Api, Origin, Type};
+use crate::api::{Api, Type};
 use crate::calls::receiver;
 
 /// Those of the standard library whose `Debug` shows all that `==` compares, and no more.
@@ -58,8 +58,7 @@ pub fn view(api: &Api, ty: &Type, code: &str, is_ordered: bool) -> Option<String
 }
 
 pub fn is_comparable(api: &Api, ty: &Type) -> bool {
-    let is_hidden = |part: &Type| part.name().is_some_and(|name| name.origin == Origin::Hidden);
-    api.has(ty, "PartialEq") && api.has(ty, "Debug") && !ty.has(&is_hidden)
+    api.has(ty, "PartialEq") && api.has(ty, "Debug") && ty.is_public()
 }
 
 pub fn is_iterator(api: &Api, ty: &Type) -> bool {

@@ -52,6 +52,7 @@ pub fn search_descriptor(
         #library::__private::suggest::SearchDescriptor {
             function: #function,
             body: #body,
+            module: ::core::concat!(::core::module_path!(), "::"),
             library: #path,
             arguments: &[#(#arguments),*],
             carried: &[#(#carried),*],

@@ -4,7 +4,7 @@ use mt_syntax::expr::{self, Expr};
 use mt_syntax::tokens::{as_written, find};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Field, Member};
+use syn::{Field, Member, Visibility};
 
 use super::shape::Shape;
 
@@ -13,7 +13,7 @@ pub fn fields(shape: &Shape<'_>, fields: Vec<(Member, &Field, Option<Expr>)>) ->
     let library = &shape.library;
     let suggest = quote!(#library::__private::suggest);
     let mut steps = TokenStream::new();
-    for (member, Field { ty, .. }, generator) in fields {
+    for (member, Field { ty, vis, .. }, generator) in fields {
         let drawn = match generator.as_ref().map(|it| (it.shape(), &it.0)) {
             None => quote!(Any),
             // A suggestion repeats the range, where `Self` may be another type.
@@ -33,9 +33,17 @@ pub fn fields(shape: &Shape<'_>, fields: Vec<(Member, &Field, Option<Expr>)>) ->
             Some(_) => continue,
         };
         let name = member.to_token_stream().to_string();
+        let scope = match vis {
+            Visibility::Public(_) => quote!(""),
+            Visibility::Restricted(within) if within.path.is_ident("crate") => {
+                quote!(::core::module_path!().split_inclusive("::").next().unwrap_or_default())
+            }
+            _ => quote!(::core::concat!(::core::module_path!(), "::")),
+        };
         steps.extend(quote! {
             __mt_fields.extend(#suggest::Access::<Self, #ty> {
                 name: #name,
+                scope: #scope,
                 drawn: #suggest::Drawn::#drawn,
                 get: |__mt_whole| &__mt_whole.#member,
                 get_mut: |__mt_whole| &mut __mt_whole.#member,

@@ -188,10 +188,8 @@ fn what_holds_for_any_two_inputs_is_not_suggested() {
 
 #[test]
 fn a_type_of_the_users_own_gets_what_applies() {
-    assert_eq!(
-        found("versus"),
-        [("swap_args", "swap_args(), expect = |out| out.reverse()")].into()
-    );
+    assert_eq!(found("versus")["swap_args"], "swap_args(), expect = |out| out.reverse()");
+    says("versus", "{ this.0 += k; other.0 += k; (this, other) }");
     let names: Vec<&str> = found("distinct").into_keys().collect();
     assert_eq!(names, ["duplicate", "exclude", "idempotent", "permute"]);
     says("opaque", "outputs cannot be compared");
@@ -253,4 +251,14 @@ fn plain_cargo_test_warns_that_a_search_checks_nothing_and_fails_one_that_cannot
 
     let run = project.run("MT_SEED=1 cargo test --lib broken").fails();
     assert_eq!(run.row("error"), "broken(0) panics: not yet implemented");
+}
+
+#[test]
+fn the_fields_of_a_derived_struct_are_changed_within_their_generators() {
+    says("postage", "std::mem::swap(&mut parcel.width, &mut parcel.height)");
+    says("postage", "Shuffling `parcel.contents.grams` leaves the output as it is.");
+    says("postage", "assume((1..50).contains(&parcel.width))");
+    for absent in ["panics", "seal"] {
+        assert!(!page("postage").contains(absent), "{}", page("postage"));
+    }
 }

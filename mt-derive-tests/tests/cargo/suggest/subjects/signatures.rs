@@ -83,3 +83,27 @@ pub fn shout(text: &str) -> String {
 pub fn encode(text: &str) -> Vec<u8> {
     text.into()
 }
+
+#[derive(Clone, Debug, mt_core::Generate)]
+pub struct Parcel {
+    #[generate(1..50)]
+    pub width: u32,
+    #[generate(1..50)]
+    pub height: u32,
+    pub contents: packing::Contents,
+}
+
+pub mod packing {
+    #[derive(Clone, Debug, mt_core::Generate)]
+    pub struct Contents {
+        #[generate(vecs(0..100, 1..6))]
+        pub(crate) grams: Vec<u32>,
+        _seal: bool,
+    }
+}
+
+#[cfg_attr(test, mt_core::metamorphic(suggest))]
+pub fn postage(parcel: &Parcel) -> u32 {
+    assert!(parcel.width < 50 && parcel.height < 50 && !parcel.contents.grams.is_empty());
+    parcel.width * parcel.height * parcel.contents.grams.iter().sum::<u32>()
+}
