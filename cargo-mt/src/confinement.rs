@@ -15,8 +15,10 @@ pub fn run(arguments: &[OsString]) -> Result<ExitCode> {
     let [folder, program, rest @ ..] = arguments else { anyhow::bail!("no program is named") };
     let mut command = Command::new(program);
     command.args(rest);
+    #[cfg(target_os = "linux")]
+    linux::limit_resources();
     // `shortcomings` has told the user what fails here.
-    let _ = confine(folder.as_ref());
+    rules(folder.as_ref());
     become_the(command).with_context(|| format!("cannot run {}", program.display()))
 }
 
@@ -38,12 +40,6 @@ fn become_the(mut command: Command) -> std::io::Result<ExitCode> {
         .code()
         .and_then(|code| u8::try_from(code).ok())
         .map_or(ExitCode::FAILURE, ExitCode::from))
-}
-
-fn confine(folder: &std::path::Path) -> Vec<&'static str> {
-    #[cfg(target_os = "linux")]
-    linux::limit_resources();
-    rules(folder)
 }
 
 fn rules(folder: &std::path::Path) -> Vec<&'static str> {
@@ -101,6 +97,10 @@ mod linux {
             SYS_socket,
             SYS_io_uring_setup,
             SYS_kill,
+            SYS_rt_sigqueueinfo,
+            SYS_pidfd_send_signal,
+            SYS_setxattr,
+            SYS_lsetxattr,
             SYS_fchmod,
             SYS_fchmodat,
             SYS_fchown,
@@ -110,7 +110,8 @@ mod linux {
             SYS_clone3,
         ];
         #[cfg(target_arch = "x86_64")]
-        calls.extend([SYS_fork, SYS_vfork, SYS_chmod, SYS_chown, SYS_lchown]);
+        calls
+            .extend([SYS_fork, SYS_vfork, SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes]);
         let mut rules =
             BTreeMap::from_iter(calls.into_iter().map(|call| (call.into(), Vec::new())));
         let is_process = SeccompCondition::new(

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::thread;
 
 use mt_bench::table;
 use serde_json::Value;
 
-const SEEDS: u64 = 10;
+use crate::tool::{SEEDS, build, build_tool, cargo, folder, for_each_seed, target_flag};
+
 const LIMIT: f64 = 20.0;
 
 /// Each is the name of a function in `fuzzing/src`.
@@ -55,13 +55,8 @@ pub fn run() {
     }
 }
 
-/// Two seeds run at a time.
 fn over_seeds(time: &(dyn Fn(u64) -> Option<f64> + Sync)) -> String {
-    let half = |first| Vec::from_iter((first..=SEEDS).step_by(2).filter_map(time));
-    let mut times = thread::scope(|scope| {
-        let odd = scope.spawn(|| half(1));
-        [half(2), odd.join().expect("no run panics")].concat()
-    });
+    let mut times = Vec::from_iter(for_each_seed(time).into_iter().flatten());
     times.retain(|&time| time <= LIMIT);
     times.sort_by(f64::total_cmp);
     let median =
@@ -72,9 +67,8 @@ fn over_seeds(time: &(dyn Fn(u64) -> Option<f64> + Sync)) -> String {
 fn ours(tool: &Path, command: &[&str], subject: &str, seed: u64) -> Option<f64> {
     let own =
         [format!("--time={LIMIT}"), format!("--seed={seed}"), format!("{subject}_metamorphic")];
-    // Two commands in one folder would clear each other's results.
-    let folder = ["--target-dir=target/even", "--target-dir=target/odd"][seed as usize % 2];
-    let arguments = [command, &["--jobs=1", folder], &own.each_ref().map(String::as_str)].concat();
+    let arguments =
+        [command, &["--jobs=1", target_flag(seed)], &own.each_ref().map(String::as_str)].concat();
     mt(tool, "buggy", &arguments).pop()?["found_after"].as_f64()
 }
 
@@ -100,12 +94,6 @@ fn libfuzzer(target: &Path, subject: &str, seed: u64) -> Option<f64> {
     String::from_utf8_lossy(&command.output().expect("it starts").stdout).trim().parse().ok()
 }
 
-fn build_tool() -> PathBuf {
-    let target = folder().join("../target");
-    build(cargo("..").args(["-p", "cargo-mt", "--target-dir"]).arg(&target));
-    target.join("debug/cargo-mt")
-}
-
 fn build_libfuzzer() -> PathBuf {
     let target = folder().join("target/libfuzzer");
     let mut command = cargo("fuzzing/buggy");
@@ -117,18 +105,4 @@ fn build_libfuzzer() -> PathBuf {
         .flatten()
         .map(|it| it.path().join("release/libfuzzer"));
     built.into_iter().find(|path| path.exists()).expect("a binary")
-}
-
-fn cargo(package: &str) -> Command {
-    let mut command = Command::new(env!("CARGO"));
-    command.args(["build", "--quiet"]).current_dir(folder().join(package));
-    command
-}
-
-fn build(command: &mut Command) {
-    assert!(command.status().expect("cargo starts").success());
-}
-
-fn folder() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
 }

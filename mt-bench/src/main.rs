@@ -1,6 +1,7 @@
 //! Prints the tables of the manual. Name sections as arguments to run only those.
 
 mod build_cost;
+mod discovering;
 mod false_alarms;
 mod finding;
 mod fuzzing;
@@ -15,12 +16,14 @@ mod selection_cost;
 mod shrinking;
 #[path = "../../mt-core/tests/quality/simulation.rs"]
 mod simulation;
+mod tool;
 
 use std::process::{Command, ExitCode};
 
 const SECTIONS: &[(&str, fn())] = &[
     ("finding", finding::run),
     ("fuzzing", fuzzing::run),
+    ("discovering", discovering::run),
     ("shrinking", shrinking::run),
     ("false-alarms", false_alarms::run),
     ("speed", speed),

@@ -160,16 +160,7 @@ impl Call {
     }
 
     pub fn documents_a_panic(&self) -> bool {
-        let denials = [
-            "not panic",
-            "never panic",
-            "n't panic",
-            "instead of panic",
-            "without panic",
-            "than panic",
-        ];
-        self.docs.matches("panic").count()
-            > denials.iter().map(|it| self.docs.matches(it).count()).sum()
+        announces_a_panic(&self.docs)
     }
 
     /// The sign of the operator that it is, such as `+` or `+=`.
@@ -240,6 +231,13 @@ impl Call {
             }
         }
     }
+}
+
+/// The docs are in lower case.
+pub fn announces_a_panic(docs: &str) -> bool {
+    let denials = ["not", "never", "n't", "instead of", "without", "than"];
+    let denied = denials.iter().map(|word| docs.matches(&format!("{word} panic")).count());
+    docs.matches("panic").count() > denied.sum()
 }
 
 /// `code` with what takes it out of its `Option` or `Result`, if `ty` is one.

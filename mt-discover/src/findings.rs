@@ -1,6 +1,7 @@
 //! Gathers the results of the laws into the rows and the findings of a report.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::Serialize;
 
@@ -13,12 +14,44 @@ use crate::suite::Suite;
 pub struct Checked {
     /// Its place in the suite.
     pub law: usize,
-    /// As in a result file.
-    pub verdict: String,
+    /// What it came to.
+    pub verdict: Verdict,
     /// How many ran.
     pub cases: u64,
+}
+
+/// Each prints as in a result file.
+pub enum Verdict {
+    /// It prints as `violated` or `panicked`.
+    Broken(Failure),
+    /// It has failed, but does not every time.
+    Flaky,
+    /// It could not run.
+    Error,
+    /// No case failed.
+    Held,
+    /// Hardly a case met its precondition.
+    Vacuous,
+}
+
+impl Checked {
     /// If it is broken.
-    pub failure: Option<Failure>,
+    pub fn failure(&self) -> Option<&Failure> {
+        if let Verdict::Broken(failure) = &self.verdict { Some(failure) } else { None }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Broken(Failure { place: Some(_), .. }) => "panicked",
+            Self::Broken(_) => "violated",
+            Self::Flaky => "flaky",
+            Self::Error => "error",
+            Self::Held => "held",
+            Self::Vacuous => "vacuous",
+        })
+    }
 }
 
 /// A shrunk case that fails every time.
@@ -70,7 +103,7 @@ pub struct Finding {
 /// Broken contracts come first.
 pub fn findings(suite: &Suite, results: &[Checked]) -> Vec<Finding> {
     let mut broken = Vec::from_iter(
-        results.iter().filter_map(|it| Some((it.law, &suite.laws[it.law], it.failure.as_ref()?))),
+        results.iter().filter_map(|it| Some((it.law, &suite.laws[it.law], it.failure()?))),
     );
     broken.sort_by_key(|(_, law, failure)| (law.rule.tier, failure.source.len() > 1000));
     let mut causes: Vec<Vec<(usize, &Law, &Failure)>> = Vec::new();
@@ -113,14 +146,14 @@ pub fn rows(suite: &Suite, results: &[Checked], findings: &[Finding]) -> Vec<Row
         groups.entry(suite.laws[result.law].sentence()).or_default().push(result);
     }
     let row = |(says, group): (String, Vec<&Checked>)| {
-        let rank = |it: &&&Checked| match (&it.failure, it.verdict.as_str()) {
-            (Some(failure), _) => (0, failure.source.len()),
-            (_, "held") => (2, 0),
-            (_, "flaky") => (1, 0),
-            _ => (3, 0),
+        let rank = |it: &&&Checked| match &it.verdict {
+            Verdict::Broken(failure) => (0, failure.source.len()),
+            Verdict::Flaky | Verdict::Error => (1, 0),
+            Verdict::Held => (2, 0),
+            Verdict::Vacuous => (3, 0),
         };
         let worst = *group.iter().min_by_key(rank).expect("a group has a law");
-        let (law, failure) = (&suite.laws[worst.law], worst.failure.as_ref());
+        let (law, failure) = (&suite.laws[worst.law], worst.failure());
         let mut items = law.draft.items.clone();
         let mut seen = std::collections::BTreeSet::new();
         items.retain(|item| seen.insert(item.clone()));
@@ -131,7 +164,7 @@ pub fn rows(suite: &Suite, results: &[Checked], findings: &[Finding]) -> Vec<Row
             tier: law.rule.tier,
             says,
             items,
-            verdict: worst.verdict.clone(),
+            verdict: worst.verdict.to_string(),
             cases: group.iter().map(|it| it.cases).sum(),
             program: failure.map(|failure| pasteable(suite, law, failure)),
             message: failure.map(|failure| failure.message.clone()),
@@ -151,13 +184,21 @@ fn are_akin((law, failure): (&Law, &Failure), (other, own): (&Law, &Failure)) ->
         || stem(&law.draft.topic) == stem(&other.draft.topic)
         || (operands.len() > 1 && *operands == other.draft.parameters);
     let holds = |whole: &Failure, part: &Law| {
-        words(&whole.source).any(|word| words(&part.subject).next() == Some(word))
+        let name = part.draft.ty.peeled().name();
+        name.is_some_and(|name| words(&whole.source).any(|word| word == name.short))
     };
+    let [given, other_given] =
+        [law, other].map(|it| it.draft.needs.first().filter(|ty| ty.is_own()));
+    let is_in_std =
+        |place: &String| ["alloc/", "core/", "std/"].iter().any(|it| place.starts_with(it));
     let is_nested = law.subject != other.subject && (holds(failure, other) || holds(own, law));
     (is_one_family && has_one_topic && law.subject == other.subject)
         || (law.rule.name == other.rule.name && law.draft.topic == other.draft.topic && is_nested)
-        || (is_one_family && failure.source == own.source)
-        || (failure.place.is_some() && failure.place == own.place)
+        || (is_one_family
+            && given.is_some()
+            && given == other_given
+            && failure.source == own.source)
+        || (failure.place == own.place && own.place.as_ref().is_some_and(|it| !is_in_std(it)))
 }
 
 /// The operator that a topic is a form of.

@@ -5,6 +5,10 @@ use crate::api::{Function, Origin, Type};
 /// The modules of the standard library whose types stand for something outside the process.
 const OUTSIDE: [&str; 7] = ["env", "fs", "net", "os", "path", "process", "thread"];
 
+/// Words in the name of a parameter, by which a text stands for such a thing.
+const PLACES: [&str; 9] =
+    ["cmd", "command", "dir", "directory", "file", "filename", "folder", "path", "program"];
+
 /// Words in a name, by which a function promises no valid result, or another each time.
 const UNCHECKED: [&str; 6] = ["unchecked", "raw", "unsafe", "unvalidated", "assume", "trusted"];
 const VARYING: [&str; 10] =
@@ -28,13 +32,27 @@ pub fn objection(function: &Function) -> Option<&'static str> {
     let inputs = function.inputs.iter().map(|(_, ty)| ty);
     let bounds = function.generics.bounds.iter().flat_map(|(_, bound)| &bound.arguments);
     let has_word = |words: &[&str]| function.name.split('_').any(|word| words.contains(&word));
+    let is_on_a_stream = function
+        .generics
+        .bounds
+        .iter()
+        .any(|(_, bound)| ["Read", "BufRead", "Write"].contains(&bound.name.short.as_str()));
+    let names_a_place = function.inputs.iter().any(|(name, ty)| {
+        let is_text = ty.has(&|it| {
+            it.is("str")
+                || matches!(it, Type::Parameter(_))
+                || it.as_std().is_some_and(|it| it.0 == "String")
+        });
+        is_text && name.split('_').any(|word| PLACES.contains(&word))
+    });
     let objections = [
         (
-            inputs.chain(bounds).chain([&function.output]).any(|ty| ty.has(&is_outside)),
+            inputs.chain(bounds).chain([&function.output]).any(|ty| ty.has(&is_outside))
+                || names_a_place,
             "it deals with paths, files, sockets or processes",
         ),
         (
-            function.generics.bounds.is_empty() && function.output.has(&is_io_result),
+            !is_on_a_stream && function.output.has(&is_io_result),
             "it may deal with the operating system",
         ),
         (

@@ -23,7 +23,7 @@ mod wrappers;
 
 pub use api::Api;
 pub use calls::Omission;
-pub use findings::{Checked, Failure, Finding, Row, findings, rows};
+pub use findings::{Checked, Failure, Finding, Row, Verdict, findings, rows};
 pub use laws::{Law, Tier};
 pub use source::{HEADER, Mark, Purpose, Source};
 pub use suite::{Part, Suite};

@@ -37,7 +37,9 @@ pub fn program(
 
     let is_needed = |(place, statement): &(usize, &String)| {
         let is_check = statement.starts_with("assert") || statement.starts_with("agree");
-        failed.is_none_or(|failed| *place == failed || (*place < failed && !is_check))
+        // The others keep out NaN and the like, which the shrunk values are not.
+        let is_met = statement.starts_with("assume") && !statement.contains("a == b");
+        !is_met && failed.is_none_or(|failed| *place == failed || (*place < failed && !is_check))
     };
     let statements = law.draft.statements.iter().enumerate().filter(is_needed);
     let mut block: Block = syn::parse_str(&format!(
@@ -190,11 +192,8 @@ impl VisitMut for Plain {
                 (Stmt::Expr(Expr::Call(call), _), _)
                     if call.func.to_token_stream().to_string() == "assume" =>
                 {
-                    // The others keep out NaN and the like, which the shrunk values are not.
                     let condition = &call.args[0];
-                    if condition.to_token_stream().to_string() == "a == b" {
-                        rest = vec![parse_quote!(if #condition { #(#rest)* })];
-                    }
+                    rest = vec![parse_quote!(if #condition { #(#rest)* })];
                 }
                 _ => rest.insert(0, statement),
             }

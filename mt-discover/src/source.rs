@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::suite::{Part, Suite, Table};
-use crate::values::Recipe;
+use crate::values::{Recipe, Size};
 
 /// The first line of a file that is kept.
 pub const HEADER: &str =
@@ -80,13 +80,14 @@ impl Source {
     }
 
     /// The guard's variable for one law, with the sizes that the suite has by now.
-    pub fn limits(&self, suite: &Suite, law: usize) -> (&'static str, String) {
+    pub fn limits(&self, suite: &Suite, law: usize, is_small: bool) -> (&'static str, String) {
         let entries = self.parts.iter().filter(|(_, part)| matches!(part, Part::Entry(..)));
         let limits = entries
             .map(|(&line, &part)| (line, part))
             .chain([(0, Part::Law(law))])
             .filter_map(|(line, part)| match suite.size(part) {
-                Some(crate::values::Size::Large) => None,
+                _ if line == 0 && is_small => Some(format!("0={:?}", Size::Small)),
+                Some(Size::Large) => None,
                 Some(size) => Some(format!("{line}={size:?}")),
                 None => Some(format!("{line}=")),
             });
@@ -107,14 +108,12 @@ impl Suite {
     /// The test file, without the parts that were rejected.
     pub fn source(&self, purpose: Purpose<'_>) -> Source {
         let (mut body, mut source) = (Vec::new(), Source::default());
-        if let Purpose::Check | Purpose::Suggest = purpose {
-            let mark = if let Purpose::Suggest = purpose { "#[metamorphic(suggest)]" } else { "" };
+        if let Purpose::Suggest = purpose {
             let wrappers = self.wrappers.iter().enumerate();
-            body.extend(
-                wrappers.map(|(place, it)| (Part::Wrapper(place), format!("{mark} {}", it.code))),
-            );
-        }
-        if !matches!(purpose, Purpose::Suggest) {
+            body.extend(wrappers.map(|(place, it)| {
+                (Part::Wrapper(place), format!("#[metamorphic(suggest)] {}", it.code))
+            }));
+        } else {
             body.extend(
                 (0..self.laws.len())
                     .filter_map(|place| Some((Part::Law(place), self.law(place, purpose)?))),

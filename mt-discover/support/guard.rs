@@ -3,7 +3,8 @@
 //! Only `cargo mt discover` runs the laws with this. It then tries again with smaller arguments.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Seek, Write};
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
@@ -11,11 +12,14 @@ use std::sync::{LazyLock, Once};
 use std::time::Duration;
 use std::{env, thread};
 
-use crate::support::{Call, Size};
+use crate::support::{Call, Kind, Size, attempt};
 
 /// How much more memory one call may hold than before it, and one case.
 const CALL_BYTES: isize = 4 << 20;
 const CASE_BYTES: isize = 64 << 20;
+
+/// What a constant may hold, and still count as small.
+const SMALL_BYTES: isize = 256 << 10;
 
 /// A call that has not returned at so many looks, this far apart, hangs.
 const LOOKS: (u32, Duration) = (8, Duration::from_millis(50));
@@ -51,7 +55,21 @@ fn limit(line: u32) -> Option<Size> {
 }
 
 pub fn allows(call: &Call) -> bool {
-    limit(call.line).is_some()
+    limit(call.line).is_some() && (size_of_law() > Size::Small || !is_large_constant(call))
+}
+
+/// Such as a set of all numbers, which no limit on arguments makes smaller.
+fn is_large_constant(call: &Call) -> bool {
+    thread_local!(static KNOWN: RefCell<BTreeMap<u32, bool>> = RefCell::default());
+    let measure = || {
+        let (_running, mut slot) = (Running::new(call), None);
+        let before = ALLOWANCE.get();
+        attempt(|| (call.run)(&mut slot, &mut Vec::new().into_iter()));
+        before - ALLOWANCE.get() > SMALL_BYTES
+    };
+    call.kind == Kind::Start
+        && call.parameters.is_empty()
+        && KNOWN.with_borrow_mut(|known| *known.entry(call.line).or_insert_with(measure))
 }
 
 pub fn size_of(call: &Call) -> Size {

@@ -76,14 +76,14 @@ impl Move {
 }
 
 impl Moves<false> {
-    pub fn run(&self, iter: &mut impl Iterator) {
-        self.0.iter().all(|step| step.forward(iter).is_some());
+    pub fn run(&self, iter: &mut impl Iterator, is_fused: bool) {
+        assume(self.0.iter().all(|step| step.forward(iter).is_some()) || is_fused);
     }
 }
 
 impl Moves<true> {
-    pub fn run(&self, iter: &mut impl DoubleEndedIterator) {
-        self.0.iter().all(|step| step.either(iter).is_some());
+    pub fn run(&self, iter: &mut impl DoubleEndedIterator, is_fused: bool) {
+        assume(self.0.iter().all(|step| step.either(iter).is_some()) || is_fused);
     }
 }
 

@@ -6,6 +6,7 @@ use std::ops::Deref;
 use mt_core::prelude::*;
 
 use super::calls::{Call, Expression, Form, Kind, Room, Size, Slot, Value, take};
+use super::checks::or_skip;
 use super::helpers::attempt;
 
 /// From this depth on, values are made in the simplest ways.
@@ -23,7 +24,7 @@ pub struct Program<T> {
 impl<T: Value> Program<T> {
     fn new(expression: Expression) -> Self {
         let own = expression.clone();
-        Self { expression, make: Box::new(move || take(own.evaluate())) }
+        Self { expression, make: Box::new(move || take(or_skip(|| own.evaluate()))) }
     }
 }
 
@@ -142,7 +143,9 @@ pub fn history(rng: &mut Rng, room: Room, calls: &'static [Call]) -> Expression 
         let runs = rng.draw(vecs(from_fn(|rng| run_of(rng, room, &steps)), 0..=most));
         parts.extend(runs.into_iter().flatten());
     }
-    without_panics(parts).expect("the start has just worked")
+    let history = without_panics(parts);
+    assume(history.is_some());
+    history.unwrap()
 }
 
 /// `None` if the call that it picks panics with all the arguments that it tries.

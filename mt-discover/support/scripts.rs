@@ -48,14 +48,14 @@ scripts! {
 impl<T: Value> Queries<T> {
     #[track_caller]
     pub fn run(&self, left: T, right: T) {
-        compare(&self.0, [Some(Box::new(left)), Some(Box::new(right))]);
+        compare(&self.0, left, right);
     }
 }
 
 impl<T: Value> Uses<T> {
     #[track_caller]
     pub fn run(&self, left: T, right: T) {
-        compare(&self.0, [Some(Box::new(left)), Some(Box::new(right))]);
+        compare(&self.0, left, right);
     }
 }
 
@@ -91,7 +91,8 @@ fn script(rng: &mut Rng, room: Room, calls: &[&'static Call], most: usize) -> Ve
 }
 
 #[track_caller]
-fn compare(script: &[Expression], [mut left, mut right]: [Slot; 2]) {
+fn compare<T: Value>(script: &[Expression], left: T, right: T) {
+    let [mut left, mut right]: [Slot; 2] = [Some(Box::new(left)), Some(Box::new(right))];
     for call in script {
         let answer = |slot| catch_unwind(AssertUnwindSafe(|| call.apply(slot)));
         match [&mut left, &mut right].map(answer) {

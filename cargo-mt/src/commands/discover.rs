@@ -7,13 +7,14 @@ use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use cargo_metadata::Package;
 use clap::Args;
-use mt_discover::{Checked, Finding, Omission, Part, Purpose, Suite, Tier};
+use mt_discover::{Checked, Finding, Omission, Part, Purpose, Suite, Tier, Verdict};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::Answer;
-use crate::discovery::{self, Library, Runner, Scratch};
+use crate::discovery::{self, Budget, Library, Runner, Scratch};
 use crate::flags::{Build, Packages, Running, Scope, Targets, duration, whole_number};
 use crate::suggestion::{self, Found};
 use crate::table::count;
@@ -25,6 +26,9 @@ use crate::{confinement, pool};
 const TIME: Duration = Duration::from_secs(40);
 const SHARES: (Duration, Duration) = (Duration::from_millis(150), Duration::from_secs(5));
 const CASES: u64 = 5000;
+
+/// The report says how many laws had no time for so many cases.
+const FEW_CASES: u64 = 100;
 
 /// The report cuts a panic's message short after so many lines and characters.
 const MESSAGE: (usize, usize) = (4, 160);
@@ -71,7 +75,7 @@ impl Discover {
         let libraries = Library::selected(workspace.as_ref(), &self.packages, &self.build)?;
         if let Some(file) = &self.write {
             ensure!(libraries.len() == 1, "--write takes one library; name it with -p");
-            discovery::check_place(file)?;
+            discovery::check_place(file, package_of(file, workspace.as_ref()))?;
         }
         for what in confinement::shortcomings() {
             eprintln!("warning: this machine cannot deny {what} to the calls that are made up");
@@ -94,7 +98,8 @@ impl Discover {
             has_checked |= !is_empty;
         }
         let text = texts.join("\n");
-        ensure!(has_checked, "no law could be checked\n\n{}", text.trim_end());
+        let which = if self.filter.is_some() { " that matches the filter" } else { "" };
+        ensure!(has_checked, "no law{which} could be checked\n\n{}", text.trim_end());
         Ok(Answer::new(text, rows)?.failing_if(failed))
     }
 
@@ -135,25 +140,18 @@ impl Discover {
         let (source, invocation) = scratch.compile(&mut suite, Purpose::Run)?;
 
         let laws = Vec::from_iter((0..suite.laws.len()).filter(|&law| suite.has(Part::Law(law))));
-        let cases =
-            self.cases.or(Some(if self.time.is_some() { u64::from(u32::MAX) } else { CASES }));
-        let running = Running { cases, seed: self.seed, select: None, jobs: self.jobs };
+        let running = Running { cases: self.cases, seed: self.seed, select: None, jobs: self.jobs };
         let (variables, jobs) = (running.repeatable_variables(), running.jobs());
-        let share =
-            |time: Duration| time.mul_f64((jobs as f64 / laws.len() as f64).min(1.0)).max(SHARES.0);
-        let time = self.time.map(share).or(self.cases.is_none().then(|| share(TIME).min(SHARES.1)));
-        let results = Runner { source: &source, invocation: &invocation, variables, time, jobs }
-            .run(&mut suite, &laws)?;
+        let budget = Some(self.budget(laws.len(), jobs));
+        let runner = Runner { source: &source, invocation: &invocation, variables, budget, jobs };
+        let results = runner.run(&mut suite, &laws)?;
 
         let findings = mt_discover::findings(&suite, &results);
         let mut rows = Vec::from_iter(
             mt_discover::rows(&suite, &results, &findings).iter().map(|row| json!(row)),
         );
-        let found = if self.suggest {
-            suggestions(&scratch, &mut suite, Running { cases: self.cases, ..running })?
-        } else {
-            Vec::new()
-        };
+        let found =
+            if self.suggest { suggestions(&scratch, &mut suite, running)? } else { Vec::new() };
         rows.extend(found.iter().flat_map(|found| suggested_rows(&library.name, found)));
 
         let mut text = String::from_iter(findings.iter().map(describe));
@@ -161,11 +159,11 @@ impl Discover {
             text += &format!("{}\n\n", suggestion::describe(&found));
         }
         let name = format!("{} {}", scratch.package.name, scratch.package.version);
-        text += &self.summary(&name, &results, &findings, &suite.omissions());
-        let is_empty = found.is_empty()
-            && !results.iter().any(|it| it.failure.is_some() || it.verdict == "held");
+        text += &self.summary(&name, &results, &findings, &suite);
+        let is_empty = found.iter().all(|it| it.relations.is_empty())
+            && !results.iter().any(|it| matches!(it.verdict, Verdict::Broken(_) | Verdict::Held));
         if let (Some(file), false) = (&self.write, is_empty) {
-            let user = workspace.and_then(|it| it.package_of(&path::absolute(file).ok()?));
+            let user = package_of(file, workspace);
             let _ = writeln!(
                 text,
                 "{}",
@@ -180,18 +178,42 @@ impl Discover {
         })
     }
 
+    fn budget(&self, laws: usize, jobs: usize) -> Budget {
+        let share =
+            |time: Duration| time.mul_f64((jobs as f64 / laws as f64).min(1.0)).max(SHARES.0);
+        match (self.cases, self.time) {
+            (None, None) => Budget { cases: CASES, time: Some(share(TIME).min(SHARES.1)) },
+            (cases, time) => {
+                Budget { cases: cases.unwrap_or(u32::MAX.into()), time: time.map(share) }
+            }
+        }
+    }
+
     fn summary(
         &self,
         name: &str,
         results: &[Checked],
         findings: &[Finding],
-        omissions: &[Omission],
+        suite: &Suite,
     ) -> String {
-        let (mut text, mut verdicts) = (String::new(), BTreeMap::new());
-        for result in results {
-            *verdicts
-                .entry(if result.failure.is_some() { "broken" } else { &result.verdict })
-                .or_insert(0) += 1;
+        let (mut text, mut verdicts, omissions) =
+            (String::new(), BTreeMap::new(), suite.omissions());
+        for Checked { law, verdict, .. } in results {
+            let word = match verdict {
+                Verdict::Broken(_) => "broken".into(),
+                Verdict::Held => verdict.to_string(),
+                Verdict::Vacuous if !self.verbose => verdict.to_string(),
+                _ => {
+                    let _ = writeln!(
+                        text,
+                        "{:<8}  {}",
+                        verdict.to_string(),
+                        suite.laws[*law].sentence()
+                    );
+                    verdict.to_string()
+                }
+            };
+            *verdicts.entry(word).or_insert(0) += 1;
         }
         for Omission { item, reason } in omissions.iter().filter(|_| self.verbose) {
             let _ = writeln!(text, "left out  {item}: {reason}");
@@ -207,6 +229,14 @@ impl Discover {
             "{name}: {contracts}, {conventions} ({}{verdicts})",
             count(results.len(), "law")
         );
+        let is_thin = |it: &&Checked| matches!(it.verdict, Verdict::Held) && it.cases < FEW_CASES;
+        if let (thin @ 1.., None) = (results.iter().filter(is_thin).count(), self.cases) {
+            let laws = count(thin, "law");
+            let _ = writeln!(
+                text,
+                "  {laws} got fewer than {FEW_CASES} cases; give more --time, or a filter"
+            );
+        }
         if !omissions.is_empty() && !self.verbose {
             let _ = writeln!(
                 text,
@@ -224,6 +254,10 @@ struct Report {
     breaks_a_contract: bool,
     /// Whether nothing was checked.
     is_empty: bool,
+}
+
+fn package_of<'a>(file: &Path, workspace: Option<&'a Workspace>) -> Option<&'a Package> {
+    workspace?.package_of(&path::absolute(file).ok()?)
 }
 
 fn describe(Finding { tier, sentence, program, message, place, others, .. }: &Finding) -> String {

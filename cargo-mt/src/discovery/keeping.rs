@@ -7,14 +7,18 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use cargo_metadata::{Edition, Package};
-use mt_discover::{Checked, HEADER, Mark, Part, Purpose, Suite};
+use mt_discover::{Checked, HEADER, Mark, Part, Purpose, Suite, Verdict};
 
 use super::{Library, Runner, Scratch};
 use crate::files;
 use crate::table::count;
 
-/// Refuses a file that holds something else.
-pub fn check_place(file: &Path) -> Result<()> {
+/// Refuses a file that holds something else, or would not compile in the `user`'s package.
+pub fn check_place(file: &Path, user: Option<&Package>) -> Result<()> {
+    ensure!(
+        user.is_none_or(|it| it.edition != Edition::E2015),
+        "--write needs edition 2018 or later"
+    );
     let is_ours = fs::read_to_string(file)
         .is_ok_and(|text| text.trim_start_matches('\u{feff}').starts_with(HEADER));
     ensure!(
@@ -37,16 +41,7 @@ pub fn keep(
     let depends_on =
         |name: &str| user.is_some_and(|it| it.dependencies.iter().any(|it| it.name == name));
     let mut marks = BTreeMap::new();
-    for result in results {
-        if result.failure.is_some() {
-            marks.insert(result.law, Mark::Broken);
-        } else if result.verdict != "held" {
-            suite.reject(
-                Part::Law(result.law),
-                format!("it is not kept, since its verdict is `{}`", result.verdict),
-            );
-        }
-    }
+    mark(suite, &mut marks, results);
     let is_own =
         library.member.as_ref().zip(user).is_some_and(|(member, user)| member.id == user.id);
     let others =
@@ -57,6 +52,8 @@ pub fn keep(
     scratch.compile(suite, Purpose::Check)?;
     rehearse(scratch, suite, &mut marks, jobs)?;
 
+    let kept = Vec::from_iter((0..suite.laws.len()).filter(|&law| suite.has(Part::Law(law))));
+    ensure!(!kept.is_empty(), "no law can be kept, so {} is not written", file.display());
     let features = if is_own { &library.features[..] } else { &[] };
     files::write(file, suite.source(Purpose::Keep(&marks, features)).text)?;
     let edition = user.map_or(Edition::E2024, |it| it.edition);
@@ -66,11 +63,10 @@ pub fn keep(
         .output()
         .is_ok_and(|it| it.status.success());
 
-    let kept = (0..suite.laws.len()).filter(|&law| suite.has(Part::Law(law)));
-    let broken = kept.clone().filter(|law| marks.contains_key(law)).count();
+    let broken = kept.iter().filter(|law| marks.contains_key(law)).count();
     let mut notes = vec![format!(
         "wrote {} to {}, {broken} of them marked as broken",
-        count(kept.count(), "law"),
+        count(kept.len(), "law"),
         file.display()
     )];
     let needed = ["mt-core", &library.name]
@@ -105,25 +101,34 @@ fn rehearse(
             source: &source,
             invocation: &invocation,
             variables: Vec::new(),
-            time: None,
+            budget: None,
             jobs,
         };
-        let results = runner.run(suite, &Vec::from_iter(laws.collect::<Vec<_>>()))?;
+        let laws = Vec::from_iter(laws);
+        let results = runner.run(suite, &laws)?;
         // A smaller argument for one law changes the cases of the others.
         let is_settled = suite.source(Purpose::Rehearse(marks)).text == source.text;
-        for Checked { law, verdict, failure, .. } in results {
-            match (failure, verdict.as_str(), marks.get(&law)) {
-                (Some(_), ..) => drop(marks.insert(law, Mark::Broken)),
-                (_, "flaky", _) | (_, "held", Some(_)) => drop(marks.insert(law, Mark::Unsteady)),
-                (_, "held", None) => {}
-                _ => suite.reject(
-                    Part::Law(law),
-                    format!("it is not kept, since its verdict is `{verdict}`"),
-                ),
-            }
-        }
+        mark(suite, marks, &results);
         if is_settled {
             return Ok(());
+        }
+    }
+}
+
+fn mark(suite: &mut Suite, marks: &mut BTreeMap<usize, Mark>, results: &[Checked]) {
+    for Checked { law, verdict, .. } in results {
+        match (verdict, marks.get(law)) {
+            (Verdict::Broken(_), _) => _ = marks.insert(*law, Mark::Broken),
+            (Verdict::Flaky, _) | (Verdict::Held, Some(_)) => {
+                marks.insert(*law, Mark::Unsteady);
+            }
+            (Verdict::Held, None) => {}
+            (Verdict::Error | Verdict::Vacuous, _) => {
+                suite.reject(
+                    Part::Law(*law),
+                    format!("it is not kept, since its verdict is `{verdict}`"),
+                );
+            }
         }
     }
 }

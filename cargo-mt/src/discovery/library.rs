@@ -22,6 +22,7 @@ pub struct Library {
     /// The workspace's, so that the same versions are built.
     pub lock: Option<String>,
     pub patches: Table,
+    pub profiles: Table,
     /// If it is of the user's workspace.
     pub member: Option<Package>,
     /// Those that were asked for.
@@ -51,12 +52,24 @@ impl Library {
             .filter(|it| packages.workspace || workspace.defaults.contains(&it.id));
         let members =
             members.filter(|it| !packages.exclude.contains(&it.name) && library_of(it).is_some());
-        let libraries = members
-            .map(|member| Self::member(workspace, member, build))
-            .collect::<Result<Vec<_>>>()?;
+        let members = Vec::from_iter(members);
+        // As in cargo, a feature goes to the members that have it.
+        let library = |member: &&Package| {
+            let has = |member: &Package, feature: &str| {
+                member.features.contains_key(own_name(&member.name, feature))
+            };
+            let is_of_another = |feature: &&str| {
+                !has(member, feature) && members.iter().any(|other| has(other, feature))
+            };
+            let mut build = build.clone();
+            build.features =
+                asked_features(&build).filter(|it| !is_of_another(it)).map(Into::into).collect();
+            Self::member(workspace, member, &build)
+        };
+        let libraries = members.iter().map(library).collect::<Result<Vec<_>>>()?;
         ensure!(
             !libraries.is_empty(),
-            "there is no library here; add --workspace, or name a dependency with -p"
+            "there is no library here, a procedural macro aside; add --workspace, or name a dependency with -p"
         );
         Ok(libraries)
     }
@@ -72,9 +85,21 @@ impl Library {
         if let Some(member) = workspace.members.iter().find(is_meant) {
             return Self::member(workspace, member, build);
         }
-        let (graph, lock) = resolve(workspace, build)?;
+        let (mut graph, mut lock) = resolve(workspace, build, &[])?;
+        if !graph.packages.iter().any(|it| is_meant(&it)) {
+            (graph, lock) = resolve(workspace, build, &["--all-features"])?;
+        }
+        let is_private = |it: &&Package| {
+            it.name == name && it.source.as_ref().is_none_or(|it| !it.is_crates_io())
+        };
         let package = match Vec::from_iter(graph.packages.iter().filter(is_meant))[..] {
-            [] => return Self::published(spec, build),
+            [] => match graph.packages.iter().find(is_private) {
+                Some(own) => bail!(
+                    "the workspace has `{name}@{}`, and a published crate of that name is another",
+                    own.version
+                ),
+                None => return Self::published(spec, build),
+            },
             [package] => package,
             ref several => {
                 let specs =
@@ -118,14 +143,8 @@ impl Library {
     }
 
     fn new(name: &str, mut dependency: Table, build: &Build, package: Option<&Package>) -> Self {
-        let asked = build
-            .features
-            .iter()
-            .flat_map(|list| list.split([',', ' ']))
-            .filter(|it| !it.is_empty());
-        let mut features = Vec::from_iter(
-            asked.map(|it| it.strip_prefix(&format!("{name}/")).unwrap_or(it).to_owned()),
-        );
+        let mut features =
+            Vec::from_iter(asked_features(build).map(|it| own_name(name, it).to_owned()));
         if build.all_features {
             features.extend(package.iter().flat_map(|it| it.features.keys().cloned()));
         }
@@ -143,15 +162,17 @@ impl Library {
             engine,
             lock: None,
             patches: Table::new(),
+            profiles: Table::new(),
             member: None,
             features,
         }
     }
 
-    /// With the workspace's lock file, its patches, and any `mt-core` that its libraries build.
+    /// With the workspace's lock file, patches and profiles, and any `mt-core` that its libraries build.
     fn within(mut self, workspace: &Workspace) -> Result<Self> {
         let manifest: Table = copy::read_manifest(&workspace.root.join(MANIFEST))?;
-        self.patches = manifest.get("patch").and_then(Value::as_table).cloned().unwrap_or_default();
+        [self.patches, self.profiles] = ["patch", "profile"]
+            .map(|key| manifest.get(key).and_then(Value::as_table).cloned().unwrap_or_default());
         self.lock = fs::read_to_string(workspace.root.join(LOCK)).ok();
         let dependencies = workspace.members.iter().flat_map(|member| &member.dependencies);
         let is_engine =
@@ -166,6 +187,15 @@ impl Library {
     }
 }
 
+fn asked_features(build: &Build) -> impl Iterator<Item = &str> {
+    build.features.iter().flat_map(|list| list.split([',', ' '])).filter(|it| !it.is_empty())
+}
+
+/// Of a feature that may be written as `package/feature`.
+fn own_name<'a>(package: &str, feature: &'a str) -> &'a str {
+    feature.strip_prefix(&format!("{package}/")).unwrap_or(feature)
+}
+
 pub fn library_of(package: &Package) -> Option<&Target> {
     package.targets.iter().find(|target| target.is_lib() || target.is_rlib() || target.is_dylib())
 }
@@ -178,12 +208,11 @@ pub fn source_of(package: &Package) -> Table {
 
 /// `source` is as cargo's metadata has it.
 fn source_table(source: Option<&str>, folder: Option<&Path>, version: &str) -> Table {
-    const DEFAULT_REGISTRY: &str = "registry+https://github.com/rust-lang/crates.io-index";
     let Some(source) = source else {
         return table([("path", &folder.map(PathBuf::from).unwrap_or_default().to_string_lossy())]);
     };
     let Some(address) = source.strip_prefix("git+") else {
-        let index = (source != DEFAULT_REGISTRY)
+        let index = (!cargo_metadata::Source { repr: source.into() }.is_crates_io())
             .then(|| ("registry-index", source.trim_start_matches("registry+")));
         return table([("version", version)].into_iter().chain(index));
     };
@@ -198,15 +227,16 @@ fn table<'a, V: AsRef<str>>(fields: impl IntoIterator<Item = (&'a str, V)>) -> T
 }
 
 /// The workspace's dependencies with its lock file. Where cargo would write that, it works in a copy.
-fn resolve(workspace: &Workspace, build: &Build) -> Result<(Metadata, String)> {
+fn resolve(workspace: &Workspace, build: &Build, features: &[&str]) -> Result<(Metadata, String)> {
     let read = |root: &Path, flags: &[&str]| -> Result<_> {
-        let flags = flags.iter().map(|&flag| flag.into()).chain(build.offline_flag());
+        let flags =
+            flags.iter().chain(features).map(|&flag| flag.into()).chain(build.offline_flag());
         let graph = MetadataCommand::new()
             .manifest_path(root.join(MANIFEST))
             .other_options(Vec::from_iter(flags))
             .exec()?;
         Ok((graph, fs::read_to_string(root.join(LOCK))?))
     };
-    read(&workspace.root, &["--locked", "--all-features"])
-        .or_else(|_| read(copy::of_workspace(&workspace.root)?.path(), &["--all-features"]))
+    read(&workspace.root, &["--locked"])
+        .or_else(|_| read(copy::of_workspace(&workspace.root)?.path(), &[]))
 }

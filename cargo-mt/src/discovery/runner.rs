@@ -2,20 +2,18 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::Result;
-use mt_discover::{Checked, Failure, Part, Source, Suite};
+use anyhow::{Result, ensure};
+use mt_discover::{Checked, Part, Source, Suite, Verdict as LawVerdict};
 use mt_protocol::variable;
 
-use super::scratch::LAWS;
+use super::failures;
 use crate::binaries::Invocation;
 use crate::job::{Exit, Job};
-use crate::outcome::{Outcome, Panic, Verdict};
+use crate::outcome::Verdict;
 use crate::{pool, progress};
-
-/// A failure counts if so many new processes show it, since hash maps differ between those.
-const REPLAYS: usize = 10;
 
 /// A law is given up that is cut short so often.
 const MOST_TRIES: usize = 40;
@@ -27,9 +25,8 @@ const SHORTEST_ROUND: usize = 8;
 const SHRINK_TIME: u64 = 2;
 const SPARE_TIME: Duration = Duration::from_secs(60);
 
-/// Inputs of this many characters or more are sought with so many more seeds, for so long.
-const SHORT: usize = 100;
-const MORE_SEEDS: (u64, Duration) = (6, Duration::from_secs(2));
+/// The guard's file, which is there from the first case on.
+const RUNNING: &str = "running";
 
 const TOO_COSTLY: &str = "it hangs, takes too much memory, or ends the process";
 
@@ -37,13 +34,21 @@ pub struct Runner<'a> {
     pub source: &'a Source,
     pub invocation: &'a Invocation,
     pub variables: Vec<(String, String)>,
-    /// For one law.
-    pub time: Option<Duration>,
+    /// With none, the laws run as they are to be kept.
+    pub budget: Option<Budget>,
     pub jobs: usize,
 }
 
+/// For one law.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub cases: u64,
+    pub time: Option<Duration>,
+}
+
 enum Attempt {
-    Finished(Checked),
+    /// With whether the calls made files.
+    Finished(Checked, bool),
     /// By the guard or by a crash, during this part.
     CutShort(Part),
 }
@@ -62,7 +67,15 @@ impl Runner<'_> {
             let mut culprits = BTreeSet::new();
             for ((law, tries), attempt) in round.into_iter().zip(attempts) {
                 match attempt {
-                    Attempt::Finished(result) => results.push(result),
+                    Attempt::Finished(result, made_files) => {
+                        if made_files && self.budget.is_none() {
+                            suite.reject(
+                                Part::Law(law),
+                                "it is not kept, since its calls make files".into(),
+                            );
+                        }
+                        results.push(result);
+                    }
                     Attempt::CutShort(_) if tries == MOST_TRIES => {
                         suite.reject(Part::Law(law), TOO_COSTLY.into())
                     }
@@ -81,11 +94,42 @@ impl Runner<'_> {
         Ok(results)
     }
 
+    /// Small arguments come first, since large ones may make each case slow.
     fn attempt(&self, suite: &Suite, law: usize) -> Result<Attempt> {
-        let (test, (name, limits)) = (suite.laws[law].test(), self.source.limits(suite, law));
-        let job = || self.job(&test).set(name, &limits);
+        let Some(budget) = self.budget else { return self.pass(suite, law, None, false) };
+        let (small, rest) = budget.split();
+        let first = match self.pass(suite, law, Some(small), true)? {
+            Attempt::Finished(it, _)
+                if matches!(it.verdict, LawVerdict::Held | LawVerdict::Vacuous) =>
+            {
+                it
+            }
+            telling => return Ok(telling),
+        };
+        let mut attempt = self.pass(suite, law, Some(rest), false)?;
+        if let Attempt::Finished(second, _) = &mut attempt {
+            second.cases += first.cases;
+            if let LawVerdict::Vacuous = second.verdict {
+                second.verdict = first.verdict;
+            }
+        }
+        Ok(attempt)
+    }
+
+    fn pass(
+        &self,
+        suite: &Suite,
+        law: usize,
+        budget: Option<Budget>,
+        is_small: bool,
+    ) -> Result<Attempt> {
+        let (test, (name, limits)) =
+            (suite.laws[law].test(), self.source.limits(suite, law, is_small));
+        let job = || self.job(&test, budget).set(name, &limits);
         let exit = job().run()?;
-        let Some(outcome) = finished(&exit)? else {
+        let Some(outcome) = failures::finished(&exit)? else {
+            let has_begun = working_folder(&exit).join(RUNNING).exists();
+            ensure!(has_begun, "cannot run the laws: {}", exit.describe());
             // A crash leaves no word, unless each call is traced.
             let line = match running(&exit) {
                 None => running(&job().set("MT_DISCOVER_TRACE", 1).run()?),
@@ -94,88 +138,47 @@ impl Runner<'_> {
             let culprit = line.and_then(|line| self.source.part(line));
             return Ok(Attempt::CutShort(culprit.unwrap_or(Part::Law(law))));
         };
-        let (cases, mut verdict, mut failure) = (outcome.cases, outcome.verdict, None);
-        if verdict == Verdict::Panicked {
-            failure = self.failure(&shortest(outcome, &job)?, &job)?;
-            verdict = match &failure {
-                Some(Failure { place: Some(_), .. }) => Verdict::Panicked,
-                Some(_) => Verdict::Violated,
-                None => Verdict::Flaky,
-            };
-        }
-        Ok(Attempt::Finished(Checked { law, verdict: verdict.to_string(), cases, failure }))
+        let cases = outcome.cases;
+        let verdict = match outcome.verdict {
+            Verdict::Held => LawVerdict::Held,
+            Verdict::Vacuous => LawVerdict::Vacuous,
+            Verdict::Flaky => LawVerdict::Flaky,
+            Verdict::Panicked => failures::confirm(outcome, self.source, &job)?
+                .map_or(LawVerdict::Flaky, LawVerdict::Broken),
+            Verdict::Error | Verdict::Timeout | Verdict::Violated => LawVerdict::Error,
+        };
+        let made_files = fs::read_dir(working_folder(&exit))?.count() > 1;
+        Ok(Attempt::Finished(Checked { law, verdict, cases }, made_files))
     }
 
-    fn job<'a>(&'a self, test: &'a str) -> Job<'a> {
+    fn job<'a>(&'a self, test: &'a str, budget: Option<Budget>) -> Job<'a> {
         let job = Job::new(self.invocation, test).with(&self.variables).confined();
         let job = job.set(variable::SAVE, 0).set(variable::SHRINK_TIME, SHRINK_TIME);
         let job = job.set("RUST_BACKTRACE", 0);
-        match self.time {
+        let Some(Budget { cases, time }) = budget else { return job };
+        let job = job.set(variable::CASES, cases);
+        match time {
             Some(time) => job.set(variable::TIME, time.as_secs_f64()).limit(time + SPARE_TIME),
             None => job,
         }
     }
+}
 
-    /// `None` unless the case fails every time.
-    fn failure<'a>(
-        &self,
-        outcome: &Outcome,
-        job: &impl Fn() -> Job<'a>,
-    ) -> Result<Option<Failure>> {
-        let (Some(Panic { message, file, line }), Some(source)) =
-            (outcome.panic(), &outcome.source)
-        else {
-            return Ok(None);
-        };
-        for _ in 0..REPLAYS {
-            // A long case has no token, and is found again by its seed.
-            let again = match (&outcome.replay, &outcome.seed) {
-                (Some(token), _) => job().set(variable::REPLAY, token),
-                (None, seed) => job()
-                    .set(variable::SEED, seed.as_deref().unwrap_or("0"))
-                    .set(variable::SHRINK_TIME, 0),
-            };
-            if finished(&again.run()?)?.is_none_or(|again| again.verdict != Verdict::Panicked) {
-                return Ok(None);
-            }
-        }
-        let is_assertion = file.as_deref() == Some(LAWS);
-        Ok(Some(Failure {
-            source: source.clone(),
-            message,
-            statement: line.filter(|_| is_assertion).and_then(|line| self.source.statement(line)),
-            place: file
-                .zip(line)
-                .filter(|_| !is_assertion)
-                .map(|(file, line)| format!("{file}:{line}")),
-        }))
+impl Budget {
+    /// A third, and the rest.
+    fn split(self) -> (Self, Self) {
+        let first = Self { cases: self.cases.div_ceil(3), time: self.time.map(|it| it / 3) };
+        let cases = (self.cases - first.cases).max(1);
+        (first, Self { cases, time: first.time.map(|it| 2 * it) })
     }
 }
 
-/// A program that starts from other calls often shrinks further, so a long one gets more seeds.
-fn shortest<'a>(mut best: Outcome, job: &impl Fn() -> Job<'a>) -> Result<Outcome> {
-    let length = |outcome: &Outcome| outcome.source.as_ref().map_or(usize::MAX, String::len);
-    let started = Instant::now();
-    for seed in 1..=MORE_SEEDS.0 {
-        if length(&best) < SHORT || started.elapsed() > MORE_SEEDS.1 {
-            break;
-        }
-        let other = finished(&job().set(variable::SEED, seed << 32).run()?)?;
-        if let Some(other) =
-            other.filter(|it| it.verdict == best.verdict && length(it) < length(&best))
-        {
-            best = other;
-        }
-    }
-    Ok(best)
-}
-
-fn finished(exit: &Exit) -> Result<Option<Outcome>> {
-    Outcome::written(exit).filter(|_| !exit.died()).transpose()
+fn working_folder(exit: &Exit) -> PathBuf {
+    exit.folder.path().join(Exit::WORKING_FOLDER)
 }
 
 /// The line of the call that the guard saw running.
 fn running(exit: &Exit) -> Option<usize> {
-    let line = fs::read(exit.folder.path().join(Exit::WORKING_FOLDER).join("running")).ok()?;
+    let line = fs::read(working_folder(exit).join(RUNNING)).ok()?;
     Some(u32::from_le_bytes(line.try_into().ok()?) as usize)
 }

@@ -1,7 +1,7 @@
 //! The package in which the laws are compiled. It lies in the target folder.
 
 use std::collections::BTreeSet;
-use std::fs::{self};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -39,9 +39,10 @@ impl Scratch {
     /// `root` is the folder for all such packages.
     pub fn new(library: &Library, root: &Path, build: &Build) -> Result<Self> {
         let folder = root.join(&library.name);
-        files::write(&folder.join(LAWS), "")?;
+        fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         let mut lock = fslock::LockFile::open(&folder.join("in-use"))?;
         lock.lock()?;
+        files::write(&folder.join(LAWS), "")?;
         files::write(&folder.join(LOCK), library.lock.as_deref().unwrap_or("version = 4"))?;
 
         let mut dependencies = Table::new();
@@ -87,7 +88,7 @@ impl Scratch {
             }
         }
         if dependencies.keys().any(|name| name == "serde" || name == "serde_core") {
-            dependencies.insert("serde_json".into(), "1".into());
+            dependencies.entry("serde_json").or_insert("1".into());
         }
         dependencies.entry("mt-core").or_insert(library.engine.clone().into());
         write_manifest(&folder, library, &dependencies)?;
@@ -168,7 +169,8 @@ impl Scratch {
             if rejected.is_empty() {
                 let said = String::from_iter(said.iter().map(ToString::to_string));
                 bail!(
-                    "cargo could not build the laws:\n{said}{}",
+                    "cargo could not build `{}` with its laws:\n{said}{}",
+                    self.package.name,
                     String::from_utf8_lossy(&output.stderr).trim()
                 );
             }
@@ -202,7 +204,13 @@ fn lines(diagnostic: &Diagnostic) -> Vec<usize> {
 fn write_manifest(folder: &Path, library: &Library, dependencies: &Table) -> Result<()> {
     let (name, patches, dependencies) =
         (format!("laws-of-{}", library.name), library.patches.clone(), dependencies.clone());
+    let mut profiles = toml! {
+        dev.debug = false
+        dev.incremental = false
+    };
+    profiles.extend(library.profiles.clone());
     let manifest = toml! {
+        profile = profiles
         patch = patches
         dependencies = dependencies
 
@@ -214,10 +222,6 @@ fn write_manifest(folder: &Path, library: &Library, dependencies: &Table) -> Res
         name = "laws"
         path = LAWS
         doctest = false
-
-        [profile.dev]
-        debug = false
-        incremental = false
 
         [workspace]
         resolver = "3"

@@ -139,12 +139,15 @@ impl<'a> Signatures<'a> {
         let Bound { name, mut arguments, .. } = self.bound(path);
         let mut bindings = Bindings::new();
         let declared = self.declared_generics(path.id).map_or(&[][..], |generics| &generics.params);
-        for (place, parameter) in declared.iter().filter_map(|it| self.parameter(it)).enumerate() {
+        let declared =
+            declared.iter().filter(|it| !matches!(it.kind, GenericParamDefKind::Lifetime { .. }));
+        for (place, parameter) in declared.enumerate() {
+            // A default may name the type itself, so it is read only where it is needed.
             if place >= arguments.len() {
-                arguments
-                    .push(parameter.default.map_or(Type::Unsupported, |it| it.bound(&bindings)));
+                let default = self.parameter(parameter).and_then(|it| it.default);
+                arguments.push(default.map_or(Type::Unsupported, |it| it.bound(&bindings)));
             }
-            bindings.insert(parameter.name, arguments[place].clone());
+            bindings.insert(parameter.name.clone(), arguments[place].clone());
         }
         match self.krate.index.get(&path.id).map(|item| &item.inner) {
             Some(ItemEnum::TypeAlias(alias)) => self.ty(&alias.type_).bound(&bindings),

@@ -2,7 +2,7 @@
 
 use super::{Api, Bindings, Bound, Impl, Origin, Type};
 
-/// Bounds are followed through so many impls.
+/// Bounds and associated types are followed through so many impls.
 const DEPTH: usize = 4;
 
 /// What a reference has if its target does.
@@ -32,17 +32,22 @@ impl Api {
 
     /// Such as the `Item` of an iterator.
     pub(crate) fn associated(&self, ty: &Type, name: &str) -> Option<Type> {
+        self.associated_within(ty, name, DEPTH)
+    }
+
+    fn associated_within(&self, ty: &Type, name: &str, depth: usize) -> Option<Type> {
         let declared = |it: &Impl| {
             let (found, mut bindings) = (it.of.as_ref()?.associated(name)?, Bindings::new());
             let is_blanket = matches!(it.ty, Type::Parameter(_));
             (!is_blanket && it.ty.unify(ty, &mut bindings))
-                .then(|| self.resolved(&found.bound(&bindings)))
+                .then(|| self.resolved_within(&found.bound(&bindings), depth - 1))
         };
         match (ty, ty.as_std(), name) {
             (Type::Opaque(bounds), ..) => {
                 bounds.iter().find_map(|bound| bound.associated(name)).cloned()
             }
-            (_, Some(("Vec" | "IntoIter", [item, ..])), "Item") => Some(item.clone()),
+            (_, Some(("Vec", [item, ..])), "Item") => Some(item.clone()),
+            (_, Some(_), "Item") => std_item(ty),
             (Type::Primitive(_), _, "Output") => Some(ty.clone()),
             _ => self.impls.iter().find_map(declared),
         }
@@ -50,9 +55,13 @@ impl Api {
 
     /// With each associated type that is known in its place.
     pub(crate) fn resolved(&self, ty: &Type) -> Type {
+        self.resolved_within(ty, DEPTH)
+    }
+
+    fn resolved_within(&self, ty: &Type, depth: usize) -> Type {
         ty.map(&|part| match &part {
-            Type::Associated(base, name) if base.is_concrete() => {
-                self.associated(base, name).unwrap_or(part)
+            Type::Associated(base, name) if base.is_concrete() && depth > 0 => {
+                self.associated_within(base, name, depth).unwrap_or(part)
             }
             _ => part,
         })
@@ -95,9 +104,7 @@ impl Api {
             Type::Primitive(_) => primitive_has(ty, name),
             Type::Constant(_) => true,
             Type::Unsupported | Type::Parameter(_) | Type::Associated(..) => false,
-            _ if ty.as_std().is_some_and(|(own, _)| own == "IntoIter") => {
-                name.ends_with("Iterator") || name == "Clone"
-            }
+            _ if std_item(ty).is_some() => name.ends_with("Iterator") || name == "Clone",
             _ if name == "Display" => {
                 ty.as_std().is_some_and(|(own, _)| own == "String" || own == "Cow")
             }
@@ -117,6 +124,19 @@ impl Api {
             (fits && it.generics.bounds.iter().all(holds)).then_some((it, bindings))
         })
     }
+}
+
+/// For the iterators of the standard library that an API often hands on.
+fn std_item(ty: &Type) -> Option<Type> {
+    Some(match ty.as_std()? {
+        ("IntoIter", [item]) => item.clone(),
+        ("IntoIter", [key, value]) => Type::Tuple(vec![key.clone(), value.clone()]),
+        ("Iter", [item]) | ("Keys", [item, _]) | ("Values", [_, item]) => item.shared(),
+        ("Iter", [key, value]) => Type::Tuple(vec![key.shared(), value.shared()]),
+        ("Cloned" | "Copied", [inner]) => std_item(inner)?.parts().first()?.clone(),
+        ("Chars", _) => Type::primitive("char"),
+        _ => return None,
+    })
 }
 
 /// The traits of other crates are known only by their names.

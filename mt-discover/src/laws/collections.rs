@@ -45,22 +45,23 @@ fn counted(subject: &Subject<'_>, count: &Call, iter: &Call) -> Draft {
     draft.then(format!("assert_eq!({} as usize, count);", subject.strict(count, &["a"])))
 }
 
+fn length<'a>(subject: &Subject<'a>, ty: &Type) -> Option<&'a Call> {
+    subject.method(ty, "len", 0).filter(|it| it.output.is_integer() && it.std_trait().is_none())
+}
+
 pub fn len(subject: &Subject<'_>) -> Vec<Draft> {
     let law = |ty: &&Type| {
-        let len = subject
-            .method(ty, "len", 0)
-            .filter(|it| it.output.is_integer() && it.std_trait().is_none())?;
-        let is_empty = subject.method(ty, "is_empty", 0);
-        let mut draft = match iteration(subject, ty, "iter") {
-            Some((iter, _)) => counted(subject, len, iter),
-            None => Draft::about(ty, &[len]).values(&["a"], ty).then("let a = a();"),
-        };
-        if let Some(is_empty) = is_empty {
-            let [is_empty, len] = [is_empty, len].map(|call| subject.strict(call, &["a"]));
-            draft.items.push("is_empty".into());
-            draft = draft.then(format!("assert_eq!({is_empty}, {len} == 0);"));
-        }
-        Some(draft).filter(|draft| draft.statements.len() > 1)
+        Some(counted(subject, length(subject, ty)?, iteration(subject, ty, "iter")?.0))
+    };
+    subject.types.iter().filter_map(law).collect()
+}
+
+pub fn is_empty(subject: &Subject<'_>) -> Vec<Draft> {
+    let law = |ty: &&Type| {
+        let calls = [subject.method(ty, "is_empty", 0)?, length(subject, ty)?];
+        let [is_empty, len] = calls.map(|call| subject.strict(call, &["a"]));
+        let draft = Draft::about(ty, &calls).values(&["a"], ty).then("let a = a();");
+        Some(draft.then(format!("assert_eq!({is_empty}, {len} == 0);")))
     };
     subject.types.iter().filter_map(law).collect()
 }

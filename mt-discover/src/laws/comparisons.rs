@@ -2,7 +2,7 @@
 
 use super::{Draft, Subject};
 use crate::api::{Form, Type};
-use crate::calls::Call;
+use crate::calls::{Call, announces_a_panic};
 
 const THREE: &str = "let (a, b, c) = (a(), b(), c());";
 const TWO: &str = "let (a, b) = (a(), b());";
@@ -13,10 +13,22 @@ fn types<'a>(subject: &'a Subject<'_>, traits: &'a [&str]) -> impl Iterator<Item
     subject.types_with(traits).filter(|ty| {
         let own = || subject.calls_of(ty).filter(|call| traits.iter().any(|name| call.is_of(name)));
         let is_open = subject.calls_of(ty).any(|call| matches!(call.form, Form::Literal { .. }));
-        let is_trivial =
-            is_open && own().all(|call| call.is_derived) && !is_written(subject, ty, "Hash");
-        !is_trivial && !own().any(Call::documents_a_panic)
+        let is_trivial = is_open
+            && own().all(|call| call.is_derived)
+            && !["Eq", "Hash"].iter().any(|name| is_written(subject, ty, name));
+        !is_trivial && !may_panic(subject, ty)
     })
+}
+
+/// One comparison often calls another, so a word on any counts for all.
+fn may_panic(subject: &Subject<'_>, ty: &Type) -> bool {
+    let names = ["PartialEq", "PartialOrd", "Ord", "Hash"];
+    let blocks = names.iter().filter_map(|name| Some(subject.api.impl_of(ty.peeled(), name)?.0));
+    let mut docs = blocks.flat_map(|it| it.functions.iter().map(|it| &it.docs).chain([&it.docs]));
+    let is_of_comparing =
+        |it: &&str| ["compar", "hash", "cmp", "=="].iter().any(|word| it.contains(word));
+    docs.any(|docs| announces_a_panic(docs))
+        || subject.docs_of(ty).split(". ").filter(is_of_comparing).any(announces_a_panic)
 }
 
 fn is_written(subject: &Subject<'_>, ty: &Type, name: &str) -> bool {

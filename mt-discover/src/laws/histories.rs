@@ -33,30 +33,33 @@ pub fn clone(subject: &Subject<'_>) -> Vec<Draft> {
     subject.types_with(&["Clone", "PartialEq"]).filter_map(law).collect()
 }
 
+/// The original is made anew, since a clone may share its state.
 pub fn clone_answers(subject: &Subject<'_>) -> Vec<Draft> {
-    let law = |ty| {
-        let call =
-            subject.written(ty, "Clone", "clone").filter(|_| !subject.api.has(ty, "Copy"))?;
-        let draft = Draft::about(ty, &[call]).values(&["a"], ty).then("let a = a();");
-        Some(draft.same_behaviour(&subject.strict(call, &["a"]), "a"))
+    let law = |(ty, name): (&Type, &str)| {
+        let call = subject.written(ty, "Clone", name).filter(|_| !subject.api.has(ty, "Copy"))?;
+        let clone = match name {
+            "clone" => subject.strict(call, &["a()"]),
+            _ => format!(
+                "{{ let mut value = b(); {}; value }}",
+                subject.strict(call, &["value", "a()"])
+            ),
+        };
+        let draft = Draft::about(ty, &[call]).values(&["a", "b"][..call.inputs.len()], ty);
+        let draft = draft.then("assume(attempt(|| uses.run(a(), a())).is_some());");
+        Some(draft.same_behaviour(&clone, "a()"))
     };
-    subject
-        .types_with(&["Clone"])
-        .filter(|ty| !is_iterator(subject.api, ty))
-        .filter_map(law)
-        .collect()
+    let types = subject.types_with(&["Clone"]).filter(|ty| !is_iterator(subject.api, ty));
+    types.flat_map(|ty| [(ty, "clone"), (ty, "clone_from")]).filter_map(law).collect()
 }
 
 pub fn clone_from(subject: &Subject<'_>) -> Vec<Draft> {
     let law = |ty| {
         let call = subject.written(ty, "Clone", "clone_from")?;
-        let draft =
-            Draft::about(ty, &[call]).values(&["a", "b"], ty).then("let (mut a, b) = (a(), b());");
-        let draft = draft.then(format!("{};", subject.strict(call, &["a", "b"])));
-        let draft = draft.then_if(subject.api.has(ty, "PartialEq"), "assert!(a == b || b != b);");
-        Some(draft.same_behaviour("a", "b.clone()"))
+        let draft = Draft::about(ty, &[call]).values(&["a", "b"], ty);
+        let draft = draft.then("let (mut a, b) = (a(), b());").then("assume(b.clone() == b);");
+        Some(draft.then(format!("{};", subject.strict(call, &["a", "b"]))).then("assert!(a == b);"))
     };
-    subject.types_with(&["Clone"]).filter_map(law).collect()
+    subject.types_with(&["Clone", "PartialEq"]).filter_map(law).collect()
 }
 
 pub fn default(subject: &Subject<'_>) -> Vec<Draft> {
@@ -98,8 +101,6 @@ pub fn equal_answers(subject: &Subject<'_>) -> Vec<Draft> {
         let eq = subject
             .calls_of(ty)
             .find(|it| it.is_of("PartialEq") && it.name == "eq" && it.input(0) == it.input(1))?;
-        let docs =
-            &subject.api.definitions.iter().find(|it| it.ty.name() == ty.peeled().name())?.docs;
         let says_so = |docs: &str| {
             docs.split(". ").any(|it| {
                 OVERLOOKING.iter().any(|word| it.contains(word))
@@ -107,7 +108,7 @@ pub fn equal_answers(subject: &Subject<'_>) -> Vec<Draft> {
             })
         };
         let has_forms = subject.calls_of(ty).any(|call| call.has_word(&FORMS))
-            || says_so(docs)
+            || says_so(subject.docs_of(ty))
             || subject.calls_of(ty).any(|call| call.is_of("PartialEq") && says_so(&call.docs))
             || !eq.docs.trim().is_empty();
         if eq.is_derived

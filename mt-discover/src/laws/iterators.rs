@@ -45,8 +45,11 @@ impl Source<'_> {
     /// The draft, with `iter` after some moves.
     fn moved(self, subject: &Subject<'_>) -> Draft {
         let (code, back) = (self.code(subject, "first"), self.has_two_ends(subject));
+        let is_fused = subject.api.has(self.ty(), "FusedIterator");
         let draft = self.draft.parameter("moves", format!("Moves<{back}>"));
-        draft.then(format!("let mut iter = {code};")).then("or_skip(|| moves.run(&mut iter));")
+        draft
+            .then(format!("let mut iter = {code};"))
+            .then(format!("or_skip(|| moves.run(&mut iter, {is_fused}));"))
     }
 }
 
@@ -111,6 +114,10 @@ pub fn iterator_methods(subject: &Subject<'_>) -> Vec<Draft> {
         let draft = draft.then(format!(
             "let mut model = finite(or_skip(|| list({model}.map(show)))).into_iter();"
         ));
+        // The model is none if a second listing differs, as where the first has emptied a queue.
+        let again = second.map_or(String::new(), |second| format!("let mut second = {second}; "));
+        let again = format!("{{ {again}let items = or_skip(|| list({model}.map(show))); items }}");
+        let draft = draft.then(format!("assume(model.as_slice() == {again});"));
         Some(draft.then(format!("let mut iter = {iter};")).then("checks.run(iter, model);"))
     };
     sources(subject, &[], &["Iterator", "next", "nth", "last", "count", "fold"])

@@ -6,7 +6,6 @@ mod conversions;
 mod draft;
 mod histories;
 mod iterators;
-
 mod operators;
 mod subject;
 mod symmetries;
@@ -44,7 +43,7 @@ macro_rules! rules {
 }
 
 static RULES: &[Rule] = &rules! {
-    Contract order comparisons::eq "`==` is symmetric and transitive, and agrees with `!=`"
+    Contract order comparisons::eq "`==` is symmetric, transitive, the opposite of `!=`, and reflexive under `Eq`"
     Contract order comparisons::cmp "`cmp` agrees with `partial_cmp`"
     Contract order comparisons::partial_cmp "`partial_cmp` is an order that agrees with `==` and `<`"
     Contract order comparisons::hash "equal values hash alike"
@@ -67,7 +66,8 @@ static RULES: &[Rule] = &rules! {
     Convention conversion conversions::converts_back "`from_x` undoes `to_x`"
     Convention conversion conversions::decodes_back "decoding undoes encoding"
     Convention default histories::default "`default()` serves as `new()` does"
-    Convention size collections::len "`len` and `is_empty` agree with iteration"
+    Convention size collections::len "`len` agrees with iteration"
+    Convention size collections::is_empty "`is_empty` agrees with `len`"
     Convention size collections::count "the count agrees with iteration"
     Convention size collections::contains "`contains` agrees with iteration"
     Convention insertion collections::collect "`collect` agrees with insertion"
@@ -92,18 +92,13 @@ pub struct Law {
 }
 
 impl Law {
-    /// The name of its rule.
-    pub fn rule(&self) -> &'static str {
-        self.rule.name
-    }
-
     /// The name of the test that its attribute makes.
     pub fn test(&self) -> String {
         format!("{}_metamorphic::holds", self.name)
     }
 
     /// What it demands, with the function or the operator that it is about.
-    pub(crate) fn sentence(&self) -> String {
+    pub fn sentence(&self) -> String {
         let (subject, says) = (&self.subject, self.rule.says);
         match self.draft.topic.as_str() {
             "" => format!("`{subject}`: {says}"),

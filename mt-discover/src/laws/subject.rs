@@ -55,6 +55,11 @@ impl<'a> Subject<'a> {
         self.calls_of(ty).find(|call| call.is_of(of) && call.name == name && !call.is_derived)
     }
 
+    pub fn docs_of(&self, ty: &Type) -> &'a str {
+        let definition = self.api.definitions.iter().find(|it| it.ty.name() == ty.peeled().name());
+        definition.map_or("", |it| &it.docs)
+    }
+
     pub fn can_compare(&self, ty: &Type) -> bool {
         is_comparable(self.api, ty)
     }

@@ -29,6 +29,9 @@ const POSITIONAL: &str = "back binary first front full index last max min nth pa
 /// Words in a name, by which a method promises to change only how a value is stored.
 const INVISIBLE: [&str; 5] = ["contiguous", "optimize", "rebalance", "reserve", "shrink"];
 
+/// The first words of the names of methods that change a collection.
+const CHANGING: [&str; 5] = ["insert", "pop", "push", "remove", "take"];
+
 /// Laws call these in their own way.
 const LEFT_TO_LAWS: [&str; 9] =
     ["Clone", "Debug", "Display", "Drop", "Hash", "Ord", "PartialEq", "PartialOrd", "ToOwned"];
@@ -37,6 +40,14 @@ pub fn is_invisible(call: &Call) -> bool {
     let is_about_storage = !call.name.contains("shrink") || call.name.starts_with("shrink_to");
     let grants = call.output.has(&|part| part.is_own() && !part.label().contains("Err"));
     call.changes_receiver() && call.has_word(&INVISIBLE) && is_about_storage && !grants
+}
+
+/// Whether a method that takes `&self` seems to change it all the same.
+fn changes_inside(call: &Call) -> bool {
+    let is_named = call.name.split('_').next().is_some_and(|word| CHANGING.contains(&word));
+    let gives_another = call.output.has(&|part| *part == call.owner);
+    matches!(call.input(0), Type::Shared(_))
+        && (call.output == Type::UNIT || (is_named && !gives_another))
 }
 
 impl Values<'_> {
@@ -98,9 +109,12 @@ impl Values<'_> {
             let code = view(api, &call.output, &entry.code, !is_unordered(ty));
             Some(Entry { code: code.filter(|_| !is_open && call.output != Type::UNIT)?, ..entry })
         };
-        if call.has_word(&GROWING) || call.name.starts_with("shl") {
+        if call.has_word(&GROWING)
+            || call.name.starts_with("shl")
+            || call.name.ends_with("within_capacity")
+        {
             None
-        } else if call.changes_receiver() {
+        } else if call.changes_receiver() || changes_inside(call) {
             answering(Kind::Change)
                 .filter(|_| !is_iterator(api, &call.output))
                 .or_else(|| Some(entry(Kind::Step)))

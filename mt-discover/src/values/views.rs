@@ -31,7 +31,9 @@ pub fn view(api: &Api, ty: &Type, code: &str, is_ordered: bool) -> Option<String
     };
     match (ty, ty.as_std()) {
         _ if is_iterator(api, ty) => match api.associated(ty, "Item")? {
-            item if is_ordered => Some(format!("list({})", mapped(&item)?)),
+            item if is_ordered && !ty.to_string().contains("std::collections::") => {
+                Some(format!("list({})", mapped(&item)?))
+            }
             item => is_plain(&item).then(|| format!("sorted({code})")),
         },
         (_, Some(("Result", [inner, ..]))) => view(
