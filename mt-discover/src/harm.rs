@@ -59,6 +59,7 @@ pub fn objection(function: &Function) -> Option<&'static str> {
             matches!(&function.output, Type::Opaque(bounds) if bounds.iter().any(|it| it.name.short == "Future")),
             "it is `async`",
         ),
+        (function.name.starts_with("__"), "its name says that it is private"),
         (has_word(&UNCHECKED), "it trusts its caller"),
         (
             function.inputs.iter().any(|(name, _)| name != "self")

@@ -20,6 +20,14 @@ const INVERSES: [(&str, &str); 7] = [
 /// Words in a name, by which a conversion admits a loss.
 const LOSSY: [&str; 5] = ["lossy", "truncate", "truncated", "saturating", "approx"];
 
+/// Phrases by which docs do.
+const LOSSES: [&str; 7] =
+    ["approximate", "human-readable", "lossy", "padded", "padding", "rounded", "truncate"];
+
+fn admits_a_loss(docs: &str) -> bool {
+    LOSSES.iter().any(|phrase| docs.contains(phrase))
+}
+
 /// A value with a NaN in it equals nothing.
 fn value(ty: &Type, items: &[&str]) -> Draft {
     Draft::new(ty, items).values(&["a"], ty).then("let a = a();").then("assume(a == a);")
@@ -27,9 +35,16 @@ fn value(ty: &Type, items: &[&str]) -> Draft {
 
 pub fn parses_back(subject: &Subject<'_>) -> Vec<Draft> {
     let law = |ty| {
+        let is_lossy =
+            subject.api.impl_of(ty, "Display").is_some_and(|(block, _)| admits_a_loss(&block.docs));
+        let back = format!("text.parse::<{ty}>()");
         value(ty, &["Display", "to_string", "FromStr", "from_str"])
             .then("let text = or_skip(|| a.to_string());")
-            .then(format!("assert_eq!(text.parse::<{ty}>().ok(), Some(a), \"from {{:?}}\", text);"))
+            .then(if is_lossy {
+                format!("assert!({back}.is_ok(), \"from {{:?}}\", text);")
+            } else {
+                format!("assert_eq!({back}.ok(), Some(a), \"from {{:?}}\", text);")
+            })
     };
     subject.types_with(&["Display", "FromStr", "PartialEq", "Debug"]).map(law).collect()
 }
@@ -72,7 +87,7 @@ pub fn converts_back(subject: &Subject<'_>) -> Vec<Draft> {
             .then("let mut first = a();")
             .then(format!("let form = {};", or_skip(&convert("first"))));
         // A number, such as a count of whole seconds, seldom holds all of a value.
-        if matches!(middle, Type::Primitive(_)) {
+        if matches!(middle, Type::Primitive(_)) || admits_a_loss(&to.docs) {
             let back = or_skip(&unwrapping(subject.api, &from.output, &back));
             return Some(
                 draft
@@ -94,6 +109,8 @@ pub fn converts_back(subject: &Subject<'_>) -> Vec<Draft> {
 pub fn decodes_back(subject: &Subject<'_>) -> Vec<Draft> {
     let law = |encode: &Call| {
         let &(word, inverse) = INVERSES.iter().find(|(word, _)| encode.has_word(&[word]))?;
+        // As in `encode_len`, which only reckons.
+        (!encode.has_word(&["len", "length", "size"])).then_some(())?;
         let name = encode.name.replacen(word, inverse, 1);
         let is_payload = |(_, ty): &(String, Type)| is_plain(ty) && !matches!(ty, Type::Mutable(_));
         let place = encode

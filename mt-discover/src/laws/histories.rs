@@ -67,9 +67,12 @@ pub fn default(subject: &Subject<'_>) -> Vec<Draft> {
         let calls = [subject.constructor(ty, "default")?, subject.constructor(ty, "new")?];
         let [default, new] = calls.map(|call| call.code(&[]));
         let is_equal = format!("assert!({default} == {new} || {new} != {new});");
+        // Each may be seeded anew.
+        let is_steady = format!("assume(attempt(|| uses.run({new}, {new})).is_some());");
         Some(
             Draft::about(ty, &calls)
                 .then_if(subject.api.has(ty, "PartialEq"), is_equal)
+                .then(is_steady)
                 .same_behaviour(&default, &new),
         )
     };
@@ -107,7 +110,9 @@ pub fn equal_answers(subject: &Subject<'_>) -> Vec<Draft> {
                     && ["equal", "compar", "case"].iter().any(|word| it.contains(word))
             })
         };
+        // What is parsed often keeps its spelling.
         let has_forms = subject.calls_of(ty).any(|call| call.has_word(&FORMS))
+            || subject.api.has(ty, "FromStr")
             || says_so(subject.docs_of(ty))
             || subject.calls_of(ty).any(|call| call.is_of("PartialEq") && says_so(&call.docs))
             || !eq.docs.trim().is_empty();

@@ -54,7 +54,8 @@ pub fn symmetric(subject: &Subject<'_>) -> Vec<Draft> {
             && subject.drawn(call, 0) == subject.drawn(call, 1)
             && !call.changes_receiver();
         // A product of matrices is also called `dot`.
-        let is_product = call.name == "dot" && !matches!(call.output, Type::Primitive(_));
+        let is_product = call.name == "dot"
+            && (!matches!(call.output, Type::Primitive(_)) || call.docs.contains("matri"));
         // It keeps the values of one side.
         let is_of_maps =
             call.name == "intersection" && subject.method(&call.owner, "keys", 0).is_some();

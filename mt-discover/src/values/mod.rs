@@ -12,7 +12,7 @@ pub use self::entries::{Entry, Kind, Size};
 pub use self::passing::{drawn, invoke, parameter_names};
 pub use self::tables::is_invisible;
 pub use self::views::{is_comparable, is_iterator, is_plain, is_unordered, view};
-use crate::api::{Api, Type};
+use crate::api::{Api, Form, Type};
 use crate::calls::Call;
 
 /// How values of a type are drawn.
@@ -37,7 +37,12 @@ impl<'a> Values<'a> {
         let mut values = Self { api, calls, makers: BTreeMap::new(), ranks: BTreeMap::new() };
         for call in calls {
             let made = call.output.unwrapped();
-            if values.is_own(made) && !(call.has_receiver() && call.owner == *made) {
+            let is_step = call.has_receiver() && call.owner == *made;
+            // Only the parser knows which of the optional fields go together.
+            let bypasses_parser = matches!(call.form, Form::Literal { is_variant: false, .. })
+                && api.has(made, "FromStr")
+                && call.inputs.iter().any(|(_, ty)| ty.success().is_some());
+            if values.is_own(made) && !is_step && !bypasses_parser {
                 values.makers.entry(made).or_default().push(Entry::start(api, call));
             }
         }

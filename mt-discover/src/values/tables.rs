@@ -19,7 +19,7 @@ const GROWING: [&str; 7] = ["exp", "factorial", "ilog", "pow", "powi", "repeat",
 
 /// Words in a name, by which an answer is about how a value is stored.
 const STORAGE: &str = "alloc allocated allocation available buffer bucket buckets cap capacity chunk chunks depth \
-    get_ref heap inline inner instance internal memory mut reclaim reserved scale serialized size slices spare spilled \
+    get_ref heap inline inner instance internal memory mut parent reclaim reserved scale serialized size slices spare spilled \
     static statistics stats storage unique unwrap vacant";
 
 /// Words in a name, by which an answer depends on the order of items.
