@@ -194,6 +194,11 @@ fn are_akin((law, failure): (&Law, &Failure), (other, own): (&Law, &Failure)) ->
     let is_nested = law.subject != other.subject && (holds(failure, other) || holds(own, law));
     (is_one_family && has_one_topic && law.subject == other.subject)
         || (law.rule.name == other.rule.name && law.draft.topic == other.draft.topic && is_nested)
+        // Such as a method that a trait provides for several types.
+        || (law.rule.name == other.rule.name
+            && law.rule.tier == Tier::Convention
+            && !law.draft.topic.is_empty()
+            && (&law.draft.items, &failure.message) == (&other.draft.items, &own.message))
         || (is_one_family
             && given.is_some()
             && given == other_given

@@ -11,8 +11,20 @@ const PLACES: [&str; 9] =
 
 /// Words in a name, by which a function promises no valid result, or another each time.
 const UNCHECKED: [&str; 6] = ["unchecked", "raw", "unsafe", "unvalidated", "assume", "trusted"];
-const VARYING: [&str; 10] =
-    ["now", "today", "elapsed", "random", "rand", "rng", "entropy", "v4", "v7", "ptr"];
+const VARYING: [&str; 12] = [
+    "now",
+    "today",
+    "elapsed",
+    "random",
+    "randomize",
+    "shuffle",
+    "rand",
+    "rng",
+    "entropy",
+    "v4",
+    "v7",
+    "ptr",
+];
 
 /// Phrases by which docs leave a condition to the caller.
 const CONDITIONS: [&str; 10] = [

@@ -26,10 +26,28 @@ pub fn assert_same<T: PartialEq + Debug>(left: T, right: T) {
     assert_eq!(left, right);
 }
 
+/// Skips the case if two values differ in nothing but the addresses that they show.
+pub fn mind_addresses(left: &dyn Debug, right: &dyn Debug) {
+    const ADDRESS_DIGITS: usize = 9;
+    let [left, right] = [left, right].map(|value| format!("{value:?}"));
+    let rest = |part: &str| part.trim_start_matches(|c: char| c.is_ascii_hexdigit()).to_owned();
+    let has_one =
+        |text: &str| text.split("0x").skip(1).any(|it| it.len() - rest(it).len() >= ADDRESS_DIGITS);
+    let masked = |text: &str| Vec::from_iter(text.split("0x").map(rest));
+    assume(
+        left == right || !(has_one(&left) || has_one(&right)) || masked(&left) != masked(&right),
+    );
+}
+
 /// The two give the same, or they both panic.
 #[track_caller]
-pub fn agree<T: PartialEq + Debug>(left: impl FnOnce() -> T, right: impl FnOnce() -> T) {
-    match (attempt(left), attempt(right)) {
+pub fn agree<T: PartialEq + Debug>(mut left: impl FnMut() -> T, right: impl FnOnce() -> T) {
+    match (attempt(&mut left), attempt(right)) {
+        // Its operands may be drawn at random.
+        (Some(first), Some(right)) if first == first && first != right => {
+            assume(attempt(left).as_ref() == Some(&first));
+            assert_same(first, right);
+        }
         (Some(left), Some(right)) => assert_same(left, right),
         (None, None) => assume(false),
         (Some(value), None) | (None, Some(value)) => {

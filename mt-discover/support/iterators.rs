@@ -9,6 +9,7 @@ use std::vec::IntoIter;
 use mt_core::prelude::*;
 
 use super::calls::Room;
+use super::checks::mind_addresses;
 use super::helpers::{list, show};
 use super::programs::{Input, pick};
 
@@ -103,7 +104,7 @@ impl Checks<true> {
     ) {
         if !follows(&self.0.0, &mut |step| step.either(&mut iter).map(show), &mut model) {
         } else if let End::Rfold = self.1 {
-            assert_eq!(iter.rfold(String::new(), join), String::from_iter(model.rev()), "`rfold`");
+            same(&iter.rfold(String::new(), join), &String::from_iter(model.rev()), "`rfold`");
         } else {
             end(self.1, iter, model);
         }
@@ -118,7 +119,7 @@ fn follows(
 ) -> bool {
     moves.iter().all(|&step| {
         let item = make(step);
-        assert_eq!(item, step.either(model), "`{:?}`", step);
+        same(&item, &step.either(model), &format!("`{step:?}`"));
         item.is_some()
     })
 }
@@ -126,10 +127,17 @@ fn follows(
 fn end(end: End, iter: impl Iterator<Item: Debug>, model: IntoIter<String>) {
     match end {
         End::Count => assert_eq!(iter.count(), model.count(), "`count`"),
-        End::Last => assert_eq!(iter.last().map(show), model.last(), "`last`"),
-        End::Fold => assert_eq!(iter.fold(String::new(), join), String::from_iter(model), "`fold`"),
-        _ => assert_eq!(list(iter.map(show)), list(model), "what is left"),
+        End::Last => same(&iter.last().map(show), &model.last(), "`last`"),
+        End::Fold => same(&iter.fold(String::new(), join), &String::from_iter(model), "`fold`"),
+        _ => same(&list(iter.map(show)), &list(model), "what is left"),
     }
+}
+
+fn same<T: PartialEq + Debug>(left: &T, right: &T, what: &str) {
+    if left != right {
+        mind_addresses(left, right);
+    }
+    assert_eq!(left, right, "{}", what);
 }
 
 fn join(all: String, item: impl Debug) -> String {

@@ -8,6 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use mt_core::prelude::*;
 
 use super::calls::{Answer, Call, Expression, Kind, Room, Slot, Value};
+use super::checks::mind_addresses;
 use super::programs::{Input, of_kinds, pick};
 
 const ALL: &[Kind] = &[Kind::Query, Kind::Change, Kind::Step, Kind::Finish];
@@ -98,6 +99,9 @@ fn compare<T: Value>(script: &[Expression], left: T, right: T) {
         match [&mut left, &mut right].map(answer) {
             [Ok(left), Ok(right)] => {
                 let is_same = Answer::equals(&*left, &*right as &dyn Any);
+                if !is_same {
+                    mind_addresses(&left, &right);
+                }
                 assert!(is_same, "the answers differ\n  left: {:?}\n right: {:?}", left, right);
             }
             [Err(_), Err(_)] => return,

@@ -40,6 +40,7 @@ pub fn parses_back(subject: &Subject<'_>) -> Vec<Draft> {
         let back = format!("text.parse::<{ty}>()");
         value(ty, &["Display", "to_string", "FromStr", "from_str"])
             .then("let text = or_skip(|| a.to_string());")
+            .then("assume(!text.contains('…'));")
             .then(if is_lossy {
                 format!("assert!({back}.is_ok(), \"from {{:?}}\", text);")
             } else {
@@ -78,7 +79,9 @@ pub fn converts_back(subject: &Subject<'_>) -> Vec<Draft> {
         let is_inverse = |it: &&Call| {
             it.name == format!("from_{form}") && it.inputs.len() == 1 && it.output.unwrapped() == ty
         };
-        let from = subject.calls_of(ty).find(is_inverse)?;
+        // That is the law of `Display` once more.
+        let is_printed = |from: &Call| from.is_of("FromStr") && subject.api.has(ty, "Display");
+        let from = subject.calls_of(ty).find(is_inverse).filter(|from| !is_printed(from))?;
         let back = from.code(&[lent(middle, from.input(0), "form")?]);
         let convert =
             |value: &str| unwrapping(subject.api, &to.output, &subject.code(to, &[value]));

@@ -169,7 +169,7 @@ pub fn iterator_clone(subject: &Subject<'_>) -> Vec<Draft> {
             .associated(source.ty(), "Item")
             .filter(|item| subject.api.has(item, "Debug"))?;
         let draft = source.moved(subject).then("let clone = iter.clone();");
-        Some(draft.then("agree(|| list(iter.map(show)), || list(clone.map(show)));"))
+        Some(draft.then("assert_same(or_skip(|| list(iter.map(show))), list(clone.map(show)));"))
     };
     sources(subject, &["Clone"], &["Iterator", "Clone", "clone"])
         .into_iter()

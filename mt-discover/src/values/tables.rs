@@ -19,8 +19,21 @@ const GROWING: [&str; 7] = ["exp", "factorial", "ilog", "pow", "powi", "repeat",
 
 /// Words in a name, by which an answer is about how a value is stored.
 const STORAGE: &str = "alloc allocated allocation available buffer bucket buckets cap capacity chunk chunks depth \
-    get_ref heap inline inner instance internal memory mut parent reclaim reserved scale serialized size slices spare spilled \
+    get_ref hash heap inline inner instance internal load memory mut parent reclaim reserved scale serialized shared size slices spare spilled \
     static statistics stats storage unique unwrap vacant";
+
+/// The same, in the first paragraph of a method's docs.
+const STORED: [&str; 9] = [
+    "address",
+    "allocat",
+    "bucket",
+    "capacity",
+    "load ",
+    "memory",
+    "pointer",
+    "storage",
+    "underlying",
+];
 
 /// Words in a name, by which an answer depends on the order of items.
 const POSITIONAL: &str = "back binary first front full index last max min nth partition peek pop range search slice \
@@ -37,7 +50,10 @@ const LEFT_TO_LAWS: [&str; 9] =
     ["Clone", "Debug", "Display", "Drop", "Hash", "Ord", "PartialEq", "PartialOrd", "ToOwned"];
 
 pub fn is_invisible(call: &Call) -> bool {
-    let is_about_storage = !call.name.contains("shrink") || call.name.starts_with("shrink_to");
+    // Unlike `shrink_by` or `optimize_for_speed`.
+    let is_about_storage = call.name.starts_with("shrink_to")
+        || call.name == "optimize"
+        || !call.has_word(&["shrink", "optimize"]);
     let grants = call.output.has(&|part| part.is_own() && !part.label().contains("Err"));
     call.changes_receiver() && call.has_word(&INVISIBLE) && is_about_storage && !grants
 }
@@ -102,8 +118,11 @@ impl Values<'_> {
         let entry = |kind| Entry::method(api, call, kind);
         let has_any =
             |words: &str| words.split(' ').any(|it| call.has_word(&[it]) || call.name == it);
-        let is_open =
-            has_any(STORAGE) || is_invisible(call) || (is_unordered(ty) && has_any(POSITIONAL));
+        let summary = call.docs.split("\n\n").next().unwrap_or_default();
+        let is_open = STORED.iter().any(|word| summary.contains(word))
+            || has_any(STORAGE)
+            || is_invisible(call)
+            || (is_unordered(ty) && has_any(POSITIONAL));
         let answering = |kind| {
             let entry = entry(kind);
             let code = view(api, &call.output, &entry.code, !is_unordered(ty));

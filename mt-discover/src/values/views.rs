@@ -31,6 +31,8 @@ pub fn view(api: &Api, ty: &Type, code: &str, is_ordered: bool) -> Option<String
     };
     match (ty, ty.as_std()) {
         _ if is_iterator(api, ty) => match api.associated(ty, "Item")? {
+            // Its items may be of its own type.
+            item if item.has(&|part| is_iterator(api, part)) => None,
             item if is_ordered && !ty.to_string().contains("std::collections::") => {
                 Some(format!("list({})", mapped(&item)?))
             }
