@@ -1,12 +1,14 @@
 //! One generated test in a process of its own, so that no crash costs another its result.
 
 use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use mt_protocol::{Task, variable};
+use mt_process::ProcessTree;
+use mt_protocol::{Task, progress_line, variable};
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
@@ -92,21 +94,20 @@ impl<'a> Job<'a> {
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(File::create(folder.path().join(LOG))?);
-        let mut child = command
-            .spawn()
+        let mut tree = ProcessTree::spawn(&mut command)
             .with_context(|| format!("cannot run {}", self.invocation.program.display()))?;
 
         let status = loop {
-            if let Some(status) = child.wait_timeout(TICK)? {
+            if let Some(status) = tree.child.wait_timeout(TICK)? {
                 break Some(status);
             }
             (self.watch)(folder.path());
             if interrupt::is_raised() || self.limit.is_some_and(|limit| started.elapsed() > limit) {
-                child.kill().and_then(|()| child.wait())?;
                 break None;
             }
         };
-        // Ctrl-C reaches the child too, which may die before this process hears of it.
+        drop(tree);
+        // Where Ctrl-C reaches the child too, that may die before this process hears of it.
         if status.is_some_and(is_interruption) {
             interrupt::raise();
         }
@@ -127,6 +128,17 @@ impl<'a> Job<'a> {
         command.current_dir(&working).envs(["HOME", "TMPDIR"].map(|name| (name, &working)));
         Ok(command)
     }
+}
+
+/// The latest word of a slow test on how far it has come. `folder` is that of its job.
+pub fn progress(folder: &Path, test: &str) -> Option<String> {
+    const TAIL: u64 = 1 << 16;
+    let (mut log, mut tail) = (File::open(folder.join(LOG)).ok()?, Vec::new());
+    log.seek(SeekFrom::Start(log.metadata().ok()?.len().saturating_sub(TAIL))).ok()?;
+    log.read_to_end(&mut tail).ok()?;
+    let tail = String::from_utf8_lossy(&tail);
+    let (word, _) = tail.rsplit_once(&progress_line(test))?.1.split_once('\n')?;
+    Some(word.to_owned())
 }
 
 impl Exit {

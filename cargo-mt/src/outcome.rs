@@ -57,7 +57,13 @@ pub struct Outcome {
     pub categories: Vec<Category>,
     pub seconds: f64,
     pub report: String,
-    /// The first release lacks these two.
+    /// The first release lacks these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub violating: Option<Vec<Violation>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unsteady: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    frames: Option<Vec<Frame>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     failures: Option<Vec<Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -73,6 +79,24 @@ pub struct Call {
     pub input: String,
     pub output: Option<String>,
     pub expected: Option<String>,
+}
+
+/// A case that violates a relation under a rate.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Violation {
+    pub name: Option<String>,
+    pub case: u64,
+    pub reason: Option<String>,
+    degree: f64,
+    pub calls: Vec<Call>,
+    #[serde(flatten)]
+    rest: Map<String, Value>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+struct Frame {
+    frame: String,
+    cases: u64,
 }
 
 #[derive(Clone, Deserialize)]
@@ -91,6 +115,8 @@ pub struct File {
 
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Rate {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<String>,
     pub tolerated: f64,
     /// The cases that the rate is of. The first release lacks it, and counts all.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -98,8 +124,8 @@ pub struct Rate {
     #[serde(skip_serializing_if = "Option::is_none")]
     drawn: Option<String>,
     pub interval: (f64, f64),
-    follow_ups: u64,
-    violated_follow_ups: u64,
+    pub follow_ups: u64,
+    pub violated_follow_ups: u64,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -187,6 +213,10 @@ impl Outcome {
         Panic::deserialize(self.rest.get("panic")?).ok()
     }
 
+    pub fn has_frames(&self) -> bool {
+        self.frames.as_ref().is_some_and(|frames| !frames.is_empty())
+    }
+
     /// A turn of a campaign ran on a part of this shard.
     pub fn of_shard(self, shard: Option<Shard>) -> Self {
         Self { shard: shard.map(|shard| shard.to_string()), ..self }
@@ -233,6 +263,18 @@ impl Outcome {
         sum.skipped += other.skipped;
         sum.trivial += other.trivial;
         sum.violations += other.violations;
+        sum.unsteady =
+            [sum.unsteady, other.unsteady].into_iter().flatten().reduce(u64::saturating_add);
+        for (frame, other) in sum.frames.iter_mut().flatten().zip(other.frames.iter().flatten()) {
+            frame.cases += other.cases;
+        }
+        if let Some(violating) = &mut sum.violating {
+            // Each shard runs all the listed sources.
+            let mut new = other.violating.unwrap_or_default();
+            new.retain(|it| it.name.is_none() || violating.iter().all(|own| own.rest != it.rest));
+            violating.append(&mut new);
+            violating.sort_by(|a, b| a.degree.total_cmp(&b.degree));
+        }
         sum.seconds += other.seconds;
         sum.degree = [sum.degree, other.degree].into_iter().flatten().reduce(Degree::merge);
         for (category, other) in sum.categories.iter_mut().zip(other.categories) {

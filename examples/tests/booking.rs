@@ -34,7 +34,7 @@ fn price(stay: Stay) -> Option<u32> {
 
 #[metamorphic(transform = permute())]
 #[metamorphic(name = one_by_one, transforms = |stays| stays.into_iter().map(|stay| vec![stay]),
-    relation = |together, each| together == each.iter().sum())]
+    relation = |together, each| together == each.iter().sum::<u32>())]
 fn bill(stays: &[Stay]) -> u32 {
     stays.iter().copied().filter_map(price).sum()
 }

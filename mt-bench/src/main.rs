@@ -13,6 +13,7 @@ mod regions;
 #[path = "../../mt-core/tests/quality/search_tree.rs"]
 mod search_tree;
 mod selection_cost;
+mod service;
 mod shrinking;
 #[path = "../../mt-core/tests/quality/simulation.rs"]
 mod simulation;
@@ -28,6 +29,8 @@ const SECTIONS: &[(&str, fn())] = &[
     ("false-alarms", false_alarms::run),
     ("speed", speed),
     ("scale", || through_the_attribute("release", "scale")),
+    ("live", || through_the_attribute("dev", "live")),
+    ("service", service::run),
     ("build", build_cost::run),
     ("regions", regions::run),
     ("plot", plot::run),

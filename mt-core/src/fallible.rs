@@ -10,6 +10,8 @@ pub trait Fallible: Sized {
 
     /// The value inside, or else the whole output, to show.
     fn open(self) -> Result<Self::Success, Self>;
+
+    fn is_error(&self, even_none: bool) -> bool;
 }
 
 #[diagnostic::do_not_recommend]
@@ -19,6 +21,10 @@ impl<T, E> Fallible for Result<T, E> {
     fn open(self) -> Result<T, Self> {
         self.map_err(Err)
     }
+
+    fn is_error(&self, _: bool) -> bool {
+        self.is_err()
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -27,5 +33,9 @@ impl<T> Fallible for Option<T> {
 
     fn open(self) -> Result<T, Self> {
         self.ok_or(None)
+    }
+
+    fn is_error(&self, even_none: bool) -> bool {
+        even_none && self.is_none()
     }
 }

@@ -33,7 +33,8 @@ pub(crate) struct Hints {
 ///
 /// Call it from any closure of a relation, or from the function under test. Under `cargo mt fuzz`,
 /// and in a run with a `time` budget, the search then climbs towards the highest score. Of several
-/// in one case the highest counts. Anywhere else, and on other threads, it does nothing.
+/// in one case the highest counts. Under `max_rate` it also ranks the violating cases. Anywhere else,
+/// and on other threads, it does nothing.
 ///
 /// ```
 /// # use mt_core::metamorphic;

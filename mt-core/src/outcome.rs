@@ -94,6 +94,11 @@ impl Outcome {
         self.findings.tally.violations
     }
 
+    /// Under `retry`, the cases that failed or had an error at first, and then did not.
+    pub fn unsteady(&self) -> u64 {
+        self.findings.tally.unsteady
+    }
+
     /// The least degree of any case, if the relation is graded.
     pub fn least_degree(&self) -> Option<f64> {
         self.findings.tally.degrees.map(|degrees| degrees.least)

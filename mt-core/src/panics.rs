@@ -139,6 +139,14 @@ pub(crate) struct Location {
     pub column: u32,
 }
 
+impl Unwound {
+    /// Unwinds again, here, as if for the first time.
+    #[cold]
+    pub fn resume(self) -> ! {
+        panic::resume_unwind(Box::new(self))
+    }
+}
+
 impl Panic {
     /// Whether this is how the standard library reports an arithmetic overflow.
     pub fn is_overflow(&self) -> bool {
@@ -225,6 +233,10 @@ fn install_hook() {
 #[cold]
 pub(crate) fn describe(payload: Box<dyn Any + Send>) -> Unwound {
     let (location, backtrace) = LATEST.take();
+    let payload = match payload.downcast() {
+        Ok(resumed) => return *resumed,
+        Err(payload) => payload,
+    };
     if let Some(&skip) = payload.downcast_ref() {
         return Unwound::Skip(skip);
     }

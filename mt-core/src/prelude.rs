@@ -4,7 +4,7 @@
 //!
 //! | Kind | Names |
 //! |---|---|
-//! | Generators | [`any`], ranges, tuples, [`just`], [`one_of`], [`weighted`], [`vecs`], [`unique`], [`walks`], [`strings`], `matching` (feature `regex`), [`permutations`], [`all_floats`], [`recursive`], [`from_fn`], [`none`] |
+//! | Generators | [`any`], ranges, tuples, [`just`], [`one_of`], [`weighted`], [`vecs`], [`unique`], [`walks`], [`strings`], `matching` (feature `regex`), [`permutations`], [`all_floats`], [`recursive`], [`frames`], [`from_fn`], [`none`] |
 //! | Transforms of numbers | [`shift`], [`shift_by`], [`scale`], [`scale_by`], [`negate`], [`invert`] |
 //! | of sequences | [`permute`], [`reverse`], [`rotate`], [`duplicate`], [`append`], [`include()`], [`include_run`], [`exclude`], [`rename_items`] |
 //! | of text | [`upper_case`], [`lower_case`], [`random_case`], [`respace`], [`prefix`], [`suffix`], [`permute_words`], [`rename_words`] |
@@ -15,6 +15,7 @@
 //! | of collections | [`same_elements`], [`subset`], [`superset`], [`subsequence`], [`disjoint`], [`complete`], [`partition`], [`difference`] |
 //! | For `expect` | [`reordered`] |
 //! | Selections | [`random`], [`uniform`], [`adaptive`], [`max_min`], [`max_sum`] |
+//! | Fixtures | [`shared`] |
 //!
 //! The bounds in their signatures are sealed. For other types, write a closure.
 //!
@@ -35,8 +36,8 @@ pub use crate::generate::from_strategy;
 #[cfg(feature = "regex")]
 pub use crate::generate::matching;
 pub use crate::generate::{
-    all_floats, any, from_fn, just, none, one_of, permutations, range, recursive, strings, unique,
-    vecs, walks, weighted,
+    all_floats, any, frames, from_fn, just, none, one_of, permutations, range, recursive, strings,
+    unique, vecs, walks, weighted,
 };
 pub use crate::relation::{
     approx, approx_abs, approx_rel, approx_ulps, at_least, at_most, complete, converges,
@@ -44,6 +45,7 @@ pub use crate::relation::{
     same_elements, subsequence, subset, superset,
 };
 pub use crate::select::{adaptive, max_min, max_sum, random, uniform};
+pub use crate::sharing::shared;
 pub use crate::transform::{
     append, do_and_undo, duplicate, exclude, identity, include, include_run, invert, lower_case,
     negate, permute, permute_words, prefix, random_case, redraw, rename_items, rename_words,

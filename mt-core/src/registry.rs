@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use mt_protocol::{label, listing};
 
-use crate::execute::Verdict;
+use crate::execute::{Verdict, take_turn};
 use crate::invocation::Invocation;
 use crate::outcome::Outcome;
 use crate::report::Heading;
@@ -46,7 +46,8 @@ pub struct Descriptor {
     pub should_fail: bool,
     pub is_bare_property: bool,
     pub ignore: bool,
-    pub tolerates: bool,
+    pub has_rate: bool,
+    pub serial: Option<&'static str>,
     pub build: Build,
     pub settings: fn() -> Settings,
     pub arithmetic: Option<Arithmetic>,
@@ -126,9 +127,13 @@ impl Registration {
             let TestBody::Relation(bodies) = body else {
                 return Findings::error("a `suggest` test is no relation".into());
             };
+            let _turn = match take_turn(self.__descriptor.serial) {
+                Ok(turn) => turn,
+                Err(message) => return Findings::error(message),
+            };
             let (name, observer) = (self.test(), Arc::new(Unobserved));
             let mut search = WatchedSearch::start(name, bodies.whole, plan, observer.clone(), None);
-            search.wait().unwrap_or_else(|interruption| {
+            search.wait(&mut |_| {}).unwrap_or_else(|interruption| {
                 let (plan, interruption) = (plan.clone(), *interruption);
                 let recovery = Recovery { plan, interruption, observer, prober: None };
                 recovery.run(name, bodies).expect("a hang is always the relation's own")
@@ -158,10 +163,10 @@ impl Registration {
     }
 
     pub(crate) fn listed(&self) -> listing::Entry {
-        let Descriptor { function, file, line, should_fail, ignore, tolerates, settings, .. } =
+        let Descriptor { function, file, line, should_fail, ignore, has_rate, settings, .. } =
             self.__descriptor;
-        // Each run under `tolerate` is a statistical test, and many would add up to a false alarm.
-        let divisible = !tolerates && settings().cases != Some(0);
+        // Each run under a rate is a test of its own, and many would add up to a false alarm.
+        let divisible = !has_rate && settings().cases != Some(0);
         let (test, transform, relation) = (self.test(), self.transform(), self.relation());
         let target = self.target();
         listing::Entry {

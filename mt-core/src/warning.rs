@@ -22,6 +22,10 @@ pub(crate) enum Warning {
     /// Cases were skipped for an overflow that may be a bug and not the transform's.
     StrayOverflow(Location),
     SelectionGaveWay,
+    /// Under `retry`, some cases needed it.
+    Unsteady,
+    /// The frames that had no case.
+    MissedFrames(Vec<String>),
     /// The saved case of this name no longer replays as it was saved.
     Stale(String),
     ReplayHeld(Evidence),

@@ -50,6 +50,7 @@ fn the_readme_works_with_a_git_url_and_with_packages() {
         "mt-discover",
         "mt-domains",
         "mt-macros",
+        "mt-process",
         "mt-protocol",
         "mt-prove",
         "mt-syntax",

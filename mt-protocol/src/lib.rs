@@ -23,3 +23,9 @@ mod task;
 pub use format::{Format, FormatMismatch};
 pub use json::Json;
 pub use task::{Task, UnknownTask};
+
+/// How the lines start in which a slow test says, on standard error, how far it has come.
+#[inline]
+pub fn progress_line(test: &str) -> String {
+    format!("running {test}: ")
+}

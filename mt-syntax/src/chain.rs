@@ -6,7 +6,7 @@ use crate::errors::{Errors, fail, nearest};
 use crate::keys::{Form, Keys};
 
 /// The keys that belong to each step, and so not to the chain.
-pub(crate) const OF_A_STEP: [&str; 10] = [
+pub(crate) const OF_A_STEP: [&str; 11] = [
     "relation",
     "expect",
     "observe",
@@ -17,10 +17,11 @@ pub(crate) const OF_A_STEP: [&str; 10] = [
     "repeat",
     "min_degree",
     "tolerate",
+    "max_rate",
 ];
 
 /// The keys that a step cannot have, because they speak of a whole run or of another function.
-const NOT_IN_A_STEP: [&str; 4] = ["follow_up", "repeat", "min_degree", "tolerate"];
+const NOT_IN_A_STEP: [&str; 5] = ["follow_up", "repeat", "min_degree", "tolerate", "max_rate"];
 
 /// Returns the steps of `keys`, which takes from the first whatever it does not say of its input.
 pub fn link(keys: &mut Keys, siblings: &[(Ident, Keys)]) -> Result<Vec<(Ident, Keys)>> {
@@ -49,6 +50,10 @@ pub fn link(keys: &mut Keys, siblings: &[(Ident, Keys)]) -> Result<Vec<(Ident, K
         keys.sources = keys.sources.take().or(first.sources);
     }
     keys.runtime = keys.runtime.take().or(first.runtime);
+    keys.retry = keys.retry.take().or(first.retry);
+    keys.serial = keys.serial.take().or(first.serial);
+    keys.batch = keys.batch.take().or(first.batch);
+    keys.concurrency = keys.concurrency.take().or(first.concurrency);
     if keys.fixture.is_empty() {
         keys.fixture = first.fixture;
     }
@@ -67,7 +72,16 @@ pub fn link(keys: &mut Keys, siblings: &[(Ident, Keys)]) -> Result<Vec<(Ident, K
                 ),
             );
         }
+        if link.batch.is_some() != keys.batch.is_some() {
+            return fail(
+                &name,
+                format!(
+                    "`{name}` differs from the chain in `batch`, and so has another input; leave it out"
+                ),
+            );
+        }
         link.fixture = keys.fixture.clone();
+        (link.retry, link.concurrency) = (keys.retry.clone(), keys.concurrency.clone());
     }
     Ok(links)
 }

@@ -11,7 +11,7 @@ use crate::gather::Declaration;
 use crate::keys::{FORM_KEYS, Keys, Written};
 use crate::suggest::OF_A_RELATION;
 use crate::tokens::mentions;
-use crate::valid::{NOT_IN_A_PROPERTY, may_be_async};
+use crate::valid::{NOT_IN_A_PROPERTY, check_rates, may_be_async};
 
 /// An attribute with its keys.
 pub type Parsed<'a> = (&'a Declaration, Keys);
@@ -30,6 +30,7 @@ pub fn check(defaults: &[Parsed<'_>]) -> Result<()> {
                 ),
             );
         }
+        check_rates(keys)?;
         for Written { key, .. } in &keys.written {
             let name = key.to_string();
             let is_repeatable = name == "defaults" || BINDINGS.contains(&name.as_str());
@@ -128,6 +129,7 @@ fn applies(name: &str, keys: &Keys, function: Function<'_>) -> bool {
     !is_ruled_out
         && match name {
             "defaults" => false,
+            "tolerate" | "max_rate" => keys.any_of(&["tolerate", "max_rate"]).is_none(),
             "follow_up" => keys.inverse.is_none(),
             "runtime" => may_be_async(function.definition),
             "select" => !keys.input.as_ref().is_some_and(|input| input.calls("none")),

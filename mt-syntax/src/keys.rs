@@ -43,6 +43,11 @@ const FORMS: &[(&str, &str)] = &[
     ("repeat", "repeat = 30"),
     ("min_degree", "min_degree = 0.9"),
     ("tolerate", "tolerate = 0.05"),
+    ("max_rate", "max_rate = 0.02"),
+    ("retry", "retry = 3"),
+    ("serial", "serial = \"name\""),
+    ("batch", "batch = 32"),
+    ("concurrency", "concurrency = 8"),
     ("select", "select = adaptive()"),
     ("categories", "categories(sign = |x| x > 0)"),
     ("cases", "cases = 100"),
@@ -97,6 +102,11 @@ pub struct Keys {
     pub repeat: Option<Expr>,
     pub min_degree: Option<Expr>,
     pub tolerate: Option<Expr>,
+    pub max_rate: Option<Expr>,
+    pub retry: Option<Expr>,
+    pub serial: Option<Expr>,
+    pub batch: Option<Expr>,
+    pub concurrency: Option<Expr>,
     pub select: Option<Expr>,
     pub categories: Vec<Category>,
     pub cases: Option<Expr>,
@@ -241,6 +251,11 @@ impl Keys {
             || self.expectations().any(|code| matches!(code, Code::Value(_)))
     }
 
+    /// Whether the calls of many cases are made together.
+    pub fn pools_calls(&self) -> bool {
+        self.batch.is_some() || self.concurrency.is_some()
+    }
+
     pub fn first_span(&self) -> Span {
         self.written.first().map_or_else(Span::call_site, |first| first.key.span())
     }
@@ -331,6 +346,11 @@ impl Keys {
             "repeat" => self.repeat = Some(value.assigned()?),
             "min_degree" => self.min_degree = Some(value.fraction()?),
             "tolerate" => self.tolerate = Some(value.fraction()?),
+            "max_rate" => self.max_rate = Some(value.fraction()?),
+            "retry" => self.retry = Some(value.unquoted()?),
+            "serial" => self.serial = Some(value.text()?),
+            "batch" => self.batch = Some(value.count()?),
+            "concurrency" => self.concurrency = Some(value.count()?),
             "select" => self.select = Some(value.unquoted()?),
             "categories" => self.categories = value.bindings()?,
             "cases" => self.cases = Some(value.assigned()?),

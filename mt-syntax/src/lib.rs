@@ -8,6 +8,7 @@
 extern crate proc_macro;
 
 pub mod actions;
+mod calling;
 mod chain;
 pub mod code;
 mod defaults;

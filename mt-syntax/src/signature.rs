@@ -6,6 +6,7 @@ use syn::{
     GenericArgument, GenericParam, Ident, PathArguments, Result, ReturnType, Type, TypeParamBound,
 };
 
+use crate::calling;
 use crate::errors::{Errors, fail};
 use crate::function::{Function, declared_in};
 use crate::item::Input;
@@ -49,7 +50,7 @@ pub enum Supply {
 pub struct Argument {
     /// The type as the user wrote it, for errors to point at.
     pub syntax: TokenStream,
-    /// The type that a case holds.
+    /// The type that a case holds. Under `batch`, that of one item.
     pub owned: Type,
     /// The helper that borrows the inner items, for a type such as `&[&str]`.
     pub lender: Option<TokenStream>,
@@ -124,6 +125,7 @@ impl Call {
             }
         }
         errors.finish()?;
+        calling::take_items(keys, &mut parameters)?;
 
         let returns_nothing = match &signature.output {
             ReturnType::Default => true,

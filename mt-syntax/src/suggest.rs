@@ -6,7 +6,7 @@ use crate::errors::fail;
 use crate::keys::Keys;
 
 /// These describe one relation, or how it is run.
-pub(crate) const OF_A_RELATION: [&str; 12] = [
+pub(crate) const OF_A_RELATION: [&str; 17] = [
     "relation",
     "expect",
     "given",
@@ -14,6 +14,11 @@ pub(crate) const OF_A_RELATION: [&str; 12] = [
     "repeat",
     "min_degree",
     "tolerate",
+    "max_rate",
+    "retry",
+    "serial",
+    "batch",
+    "concurrency",
     "select",
     "categories",
     "name",

@@ -3,6 +3,7 @@
 use quote::ToTokens;
 use syn::{Error, Ident, LitInt, Result, Type};
 
+use crate::calling;
 use crate::code::{Closure, Code, Marker};
 use crate::errors::{Errors, fail, nearest};
 use crate::expr::{Expr, Shape};
@@ -105,6 +106,10 @@ fn check_form(declaration: &Declaration, keys: &Keys) -> Result<()> {
         }
         _ => {}
     }
+    check_rates(keys)?;
+    let own_rate =
+        keys.written("tolerate").or(keys.written("max_rate")).filter(|it| !it.is_inherited);
+    let own_rate = own_rate.map(|written| &written.key);
     match keys.form() {
         Form::Varying(Code::Value(value)) => fail(
             value,
@@ -120,13 +125,22 @@ fn check_form(declaration: &Declaration, keys: &Keys) -> Result<()> {
         Form::Inverse(_) => keys.key("follow_up").map_or(Ok(()), |key| {
             fail(key, "a round trip has no follow-up but the call of `inverse`; remove this")
         }),
-        Form::Property(None) if keys.written("tolerate").is_some_and(|it| !it.is_inherited) => fail(
-            keys.key("tolerate"),
+        Form::Property(None) if own_rate.is_some() => fail(
+            own_rate,
             "a bare `property` fails only by a panic, which no rate tolerates; remove this, or write `property = |out| ..`",
         ),
         Form::Property(_) => keys.any_of(&NOT_IN_A_PROPERTY).map_or(Ok(()), |key| {
             fail(key, format!("`property` judges one call by itself; remove `{key}`, or write `transform` for a second call"))
         }),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn check_rates(keys: &Keys) -> Result<()> {
+    match (keys.key("tolerate"), keys.key("max_rate")) {
+        (Some(_), Some(key)) => {
+            fail(key, "`max_rate` stands in place of `tolerate`; keep one of them")
+        }
         _ => Ok(()),
     }
 }
@@ -384,6 +398,7 @@ pub fn check_call(function: Function<'_>, keys: &Keys, call: &Call) -> Result<()
     }
 
     let mut errors = Errors::default();
+    errors.keep(calling::check(keys, call));
     if let Some(input) = &keys.input {
         errors.keep(check_tuple(input, &arguments, "generator", "any()"));
     }

@@ -99,11 +99,31 @@ impl Value<'_> {
         else {
             return Ok(expr);
         };
-        let excluded = if self.name == "tolerate" { 1.0 } else { 0.0 };
+        let excluded = if self.name == "min_degree" { 0.0 } else { 1.0 };
         if !(0.0..=1.0).contains(&value) || value == excluded {
             return self.misused(&expr, "takes a fraction between 0 and 1");
         }
         Ok(Expr(value.into_token_stream()))
+    }
+
+    /// A number from 1 up.
+    pub fn count(&self) -> Result<Expr> {
+        let expr = self.unquoted()?;
+        if expr.to_token_stream().to_string() == "0" {
+            return self.misused(&expr, "cannot be 0");
+        }
+        Ok(expr)
+    }
+
+    /// A literal, or the name of a constant.
+    pub fn text(&self) -> Result<Expr> {
+        let expr: Expr = self.assigned()?;
+        match expr.shape() {
+            Shape::Literal(_) if syn::parse2::<LitStr>(expr.bare().0).is_err() => {
+                self.misused(&expr, "takes a text")
+            }
+            _ => Ok(expr),
+        }
     }
 
     pub fn flag(&self) -> Result<bool> {

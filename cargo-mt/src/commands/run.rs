@@ -1,13 +1,15 @@
 //! `cargo mt run`
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use mt_protocol::variable;
+use indicatif::ProgressBar;
+use mt_protocol::{progress_line, variable};
 
 use super::Answer;
 use crate::campaign::{Campaign, Search};
@@ -18,7 +20,7 @@ use crate::registry::{self, Relation};
 use crate::shard::Shard;
 use crate::table::{count, table};
 use crate::workspace::Workspace;
-use crate::{interrupt, junit, pool, results};
+use crate::{interrupt, job, junit, pool, progress, results};
 
 #[derive(Args)]
 pub struct Run {
@@ -131,16 +133,38 @@ impl Run {
                 };
                 campaign.run(&keep).map(drop)
             }
-            None => pool::map("Running", jobs, relations, |relation| {
-                keep(&Outcome::of(&relation.entry, &relation.job().with(&variables).run()?)?)
-            })
-            .map(drop),
+            None => {
+                let bar = progress::bar("Running", relations.len() as u64);
+                pool::map_with(&bar, jobs, relations, |relation| {
+                    keep(&run_once(relation, &variables, &bar)?)
+                })
+                .map(drop)
+            }
         };
         if !interrupt::is_raised() {
             ran?;
         }
         Ok(finished.into_inner().expect("no worker panicked").into_values().collect())
     }
+}
+
+/// Passes on what a slow relation says of its progress: beside the bar, or else line by line.
+fn run_once(
+    relation: &Relation,
+    variables: &[(String, String)],
+    bar: &ProgressBar,
+) -> Result<Outcome> {
+    let (test, latest) = (&relation.entry.id.test, RefCell::new(None));
+    let watch = |folder: &Path| {
+        let Some(word) = job::progress(folder, test) else { return };
+        if latest.replace(Some(word.clone())).as_ref() != Some(&word) && bar.is_hidden() {
+            eprintln!("{}{word}", progress_line(test));
+        }
+        bar.set_message(format!("{test}: {word}"));
+    };
+    let exit = relation.job().with(variables).watch(&watch).run()?;
+    bar.set_message("");
+    Outcome::of(&relation.entry, &exit)
 }
 
 /// The report of each test that failed, and all warnings.

@@ -1,6 +1,7 @@
 //! The HTML report. All of the user's text reaches it through the template, which escapes it.
 
 mod diff;
+mod ranking;
 
 use anyhow::Result;
 use minijinja::Environment;
@@ -12,12 +13,14 @@ use crate::mutation::Analysis;
 use crate::outcome::{Call, File, Outcome, Rate, Verdict};
 use crate::registry;
 use diff::Piece;
+use ranking::{Ranking, rankings};
 
 #[derive(Serialize)]
 pub struct Page {
     /// The failures first.
     sections: Vec<Section>,
     pub failed: usize,
+    rankings: Vec<Ranking>,
     score: Option<Analysis>,
 }
 
@@ -30,6 +33,8 @@ struct Section {
     /// Whether there is more to show than its row of the summary.
     has_details: bool,
     columns: Vec<Column>,
+    /// The calls of each of the outcome's violating cases.
+    violating: Vec<Vec<Column>>,
     /// Each shard is a statistical test of its own.
     rates: Vec<ShardRate>,
     explanation: Option<Explanation>,
@@ -81,9 +86,20 @@ impl Page {
                     || !outcome.passed
                     || outcome.degree.is_some()
                     || outcome.rate.is_some()
+                    || outcome.unsteady > Some(0)
+                    || outcome.has_frames()
                     || !outcome.categories.is_empty()
                     || !outcome.warnings.is_empty(),
-                columns: columns(&outcome),
+                columns: columns(
+                    outcome.calls.as_deref().unwrap_or_default(),
+                    outcome.files.as_deref().unwrap_or_default(),
+                ),
+                violating: outcome
+                    .violating
+                    .iter()
+                    .flatten()
+                    .map(|it| columns(&it.calls, &[]))
+                    .collect(),
                 rates: rates.collect(),
                 explanation: explanations
                     .iter()
@@ -97,6 +113,7 @@ impl Page {
         Self {
             failed: sections.iter().filter(|section| !section.outcome.passed).count(),
             sections,
+            rankings: rankings(outcomes),
             score,
         }
     }
@@ -119,8 +136,7 @@ impl Page {
 }
 
 /// The source is compared with the last follow-up, and each follow-up with the source.
-fn columns(outcome: &Outcome) -> Vec<Column> {
-    let calls: &[Call] = outcome.calls.as_deref().unwrap_or_default();
+fn columns(calls: &[Call], files: &[File]) -> Vec<Column> {
     let has_expected = calls.iter().any(|call| call.expected.is_some());
     let columns = calls.iter().enumerate().map(|(index, call)| {
         let other = &calls[if index == 0 { calls.len() - 1 } else { 0 }];
@@ -135,7 +151,7 @@ fn columns(outcome: &Outcome) -> Vec<Column> {
             input: diff::marked(&call.input, &other.input),
             output: marked(&call.output, against),
             expected: marked(&call.expected, &call.output),
-            files: outcome.files.iter().flatten().filter(is_its).cloned().collect(),
+            files: files.iter().filter(is_its).cloned().collect(),
         }
     });
     columns.collect()

@@ -72,3 +72,18 @@ fn in_a_browser_the_users_text_stays_text_and_images_and_plots_show() {
     );
     run.passes().says("seen|Metamorphic relations: 1 of 3 failed|8,8|1|true|1|62|1");
 }
+
+#[test]
+fn the_page_ranks_functions_and_lists_every_violating_row_as_text() {
+    let keys = r#"#[cfg_attr(test, mt_core::metamorphic(input = none(), transform = shift(1), max_rate = 0.6,
+        sources = (0..20).map(|n| mt_core::Named::new(format!("<row {n}>"), n))))]"#;
+    let library = format!(
+        "{keys} pub fn halves(n: u32) -> u32 {{ n / 2 }} {keys} pub fn tenths(n: u32) -> u32 {{ n / 10 }}"
+    );
+    let page = page(&Project::new("ranked", &library), "report", 0);
+    let ranking = page.split_once("per 100 follow-ups, under").unwrap().1;
+    let places = ["<code>tenths</code>", ">10.0", "<code>halves</code>", ">50.0"]
+        .map(|it| ranking.find(it).unwrap());
+    assert!(places.is_sorted(), "{ranking}");
+    assert_eq!((page.matches("<code>&lt;row ").count(), page.matches("<row ").count()), (12, 0));
+}

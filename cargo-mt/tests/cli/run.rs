@@ -90,6 +90,21 @@ fn an_interruption_keeps_what_has_finished() {
 }
 
 #[test]
+fn a_slow_run_shows_progress_and_leaves_no_process_behind() {
+    let library = r#"
+        #[cfg_attr(test, mt_core::metamorphic(property))]
+        pub fn slow(_: u8) {
+            let server = "exec > alive; sleep 60; echo survived";
+            std::process::Command::new("sh").args(["-c", server]).status().unwrap();
+        }"#;
+    let script = "mkfifo alive; cargo-mt mt run 2> log & { until grep -q 'so far' log; do sleep 0.1; done; kill $!; cat; } < alive; cat log";
+    shell(&Project::new("slow", library), script)
+        .says("running slow_metamorphic::holds: ")
+        .says("0 cases so far")
+        .never_says("survived");
+}
+
+#[test]
 fn forms_without_a_transform_are_listed_run_and_reported() {
     let library = "
         #[cfg_attr(test, mt_core::metamorphic(defaults, input = 0..2000))]

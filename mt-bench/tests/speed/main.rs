@@ -1,5 +1,6 @@
 //! The benchmarks that go through the real attribute.
 
+mod live;
 mod scale;
 mod stopwatch;
 mod time;
@@ -11,6 +12,7 @@ fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["speed"] => time::run(),
+        ["live"] => live::run(),
         ["scale"] => scale::run(),
         ["scale", test, cases] => scale::in_this_process(test, cases.parse().expect("a count")),
         _ => println!("run this through `cargo run --release`"),

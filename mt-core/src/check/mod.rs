@@ -203,7 +203,14 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
     /// Calls the relation violated only if more than this share of all cases violate it, by a
     /// one-sided exact binomial test at the level 0.001.
     pub fn tolerate(mut self, share: f64) -> Self {
-        self.criteria.tolerate = Some(share);
+        (self.criteria.tolerate, self.criteria.max_rate) = (Some(share), None);
+        self
+    }
+
+    /// Calls the relation violated if more than this share of the cases violate it, with no
+    /// statistical test. It takes the place of [`tolerate`](Self::tolerate).
+    pub fn max_rate(mut self, share: f64) -> Self {
+        (self.criteria.tolerate, self.criteria.max_rate) = (None, Some(share));
         self
     }
 

@@ -12,6 +12,8 @@ pub(super) const BLOCK: u64 = 64;
 pub(crate) struct Stream {
     first: u64,
     stride: u64,
+    /// The generator is seeded anew for each case whose number has none of these bits.
+    mask: u64,
 }
 
 impl Stream {
@@ -22,7 +24,20 @@ impl Stream {
 
     /// Shard `index` of `count` takes every `count`th block of the seed, so shards never meet.
     pub fn new(seed: u64, index: u64, count: u64) -> Self {
-        Self { first: Bits::seeded(seed).word().wrapping_add(index), stride: count }
+        Self {
+            first: Bits::seeded(seed).word().wrapping_add(index),
+            stride: count,
+            mask: BLOCK - 1,
+        }
+    }
+
+    fn key_of(self, block: u64) -> u64 {
+        self.first.wrapping_add(block.wrapping_mul(self.stride))
+    }
+
+    /// One in which no case depends on how much those before it drew.
+    pub fn of_separate_cases(self) -> Self {
+        Self { mask: 0, ..self }
     }
 }
 
@@ -64,15 +79,17 @@ impl Bits {
         Self { generator: Xoshiro256PlusPlus::seed_from_u64(key), key, taken: 0 }
     }
 
-    fn of_block(stream: Stream, block: u64) -> Self {
-        Self::seeded(stream.first.wrapping_add(block.wrapping_mul(stream.stride)))
+    /// The cases of a block have one key, also where each has a seed of its own.
+    fn of_case(stream: Stream, number: u64) -> Self {
+        let key = stream.key_of(number / BLOCK);
+        Self { key, ..Self::seeded(key ^ (number % BLOCK).wrapping_mul(0xd6e8_feb8_6659_fd93)) }
     }
 
     pub fn at(stream: Stream, position: StreamPosition) -> Self {
-        let mut bits = Self::of_block(
-            stream,
-            if position.bias.is_some() { position.number } else { position.number / BLOCK },
-        );
+        let mut bits = match position.bias {
+            Some(_) => Self::seeded(stream.key_of(position.number)),
+            None => Self::of_case(stream, position.number & !stream.mask),
+        };
         while bits.taken < position.offset {
             bits.word();
         }
@@ -82,8 +99,8 @@ impl Bits {
     /// Goes on to case `number`, which is the first or follows the one before. Returns its offset.
     #[inline(always)]
     pub fn advance(&mut self, stream: &Stream, number: u64) -> u64 {
-        if number & (BLOCK - 1) == 0 {
-            *self = Self::of_block(*stream, number / BLOCK);
+        if number & stream.mask == 0 {
+            *self = Self::of_case(*stream, number);
         }
         self.taken
     }

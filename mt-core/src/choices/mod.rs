@@ -23,5 +23,6 @@ use choice::Foreign;
 pub(crate) use choice::{Choice, Integer, Lengths, Recipe, Role, Supply};
 pub use encoder::Encoder;
 pub(crate) use float::{Float, Floats};
+pub(crate) use rng::Frame;
 pub use rng::Rng;
 pub use sampler::Literals;

@@ -1,6 +1,7 @@
 //! The source of randomness that generators and transforms draw from.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::bits::{Bits, Stream, StreamPosition};
 use super::chars;
@@ -33,9 +34,18 @@ pub struct Rng {
     is_recording: bool,
     /// Whether `any()` is to make every value of a type, as for [`Supply::Content`](super::Supply).
     pub(crate) is_content: bool,
+    /// The latest that `frames` has drawn.
+    pub(crate) frame: Option<Frame>,
     nesting: Nesting,
     /// Where the sampler stood at the start of the latest outermost collection, and its length.
     last_list: Option<(Bits, usize)>,
+}
+
+/// One of the test frames of a category partition.
+pub(crate) struct Frame {
+    /// How each of them prints.
+    pub names: Arc<[String]>,
+    pub index: usize,
 }
 
 /// One collection in this many repeats the one before, whole or in part.
@@ -48,6 +58,7 @@ impl Rng {
             tape: None,
             is_recording: false,
             is_content: false,
+            frame: None,
             nesting: Nesting::default(),
             last_list: None,
         }

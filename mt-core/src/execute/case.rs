@@ -10,6 +10,7 @@ use super::doubts::{Doubts, Likeness, look_alike};
 use super::execution::Purpose;
 use super::progress::Progress;
 use super::step::Step;
+use super::subject::Calling;
 use super::trace::{Slot, Trace};
 use crate::choices::{Rng, Supply};
 use crate::generate::{DefaultGenerator, Generator, draw_content};
@@ -23,6 +24,9 @@ pub struct Case<'a> {
     pub(super) mode: Mode,
     pub(super) position: Position,
     pub(super) min_degree: f64,
+    pub(super) calling: Calling,
+    /// Under `retry`, the error that a further try has mended.
+    pub(super) unsteady: Option<String>,
     pub(super) trace: Trace,
     pub(super) doubts: Doubts,
     pub(super) categories: CategoryCounts,
@@ -45,6 +49,8 @@ pub(super) struct Mode {
     pub remakes: bool,
     /// From this count of steps on, the case ends where its purpose or a stall says.
     pub stop_from: u64,
+    /// That under which its calls are asked for and answered, if they are made with other cases'.
+    pub ticket: Option<u64>,
 }
 
 /// How far a case has come.
@@ -55,6 +61,9 @@ pub(super) struct Position {
     pub calls: usize,
     /// Whether a follow-up differs from the source.
     pub has_changed: bool,
+    /// How many calls it has asked of a pool, and whether the last has no answer yet.
+    pub asked: usize,
+    pub is_waiting: bool,
 }
 
 /// What a case returns, unless it unwinds.
@@ -80,11 +89,19 @@ impl Mode {
         derives: true,
         remakes: false,
         stop_from: u64::MAX,
+        ticket: None,
     };
 }
 
 impl Position {
-    pub const START: Self = Self { step: Step::Generator, steps: 0, calls: 0, has_changed: false };
+    pub const START: Self = Self {
+        step: Step::Generator,
+        steps: 0,
+        calls: 0,
+        has_changed: false,
+        asked: 0,
+        is_waiting: false,
+    };
 }
 
 impl<'a> Case<'a> {
@@ -98,6 +115,8 @@ impl<'a> Case<'a> {
             mode: Mode::SEARCH,
             position: Position::START,
             min_degree,
+            calling: Calling::PLAIN,
+            unsteady: None,
             trace: Trace::default(),
             doubts: Doubts::default(),
             categories: CategoryCounts::new(categories),
@@ -132,6 +151,20 @@ impl Case<'_> {
     #[cold]
     fn stop(&self) {
         if !self.mode.purpose.makes_no_call() || self.position.calls > 0 {
+            Skip::Assumption.raise()
+        }
+    }
+
+    /// Whether it is no case that is to run, but the calls that many have asked for.
+    #[inline]
+    pub fn is_for_calls(&self) -> bool {
+        matches!(self.mode.purpose, Purpose::Calls { .. })
+    }
+
+    /// To come before a call that no pool makes, since that must not be made twice.
+    #[inline]
+    pub fn end_if_asking(&self) {
+        if self.mode.purpose == Purpose::Asking {
             Skip::Assumption.raise()
         }
     }

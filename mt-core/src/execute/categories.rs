@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Debug;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use crate::choices::Frame;
 use crate::debug_text::one_line;
 use crate::sorting::sort_by;
 
@@ -29,8 +30,10 @@ pub(crate) struct Reached {
 
 pub(crate) struct CategoryCounts {
     /// The current case's choice in each category, as a hash.
-    pub frame: Vec<u64>,
+    pub choices: Vec<u64>,
     categories: Vec<Category>,
+    /// The text and the count of each frame, if the sources come from `frames`.
+    frames: Vec<(String, u64)>,
 }
 
 struct Category {
@@ -44,21 +47,35 @@ impl CategoryCounts {
     pub fn new(names: &[&'static str]) -> Self {
         let categories =
             names.iter().map(|&name| Category { name, choices: HashMap::new(), others: 0 });
-        Self { frame: vec![0; names.len()], categories: categories.collect() }
+        Self { choices: vec![0; names.len()], categories: categories.collect(), frames: Vec::new() }
     }
 
     /// `text` is `None` for a candidate, which may never run.
     pub fn set(&mut self, category: usize, choice: &impl Hash, text: Option<&dyn Debug>) {
-        self.frame[category] = BuildHasherDefault::<DefaultHasher>::new().hash_one(choice);
+        self.choices[category] = BuildHasherDefault::<DefaultHasher>::new().hash_one(choice);
         let choices = &mut self.categories[category].choices;
         if let Some(text) = text.filter(|_| choices.len() < MAX_CHOICES) {
-            choices.entry(self.frame[category]).or_insert_with(|| (one_line(text), 0));
+            choices.entry(self.choices[category]).or_insert_with(|| (one_line(text), 0));
         }
     }
 
-    /// Counts the current case.
-    pub fn count(&mut self) {
-        for (category, choice) in self.categories.iter_mut().zip(&self.frame) {
+    /// Whether there is anything to count.
+    pub fn is_empty(&self) -> bool {
+        self.categories.is_empty() && self.frames.is_empty()
+    }
+
+    /// Hears of the current case, and counts it if it `applied`.
+    pub(super) fn count(&mut self, frame: Option<Frame>, applied: bool) {
+        if let Some(Frame { names, index }) = frame {
+            if self.frames.is_empty() {
+                self.frames.extend(names.iter().map(|name| (name.clone(), 0)));
+            }
+            if let Some((_, count)) = self.frames.get_mut(index).filter(|it| it.0 == names[index]) {
+                *count += u64::from(applied);
+            }
+        }
+        for (category, choice) in self.categories.iter_mut().zip(&self.choices).filter(|_| applied)
+        {
             *category.choices.get_mut(choice).map_or(&mut category.others, |(_, count)| count) += 1;
         }
     }
@@ -73,5 +90,9 @@ impl CategoryCounts {
             Reached { category: category.name, choices }
         });
         reached.collect()
+    }
+
+    pub fn frames(&self) -> &[(String, u64)] {
+        &self.frames
     }
 }

@@ -53,6 +53,11 @@ impl Alarm {
         ARMED.set(Some(self));
     }
 
+    #[inline]
+    pub(super) fn of_this_thread() -> Option<&'static Self> {
+        ARMED.get()
+    }
+
     fn ringing(&self) -> Option<Crash> {
         Crash::of_code(self.0.load(SeqCst))
     }

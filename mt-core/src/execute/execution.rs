@@ -24,6 +24,8 @@ pub(crate) enum Start {
     Played(Box<Recipe>),
     /// What the recipe lacks is drawn fresh, as in a selection's case of this number.
     Continued(Box<Recipe>, u64),
+    /// A case whose calls are made with those of others, under this ticket.
+    Ticketed(u64, Box<Start>),
 }
 
 /// Why a case is run, which decides what is recorded of it.
@@ -49,6 +51,10 @@ pub(crate) enum Purpose {
     Inputs,
     /// Records the choices, and ends there too.
     Draws,
+    /// Records the choices, and ends at the first call that has no answer yet.
+    Asking,
+    /// Runs no case, but makes the calls that were asked for.
+    Calls { first_alone: bool },
 }
 
 /// How a case went.
@@ -60,6 +66,8 @@ pub(crate) struct Execution {
     pub evidence: Option<Box<Evidence>>,
     pub streak: Streak,
     pub feedback: Option<Box<Feedback>>,
+    /// Under `retry`, what went wrong at first and then did not.
+    pub unsteady: Option<String>,
 }
 
 /// The cases of a request that ran before the one in hand, and held with nothing to remark.
@@ -75,6 +83,8 @@ pub(crate) enum Status {
     Trivial,
     Skipped(Skip),
     Offered(Box<Offer>),
+    /// It has asked for a call.
+    Waiting,
     Failed(Box<Fault>),
 }
 
@@ -99,6 +109,13 @@ pub(crate) struct Stall {
 impl Start {
     pub fn played(recipe: Recipe) -> Self {
         Self::Played(Box::new(recipe))
+    }
+
+    pub(super) fn without_ticket(self) -> (Self, Option<u64>) {
+        match self {
+            Self::Ticketed(ticket, start) => (*start, Some(ticket)),
+            start => (start, None),
+        }
     }
 }
 
@@ -127,6 +144,7 @@ impl Execution {
             evidence: None,
             streak,
             feedback: None,
+            unsteady: None,
         }
     }
 
@@ -139,6 +157,11 @@ impl Execution {
 
     pub fn fails_as(&self, kind: &Kind) -> bool {
         self.fault().is_some_and(|fault| fault.is_of(kind))
+    }
+
+    /// Though under `retry` it may then have held.
+    pub fn has_failed_once(&self) -> bool {
+        self.fault().is_some() || self.unsteady.is_some()
     }
 
     /// Whether the trace shows that one call or transform changed the input of another.

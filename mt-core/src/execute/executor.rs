@@ -37,7 +37,9 @@ pub(crate) struct Executor<'a> {
     pub remakes: bool,
     /// So many more cases of the search are traced, though their purpose does not ask for it.
     pub cases_to_trace: u64,
-    case: Case<'a>,
+    pub(super) case: Case<'a>,
+    /// How many cases have asked for their calls to be made with others'.
+    pub(super) tickets: u64,
     stream: Stream,
     /// Where the stream stood when a case from elsewhere came between.
     resume: Option<Bits>,
@@ -76,7 +78,7 @@ pub(crate) fn with_executor<T>(
             // Building it anew shortens the lifetime of its closure to that of `progress`.
             let mut subject = Subject { case: &mut *subject.case, ..subject };
             subject.strategy.method = method.unwrap_or(subject.strategy.method);
-            let valid = subject.criteria.validate();
+            let valid = subject.criteria.validate().and(subject.calling.validate());
             *result = Some(valid.map(|()| run(&mut Executor::new(subject, stream, progress))));
         });
     })?
@@ -87,7 +89,9 @@ impl<'a> Executor<'a> {
         progress.end_set_up();
         let mut case = Case::new(subject.criteria.min_degree, subject.categories, progress);
         case.rng.sampler.configure(subject.literals, subject.strategy.method == Method::Uniform);
+        case.calling = subject.calling;
         let remakes = !subject.is_clone;
+        let stream = if subject.draws_late { stream.of_separate_cases() } else { stream };
         Self {
             subject,
             survey: None,
@@ -95,6 +99,7 @@ impl<'a> Executor<'a> {
             remakes,
             cases_to_trace: 0,
             case,
+            tickets: 0,
             stream,
             resume: None,
         }
@@ -102,6 +107,7 @@ impl<'a> Executor<'a> {
 
     pub fn run(&mut self, start: Start, purpose: Purpose) -> Execution {
         match start {
+            _ if self.subject.calling.retry > 0 => self.run_with_retries(start, purpose),
             Start::Next(cases) if !self.records(purpose) => self.run_streak(cases),
             _ => self.run_screened(start, purpose),
         }
@@ -162,8 +168,15 @@ impl<'a> Executor<'a> {
         &self.case.doubts
     }
 
-    pub fn categories(&mut self) -> &mut CategoryCounts {
-        &mut self.case.categories
+    pub fn categories(&self) -> &CategoryCounts {
+        &self.case.categories
+    }
+
+    /// Counts the choices and the frame of the latest case, unless it was skipped.
+    pub fn count_categories(&mut self, status: &Status) {
+        self.case
+            .categories
+            .count(self.case.rng.frame.take(), !matches!(status, Status::Skipped(_)));
     }
 
     /// Nearly all cases come this way, so it does nothing that can wait for a failure.
@@ -198,7 +211,7 @@ impl<'a> Executor<'a> {
             || self.survey.is_some()
     }
 
-    fn run_screened(&mut self, start: Start, purpose: Purpose) -> Execution {
+    pub(super) fn run_screened(&mut self, start: Start, purpose: Purpose) -> Execution {
         let probe = self.isolation.as_ref().map(|isolation| {
             let is_quick = purpose == Purpose::Shrinking;
             (isolation.probe)(
@@ -214,18 +227,21 @@ impl<'a> Executor<'a> {
     }
 
     fn run_recorded(&mut self, start: Start, purpose: Purpose, stop_from: u64) -> Execution {
-        let records = self.records(purpose);
+        let (records, (start, ticket)) = (self.records(purpose), start.without_ticket());
         self.begin(start, records);
         let is_watched = purpose.is_search() && self.cases_to_trace > 0;
         self.cases_to_trace -= u64::from(is_watched);
         let (traces, remakes) = (purpose.traces() || is_watched, self.remakes);
         self.case.trace.omits_files = !purpose.traces() && is_watched;
-        self.case.mode = Mode { purpose, traces, remakes, stop_from, ..self.case.mode };
+        self.case.mode = Mode { purpose, traces, remakes, stop_from, ticket, ..self.case.mode };
 
         let hook = (purpose == Purpose::Report || purpose == Purpose::Stored)
             .then(|| panics::set_hook(Hook::Backtrace));
-        let mut execution =
-            if purpose == Purpose::Guided { self.execute_with_feedback() } else { self.execute() };
+        let mut execution = match purpose {
+            Purpose::Guided => self.execute_with_feedback(),
+            _ if is_watched => self.execute_with_target(),
+            _ => self.execute(),
+        };
         hook.map(panics::set_hook);
         self.case.progress.steps.store(0, Relaxed);
         self.case.progress.end_if_abandoned();
@@ -240,6 +256,7 @@ impl<'a> Executor<'a> {
             }
             let mut trace = self.take_trace(execution.evidence.take());
             trace.name_by(&recipe);
+            trace.name = recipe.listed().and_then(|index| self.subject.names.get(index)?.clone());
             execution.evidence = Some(Box::new(Evidence { recipe: Some(recipe), trace }));
         }
         self.case.mode = Mode::SEARCH;
@@ -266,7 +283,7 @@ impl<'a> Executor<'a> {
     }
 
     fn begin(&mut self, start: Start, records: bool) {
-        self.case.trace = Trace::default();
+        (self.case.trace, self.case.rng.frame) = (Trace::default(), None);
         self.case.position = Position::START;
         if !matches!(start, Start::Next(_)) {
             self.resume.get_or_insert_with(|| self.case.rng.sampler.bits.clone());
@@ -294,6 +311,7 @@ impl<'a> Executor<'a> {
                 self.case.rng.record(Some(recipe.choices));
                 return self.case.rng.continue_afresh();
             }
+            Start::Ticketed(..) => unreachable!("the ticket has been taken off"),
         };
         if records {
             self.case.rng.record(played);
@@ -314,6 +332,16 @@ impl<'a> Executor<'a> {
     fn execute(&mut self) -> Execution {
         let ending = catch_unwind(AssertUnwindSafe(|| (self.subject.case)(&mut self.case)));
         self.classify(ending)
+    }
+
+    fn execute_with_target(&mut self) -> Execution {
+        hints::exchange(Some(Hints::default()));
+        let mut execution = self.execute();
+        let target = hints::exchange(None).and_then(|hints| hints.target);
+        if target.is_some() && execution.fault().is_some() {
+            execution.judgement.detail.get_or_insert_default().distance = target;
+        }
+        execution
     }
 
     fn execute_with_feedback(&mut self) -> Execution {
@@ -355,12 +383,13 @@ impl<'a> Executor<'a> {
             Ok(Ending::SourceError) => failed(Cause::SourceError, Vec::new()),
             Ok(Ending::Skipped) => Status::Skipped(Skip::Assumption),
             Ok(Ending::Offered(source)) => Status::Offered(Box::new(Offer {
-                categories: self.case.categories.frame.clone(),
+                categories: self.case.categories.choices.clone(),
                 source,
             })),
             Err(payload) => {
                 self.case.rng.recover();
                 match panics::describe(payload) {
+                    Unwound::Skip(_) if self.case.position.is_waiting => Status::Waiting,
                     Unwound::Skip(skip) => Status::Skipped(skip),
                     Unwound::Panic(panic) => self.blame(panic),
                 }
@@ -438,7 +467,7 @@ impl<'a> Executor<'a> {
             Purpose::Shrinking => Stage::Shrinking,
             Purpose::Stored if verdict == Verdict::Held => Stage::Saved,
             Purpose::Stored | Purpose::Report => Stage::Report,
-            Purpose::Check | Purpose::Inputs | Purpose::Draws => return,
+            _ => return,
         };
         let (verdict, choices) = (verdict.to_string(), recipe.to_string());
         survey(&Line { stage, verdict, choices, calls }).expect("the survey can be written");

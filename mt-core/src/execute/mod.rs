@@ -10,9 +10,14 @@ mod execution;
 mod executor;
 mod fault;
 mod feedback;
+mod lanes;
+mod pool;
 mod progress;
+mod retry;
+mod rounds;
 #[cfg(mt_fuzz)]
 mod sancov;
+mod serial;
 #[cfg(unix)]
 mod signals;
 mod step;
@@ -30,12 +35,16 @@ pub(crate) use executor::{Executor, Isolation, Probe, Prober, with_executor};
 pub use fault::Verdict;
 pub(crate) use fault::{Cause, Crash, Fault, Kind};
 pub(crate) use feedback::{Family, Feature};
+pub use lanes::{as_futures, in_turn, on_threads};
+pub use pool::{Batch, Pool, only_output};
 pub(crate) use progress::Progress;
+pub use retry::Tries;
 #[cfg(mt_fuzz)]
 pub(crate) use sancov::comparisons;
+pub(crate) use serial::take_turn;
 pub use step::Step;
-pub(crate) use subject::set_up;
-pub use subject::{Body, Criteria, Driver, Form, Site, Subject};
+pub use subject::{Body, Calling, Criteria, Driver, Form, Site, Subject};
+pub(crate) use subject::{Rate, set_up};
 pub use trace::Slot;
 pub(crate) use trace::{Call, Evidence, Shown, Trace};
 pub(crate) use watchdog::{Watchdog, Watched};

@@ -25,6 +25,8 @@ pub(crate) struct Progress {
     is_in_streak: AtomicBool,
     /// The latest case, unless it is that one.
     start: Mutex<Option<Start>>,
+    /// The cases whose calls are being made together, in their order.
+    suspects: Mutex<Vec<Start>>,
     /// How often the clock of a case was set back, other than by the next one in the stream.
     restarts: AtomicU64,
     /// The limit for one case, in nanoseconds.
@@ -42,6 +44,7 @@ impl Progress {
             latest: AtomicU64::new(0),
             is_in_streak: AtomicBool::new(false),
             start: Mutex::new(None),
+            suspects: Mutex::default(),
             restarts: AtomicU64::new(0),
             limit: AtomicU64::new(0),
             created: Instant::now(),
@@ -99,7 +102,28 @@ impl Progress {
 
     pub(super) fn set_start(&self, start: Option<Start>) {
         *self.start.lock().unwrap_or_else(PoisonError::into_inner) = start;
+        self.restart_clock();
+    }
+
+    pub(super) fn restart_clock(&self) {
         self.restarts.fetch_add(1, Relaxed);
+    }
+
+    /// From here on, a hang or a crash may be that of any of these cases.
+    pub(super) fn begin_calls(&self, suspects: Vec<Start>) {
+        *self.suspects.lock().unwrap_or_else(PoisonError::into_inner) = suspects;
+        self.restart_clock();
+        self.steps.store(1, Relaxed);
+    }
+
+    pub(super) fn end_calls(&self) {
+        self.steps.store(0, Relaxed);
+        self.end_if_abandoned();
+        self.suspects.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
+    pub fn suspects(&self) -> Vec<Start> {
+        self.suspects.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// How the latest case can be made again.
@@ -113,7 +137,7 @@ impl Progress {
     pub fn untimed(&self, work: &mut dyn FnMut()) {
         let steps = self.steps.swap(0, Relaxed);
         work();
-        self.restarts.fetch_add(1, Relaxed);
+        self.restart_clock();
         self.steps.store(steps, Relaxed);
     }
 

@@ -13,10 +13,15 @@ use crate::select::Strategy;
 pub struct Subject<'a> {
     /// The number of `sources`.
     pub listed: usize,
+    /// The name of each, if it came with one.
+    pub names: &'a [Option<String>],
     /// False for `input = none()`.
     pub generates: bool,
     pub form: Form,
     pub criteria: Criteria,
+    pub calling: Calling,
+    /// Whether a case may draw after a call, so that only its answers tell how much it draws.
+    pub draws_late: bool,
     pub strategy: Strategy,
     /// The names of the `categories`.
     pub categories: &'a [&'static str],
@@ -56,10 +61,29 @@ pub enum Form {
 #[derive(Clone, Copy, Debug)]
 pub struct Criteria {
     pub min_degree: f64,
-    /// The share of cases that may violate the relation.
+    /// The share of cases that may violate the relation, by either key.
     pub tolerate: Option<f64>,
+    pub max_rate: Option<f64>,
     /// How often the function runs on each input, if it is stochastic.
     pub repeat: Option<usize>,
+}
+
+/// A share of cases that may violate the relation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Rate {
+    /// That of the population, of which the cases are a sample.
+    Tolerate(f64),
+    /// That of the cases themselves.
+    Max(f64),
+}
+
+/// The keys of these names.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Calling {
+    pub retry: usize,
+    pub batch: usize,
+    pub concurrency: usize,
 }
 
 /// Where an annotated function stands, which tells its own panics from those of a transform.
@@ -80,9 +104,12 @@ impl<'a> Subject<'a> {
     pub fn new(case: &'a mut dyn FnMut(&mut Case<'_>) -> Ending) -> Self {
         Self {
             listed: 0,
+            names: &[],
             generates: true,
             form: Form::Fixed,
             criteria: Criteria::STRICT,
+            calling: Calling::PLAIN,
+            draws_late: false,
             strategy: Strategy::default(),
             categories: &[],
             may_share: false,
@@ -103,15 +130,18 @@ impl Form {
 }
 
 impl Criteria {
-    pub const STRICT: Self = Self { min_degree: 1.0, tolerate: None, repeat: None };
+    pub const STRICT: Self = Self { min_degree: 1.0, tolerate: None, max_rate: None, repeat: None };
 
     pub(crate) fn validate(&self) -> Result<(), String> {
+        if let Some(rate) = self.rate().filter(|rate| !(0.0..1.0).contains(&rate.share())) {
+            let (key, share) = (rate.key(), rate.share());
+            return Err(format!(
+                "`{key}` is {share}; write a share from 0 and below 1, such as 0.05"
+            ));
+        }
         match *self {
             Self { min_degree, .. } if !(min_degree > 0.0 && min_degree <= 1.0) => Err(format!(
                 "`min_degree` is {min_degree}; write one above 0 and up to 1, such as 0.9"
-            )),
-            Self { tolerate: Some(share), .. } if !(0.0..1.0).contains(&share) => Err(format!(
-                "`tolerate` is {share}; write a share from 0 and below 1, such as 0.05"
             )),
             Self { repeat: Some(0), .. } => {
                 Err("`repeat` is 0; write how often the function is to run, such as 30".into())
@@ -120,9 +150,55 @@ impl Criteria {
         }
     }
 
+    pub(crate) fn rate(&self) -> Option<Rate> {
+        self.tolerate.map(Rate::Tolerate).or(self.max_rate.map(Rate::Max))
+    }
+
     /// Whether a failure may well not come again.
     pub(crate) fn allows_chance(&self) -> bool {
-        self.tolerate.is_some() || self.repeat.is_some()
+        self.rate().is_some() || self.repeat.is_some()
+    }
+}
+
+impl Rate {
+    pub fn share(self) -> f64 {
+        let (Self::Tolerate(share) | Self::Max(share)) = self;
+        share
+    }
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Tolerate(_) => "tolerate",
+            Self::Max(_) => "max_rate",
+        }
+    }
+}
+
+impl Calling {
+    pub const PLAIN: Self = Self { retry: 0, batch: 1, concurrency: 1 };
+
+    /// A lane has so many calls of a round, so that a slow one keeps the others waiting for little of it.
+    const CALLS_PER_LANE: usize = 4;
+
+    pub(crate) fn validate(&self) -> Result<(), String> {
+        match *self {
+            Self { batch: 0, .. } => {
+                Err("`batch` is 0; write the most items of a call, such as 32".into())
+            }
+            Self { concurrency: 0, .. } => {
+                Err("`concurrency` is 0; write the most calls at a time, such as 8".into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// How many cases have their calls made together. A build that measures each call has them apart.
+    pub(crate) fn window(&self) -> usize {
+        match self.concurrency {
+            _ if cfg!(any(mt_fuzz, mt_coverage)) => 1,
+            1 => self.batch,
+            lanes => lanes.saturating_mul(Self::CALLS_PER_LANE).saturating_mul(self.batch),
+        }
     }
 }
 

@@ -20,6 +20,8 @@ pub(crate) struct Evidence {
 pub(crate) struct Trace {
     /// The sources, and then each follow-up.
     pub calls: Vec<Call>,
+    /// That of a listed source, if it came with one.
+    pub name: Option<String>,
     /// Whether the second call is on a source too.
     pub combines: bool,
     /// In a chain, the call that is the source of the latest step, and that step's relation.
@@ -163,6 +165,29 @@ impl Trace {
 
     pub fn follow_ups(&self) -> Vec<String> {
         self.calls.iter().skip(self.sources()).map(Call::input).collect()
+    }
+
+    /// Those that there are, in one line.
+    pub fn outputs(&self) -> String {
+        let outputs =
+            self.calls.iter().filter_map(|call| Some(call.output.as_ref()?.line.as_str()));
+        outputs.collect::<Vec<_>>().join(", ")
+    }
+
+    /// Whether it has the inputs, and not only the outputs that a violation notes.
+    pub fn has_inputs(&self) -> bool {
+        self.calls.iter().any(|call| !call.arguments.is_empty())
+    }
+
+    /// Takes the outputs of `noted`, with a mark for each input that only that run had.
+    pub fn add_outputs(&mut self, noted: Self) {
+        for (index, Call { output, expected, .. }) in noted.calls.into_iter().enumerate() {
+            let call = self.call(index);
+            (call.output, call.expected) = (output, expected);
+        }
+        for call in self.calls.iter_mut().filter(|call| call.arguments.is_empty()) {
+            call.arguments.push("..".into());
+        }
     }
 
     pub fn label(&self, call: usize) -> String {

@@ -56,13 +56,10 @@ impl<'a> Watchdog<'a> {
 
     /// Where there are no threads, the job runs on this one, unwatched.
     fn spawn(&self, job: Arc<dyn Fn(&Progress) + Send + Sync>) -> Option<JoinHandle<()>> {
-        let asked = std::env::var("RUST_MIN_STACK").ok().and_then(|bytes| bytes.parse().ok());
-        let stack = self.stack.max(asked.unwrap_or(0));
         let (own, progress, watcher) =
             (Arc::clone(&job), Arc::clone(&self.progress), thread::current());
         let alarm = self.listener.map(Listener::alarm);
-        let builder = thread::Builder::new().name(self.name.to_owned()).stack_size(stack);
-        let spawned = builder.spawn(move || {
+        let spawned = thread_for(self.name, self.stack).spawn(move || {
             if let Some(alarm) = alarm {
                 alarm.arm();
             }
@@ -102,8 +99,14 @@ impl<T> Watched<'_, T> {
     /// A thread that hangs is left behind. After a crash that is not its own, it can be waited for
     /// again.
     pub fn wait(&mut self) -> Result<T, Stall> {
+        self.wait_and(&mut |_| {})
+    }
+
+    /// The same, with a call of `tick` many times a second.
+    pub fn wait_and(&mut self, tick: &mut dyn FnMut(&Progress)) -> Result<T, Stall> {
         let mut result = None;
         self.watchdog.wait(&mut || {
+            tick(&self.watchdog.progress);
             let has_ended = self.thread.as_ref().is_none_or(JoinHandle::is_finished);
             result = self.result.lock().unwrap_or_else(PoisonError::into_inner).take();
             has_ended || result.is_some()
@@ -114,6 +117,12 @@ impl<T> Watched<'_, T> {
     pub fn progress(&self) -> &Progress {
         &self.watchdog.progress
     }
+}
+
+/// One on which the user's code is to run.
+pub(super) fn thread_for(name: &str, least_stack: usize) -> thread::Builder {
+    let asked = std::env::var("RUST_MIN_STACK").ok().and_then(|bytes| bytes.parse().ok());
+    thread::Builder::new().name(name.to_owned()).stack_size(least_stack.max(asked.unwrap_or(0)))
 }
 
 /// A job catches the user's panics, so this is one of the engine's own.

@@ -7,7 +7,10 @@ mod combinators;
 mod content;
 mod defaults;
 mod dependent;
+mod frames;
 mod generator;
+#[cfg(feature = "serde_json")]
+mod json;
 mod numbers;
 #[cfg(feature = "proptest")]
 mod proptest;
@@ -26,6 +29,7 @@ pub use combinators::{just, none, one_of, weighted};
 pub(crate) use content::draw_content;
 pub use content::{DefaultGenerator, draw_field, encode_field, encode_source};
 pub use dependent::{unique, walks};
+pub use frames::frames;
 pub use generator::{Boxed, Generate, Generator, any, from_fn, invertible};
 pub use numbers::{all_floats, range};
 pub use recursion::{derived, encode_variant, recursive, variant};

@@ -66,7 +66,7 @@ impl<'a> Advice<'a> {
         }
         let is_one_case = failure.verdict() != Verdict::Flaky
             && failure.unshrunk != Some(Unshrunk::NeedsState)
-            && !self.findings.is_statistical();
+            && !self.findings.is_statistical(failure);
         let token = token::of_failure(&self.id, failure);
         self.replay(page, token.filter(|token| is_one_case && token.len() <= LONGEST_TOKEN));
         if let Cause::Panic(panic) = &failure.fault.cause

@@ -28,16 +28,24 @@ pub(super) struct Handover {
 
 impl Handover {
     pub fn encode(&self) -> String {
-        let Interruption { stall, case, earlier, tally, remakes, set_up_time, case_time } =
+        let Interruption { stall, case, earlier, suspects, tally, remakes, set_up_time, case_time } =
             &self.interruption;
         let mut text = format!("{}\n{}\n", self.test, encode_stall(stall));
         let probe = self.probe.map_or(Duration::ZERO, |limit| limit.max(Duration::from_nanos(1)));
         let times = [probe, self.elapsed, *set_up_time, *case_time];
-        let counts = [tally.cases, tally.skipped, tally.trivial, earlier.len() as u64];
+        let counts = [
+            tally.cases,
+            tally.skipped,
+            tally.trivial,
+            earlier.len() as u64,
+            suspects.len() as u64,
+        ];
         for number in times.map(nanos).into_iter().chain(counts).chain([u64::from(*remakes)]) {
             let _ = writeln!(text, "{number}");
         }
-        for FailingCase { origin, number, start } in [case].into_iter().chain(earlier) {
+        for FailingCase { origin, number, start } in
+            [case].into_iter().chain(earlier).chain(suspects)
+        {
             let origin = match origin {
                 Origin::Search => "search",
                 Origin::Replay => "replay",
@@ -54,13 +62,14 @@ impl Handover {
         let mut time = || next(lines).map(Duration::from_nanos);
         let (probe, elapsed, set_up_time, case_time) = (time()?, time()?, time()?, time()?);
         let tally = Tally::of(next(lines)?, next(lines)?, next(lines)?);
-        let (count, remakes) = (next::<u64>(lines)?, next::<u64>(lines)? == 1);
+        let (counts, remakes) = ([next::<usize>(lines)?, next(lines)?], next::<u64>(lines)? == 1);
         let (case, mut earlier) = (decode_found(lines)?, Vec::new());
-        for _ in 0..count {
+        for _ in 0..counts[0] + counts[1] {
             earlier.push(decode_found(lines)?);
         }
+        let suspects = earlier.split_off(counts[0]);
         let interruption =
-            Interruption { stall, case, earlier, tally, remakes, set_up_time, case_time };
+            Interruption { stall, case, earlier, suspects, tally, remakes, set_up_time, case_time };
         let probe = (!probe.is_zero()).then_some(probe);
         Some(Self {
             test,
@@ -98,7 +107,7 @@ fn encode_start(start: &Start) -> String {
             format!("at {number} {offset} {bias}")
         }
         Start::Continued(recipe, number) => format!("{number} {recipe}"),
-        Start::Next(_) => unreachable!("a case that has run has a position"),
+        Start::Next(_) | Start::Ticketed(..) => unreachable!("a case that has run has a position"),
     }
 }
 
@@ -153,6 +162,7 @@ mod tests {
                     found(Origin::Replay, Start::played("".parse().unwrap())),
                     found(Origin::Search, Start::Continued(Box::new("3".parse().unwrap()), 5)),
                 ],
+                suspects: vec![found(Origin::Search, Start::At(position))],
                 tally: Tally::of(6, 5, 4),
                 remakes: true,
                 set_up_time: Duration::from_secs(1),

@@ -56,7 +56,7 @@ impl Saver {
         let mut cases = Vec::new();
         for failure in findings.failures() {
             let is_wanted =
-                self.saves_played || (self.wants(failure) && !findings.is_statistical());
+                self.saves_played || (self.wants(failure) && !findings.is_statistical(failure));
             cases.push(is_wanted.then(|| (failure.simplest(), vouched(failure))));
         }
         for warning in findings.warnings.iter().filter(|_| self.saves_played) {

@@ -5,7 +5,7 @@
 //! the report. That in turn tries each case in a *probe*, a process that runs nothing else.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use mt_protocol::Task;
 
@@ -13,13 +13,10 @@ use super::child::{Child, Output, Parent};
 use super::handover::{Handover, decode_stall, encode_stall};
 use super::task;
 use super::test_run::TestRun;
-use crate::execute::{
-    Cause, Listener, Probe, Prober, Purpose, Start, Watchdog, exit_at_once, with_executor,
-};
+use crate::execute::{Cause, Listener, Probe, Prober, Start, Watchdog, exit_at_once, take_turn};
 use crate::invocation::Invocation;
-use crate::panics::{self, Hook};
 use crate::registry::Registration;
-use crate::report::console;
+use crate::report::{ProgressLines, console};
 use crate::search::{Bodies, Findings, Interruption, Plan, Recovery, WatchedSearch};
 use crate::stderr;
 
@@ -74,6 +71,12 @@ struct Supervision {
 
 impl Supervision {
     fn search(mut self) -> bool {
+        // The child processes run within this turn.
+        let _turn = match take_turn(self.test.registration.__descriptor.serial) {
+            Ok(turn) => turn,
+            Err(message) => return report(&self.test, &Findings::error(message)),
+        };
+        self.test.started = Instant::now();
         let Invocation { test: name, environment, seed, .. } = &self.test.invocation;
         self.test.load_saved(&mut self.plan);
         if cfg!(mt_coverage) && matches!(environment.task, Some(Task::Survey(_) | Task::Cover(_))) {
@@ -92,8 +95,9 @@ impl Supervision {
         let (listener, saver) = (Listener::new(), self.test.saver.clone());
         let mut search =
             WatchedSearch::start(name, self.bodies.whole, &self.plan, saver, Some(&listener));
+        let mut lines = ProgressLines::new(name, environment.task.is_none());
         loop {
-            let interruption = match search.wait() {
+            let interruption = match search.wait(&mut |stage| lines.tick(stage)) {
                 Ok(findings) => return report(&self.test, &findings),
                 Err(interruption) => *interruption,
             };
@@ -193,24 +197,13 @@ impl Supervision {
     }
 
     fn probe(self, parent: &Parent, interruption: Interruption, limit: Duration) -> bool {
-        let (listener, body, drawing) = (Listener::new(), self.bodies.whole, self.plan.drawing());
-        let watchdog = Watchdog {
-            set_up_limit: Some(interruption.set_up_limit()),
-            listener: Some(&listener),
-            ..Watchdog::new(self.test.invocation.test, limit)
-        };
-        let mut watched = watchdog.start(move |progress| {
-            panics::set_hook(Hook::Print);
-            let ran = with_executor(&body, drawing, progress, &mut |executor| {
-                executor.remakes = interruption.remakes;
-                executor.run(interruption.case.start.clone(), Purpose::Shrinking);
-            });
-            ran.is_ok()
-        });
-        match watched.wait() {
-            Ok(true) => parent.answer(RETURNED),
-            Ok(false) => {}
-            Err(stall) => parent.answer(&encode_stall(&stall)),
+        let (listener, name) = (Listener::new(), self.test.invocation.test);
+        let watchdog = Watchdog { listener: Some(&listener), ..Watchdog::new(name, limit) };
+        match interruption.probe(watchdog, self.bodies.whole, &self.plan, &interruption.case.start)
+        {
+            Probe::Returned => parent.answer(RETURNED),
+            Probe::Stalled(stall) => parent.answer(&encode_stall(&stall)),
+            Probe::Lost => {}
         }
         exit_at_once(0)
     }

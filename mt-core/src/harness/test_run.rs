@@ -4,6 +4,8 @@ use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+use mt_protocol::Task;
+
 use super::advice::Advice;
 use super::saving::Saver;
 use super::task;
@@ -46,6 +48,9 @@ impl TestRun {
             return Err(environment.errors.join("\n"));
         }
         let mut plan = Plan::new(settings);
+        if environment.report.is_some() && matches!(environment.task, None | Some(Task::For(_))) {
+            plan.violations = Plan::VIOLATIONS_STORED;
+        }
         if let Some(token) = &settings.replay {
             plan.replay =
                 token::decode(&self.id(), token).map_err(|fault| format!("MT_REPLAY {fault}"))?;
@@ -116,6 +121,7 @@ impl TestRun {
         let id = self.id();
         let result = ResultFile {
             invocation: &self.invocation,
+            heading: &self.registration.heading(),
             findings,
             token: &|failure| token::of_failure(&id, failure),
             should_fail: self.registration.__descriptor.should_fail,

@@ -55,28 +55,6 @@ macro_rules! packed {
 }
 for_each_tuple!(packed);
 
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` must be `Clone`, because a case uses it more than once",
-    label = "cannot be cloned",
-    note = "write `#[derive(Clone)]` on the type; or lend an argument with `fixture(..)`, or map an output with `observe = ..`"
-)]
-pub trait Reusable {
-    fn copy(&self) -> Self;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Clone> Reusable for T {
-    #[inline(always)]
-    fn copy(&self) -> Self {
-        self.clone()
-    }
-}
-
-#[inline(always)]
-pub fn copy<T: Reusable>(value: &T) -> T {
-    value.copy()
-}
-
 /// For an argument such as `&[&str]`.
 pub fn lend_each<O: Borrow<T>, T: ?Sized>(owned: &[O]) -> Vec<&T> {
     owned.iter().map(O::borrow).collect()

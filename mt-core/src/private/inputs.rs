@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use crate::choices::Rng;
 use crate::generate::Generator;
+use crate::named::Named;
 
 /// A value that can stand for an argument of type `T`.
 #[diagnostic::on_unimplemented(
@@ -136,12 +137,56 @@ pub fn follow_ups<I>(derived: impl IntoIterator<Item = I>) -> Vec<I> {
     derived.into_iter().collect()
 }
 
-pub fn listed<S: IntoIterator, I>(sources: S, adapt: impl FnMut(S::Item) -> I) -> Vec<I> {
-    sources.into_iter().map(adapt).collect()
+/// Parts a `V` from `sources` into its name and what stands for a `T`.
+pub struct Naming<T, V>(PhantomData<fn(V) -> T>);
+
+impl<T, V> Naming<T, V> {
+    pub fn of(_: &V) -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<T> Naming<T, T> {
+    pub fn split(self, value: T) -> (Option<String>, T) {
+        (None, value)
+    }
+}
+
+pub trait NamedSource<V>: Sized {
+    fn split(self, named: Named<V>) -> (Option<String>, V) {
+        (Some(named.name), named.value)
+    }
+}
+
+impl<T, V> NamedSource<V> for Naming<T, Named<V>> {}
+
+/// The last resort, since it takes `&self`.
+pub trait UnnamedSource<V> {
+    fn split(&self, value: V) -> (Option<String>, V) {
+        (None, value)
+    }
+}
+
+impl<T, V> UnnamedSource<V> for Naming<T, V> {}
+
+/// The names of the sources, and the sources.
+pub type Listed<I> = (Vec<Option<String>>, Vec<I>);
+
+pub fn listed<S: IntoIterator, I>(
+    sources: S,
+    mut adapt: impl FnMut(S::Item) -> (Option<String>, I),
+) -> Listed<I> {
+    let (mut names, mut inputs) = (Vec::new(), Vec::new());
+    for source in sources {
+        let (name, input) = adapt(source);
+        names.push(name);
+        inputs.push(input);
+    }
+    (names, inputs)
 }
 
 /// A listed source, from a new list.
 #[inline]
-pub fn relisted<I>(list: Vec<I>, index: usize) -> I {
+pub fn relisted<I>((_, list): Listed<I>, index: usize) -> I {
     list.into_iter().nth(index).expect("`sources` has the same length each time")
 }

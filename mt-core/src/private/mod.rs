@@ -14,8 +14,8 @@ pub use std::borrow::ToOwned;
 pub use std::string::String;
 pub use std::vec::Vec;
 
-pub use arguments::{Callable, call, copy, lend_each, lend_option};
-pub use inputs::{Input, Sources, follow_ups, generates, listed, relisted};
+pub use arguments::{Callable, call, lend_each, lend_option};
+pub use inputs::{Input, Naming, Sources, follow_ups, generates, listed, relisted};
 pub use inventory;
 pub use lasting::Lasting;
 pub use mt_protocol::label;
@@ -30,7 +30,8 @@ pub use types::{Restoring, Type, of_same_type, require_no_answer, require_no_fut
 
 pub use crate::choices::{Encoder, Literals};
 pub use crate::execute::{
-    Case, Criteria, Driver, Ending, Form, Likeness, Site, Slot, Step, Subject, look_alike,
+    Batch, Calling, Case, Criteria, Driver, Ending, Form, Likeness, Pool, Site, Slot, Step,
+    Subject, Tries, as_futures, in_turn, look_alike, on_threads, only_output,
 };
 pub use crate::fallible::Fallible;
 pub use crate::generate::{
@@ -39,15 +40,19 @@ pub use crate::generate::{
 pub use crate::harness::run_test;
 pub use crate::registry::{Arithmetic, Descriptor, TestBody};
 pub use crate::relation::{Floats, Judgement, farthest};
+pub use crate::reusable::copy;
 pub use crate::search::Bodies;
+pub use crate::sharing::known_as;
 pub use crate::store::Build;
 
 /// The traits whose methods apply when a probe's own do not.
 pub mod fallbacks {
-    pub use super::inputs::{ConvertedInput as _, ConvertedValue as _};
+    pub use super::inputs::{
+        ConvertedInput as _, ConvertedValue as _, NamedSource as _, UnnamedSource as _,
+    };
     pub use super::lasting::AsItIs as _;
     pub use super::passing::{AsArguments as _, ByReference as _};
-    pub use super::probes::{OtherReturn as _, Unable as _};
+    pub use super::probes::{CopiedSuccess as _, CopiedWhole as _, OtherReturn as _, Unable as _};
     pub use super::relations::{DebugAnswer as _, OtherAnswer as _};
     pub use super::types::{FallibleInverse as _, OtherInverse as _, OtherType as _};
 }

@@ -7,6 +7,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use crate::debug_text::NO_DEBUG;
 use crate::execute::Likeness;
+use crate::fallible::Fallible;
 use crate::relation::{Approx, is_not_finite};
 
 pub struct Probe<'a, T>(pub &'a T);
@@ -30,6 +31,46 @@ impl<T: Clone> Probe<'_, T> {
     pub fn cloned(self, must_be_remade: bool) -> Option<T> {
         if must_be_remade { None } else { Some(self.0.clone()) }
     }
+
+    pub fn copied_answer(self) -> Option<T> {
+        Some(self.0.clone())
+    }
+}
+
+/// Few errors are `Clone`, and few cases go on after one.
+pub trait CopiedSuccess<T> {
+    fn copied_answer(self) -> Option<T>;
+}
+
+impl<T: Clone, E> CopiedSuccess<Result<T, E>> for Probe<'_, Result<T, E>> {
+    fn copied_answer(self) -> Option<Result<T, E>> {
+        self.0.as_ref().ok().cloned().map(Ok)
+    }
+}
+
+/// The last resort, since it takes `&self`. It is there for its error.
+pub trait CopiedWhole<T> {
+    fn copied_answer(&self) -> Option<T>
+    where
+        T: Answer,
+    {
+        None
+    }
+}
+
+impl<T> CopiedWhole<T> for Probe<'_, T> {}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` must be `Clone`, because under `batch` and `concurrency` a case runs again for each call",
+    note = "write `#[derive(Clone)]` on the type of the output; an error need not have it"
+)]
+pub trait Answer {}
+
+impl<T: Fallible> Probe<'_, T> {
+    /// `None` is one only under `skip_errors`.
+    pub fn is_error(self, skips_errors: bool) -> bool {
+        self.0.is_error(skips_errors)
+    }
 }
 
 impl<T: Hash> Probe<'_, T> {
@@ -52,6 +93,10 @@ pub trait Unable<T>: Sized {
 
     fn digest(self) -> Option<u64> {
         None
+    }
+
+    fn is_error(self, _: bool) -> bool {
+        false
     }
 
     fn cloned(self, _: bool) -> Option<T> {

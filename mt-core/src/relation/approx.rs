@@ -94,6 +94,7 @@ fn too_far(distance: f64, tolerance: f64) -> Judgement {
         "distance {} is above the tolerance {tolerance:e}{cause}",
         short(distance)
     ))
+    .at_a_distance(distance)
 }
 
 /// Three significant digits.

@@ -21,6 +21,8 @@ pub(crate) struct Detail {
     /// What may lie behind a failure, and what to do about it.
     pub hint: Option<&'static str>,
     pub is_graded: bool,
+    /// How far apart the outputs are that it turned down, or else the case's `target`.
+    pub distance: Option<f64>,
     pub weakness: Option<Weakness>,
     /// With several follow-ups that were judged one by one, the degree of each.
     pub parts: Vec<f64>,
@@ -49,6 +51,12 @@ impl Judgement {
     #[cold]
     pub(super) fn with_hint(mut self, hint: Option<&'static str>) -> Self {
         self.detail.get_or_insert_default().hint = hint;
+        self
+    }
+
+    #[cold]
+    pub(super) fn at_a_distance(mut self, distance: f64) -> Self {
+        self.detail.get_or_insert_default().distance = Some(distance);
         self
     }
 
@@ -104,7 +112,7 @@ impl Judgement {
                     let reason = own.reason.map(|reason| format!(": {reason}")).unwrap_or_default();
                     (all.degree, merged.reason) =
                         (degree, Some(format!("{noun} {count} fails{reason}")));
-                    merged.hint = own.hint;
+                    (merged.hint, merged.distance) = (own.hint, own.distance);
                 }
             }
         }

@@ -50,7 +50,7 @@ pub(crate) fn hides_output() -> bool {
     is_captured() && !has_flag("--show-output")
 }
 
-fn is_captured() -> bool {
+pub(super) fn is_captured() -> bool {
     !has_flag("--nocapture")
         && !has_flag("--no-capture")
         && env::var_os("RUST_TEST_NOCAPTURE").is_none_or(|value| value == "0")

@@ -30,6 +30,14 @@ pub(crate) fn warning_text(warning: &Warning, tally: &Tally) -> String {
             "{name} no longer replays as saved: the generators or `sources` have changed; delete it if that is intended"
         ),
         Warning::SelectionGaveWay => "the selected sources were nearly all skipped, so the rest were taken at random; narrow `input`".into(),
+        Warning::Unsteady => format!(
+            "{} of {cases} failed or had an error at first, and held under `retry`",
+            tally.unsteady
+        ),
+        Warning::MissedFrames(frames) => format!(
+            "these frames had no case: {}; raise `cases`, or rule them out with `filter` if they cannot occur",
+            super::page::elide(&frames.join(", "))
+        ),
         Warning::ReplayHeld(evidence) => {
             let source = super::page::elide(&evidence.trace.source().unwrap_or_default());
             format!("the replayed case holds, on the source {source}; unset MT_REPLAY to run the others")
@@ -55,6 +63,9 @@ pub(super) fn vacuity_text(vacuity: Vacuity) -> &'static str {
         }
         Vacuity::Trivial => {
             "every follow-up equals its source; make the transform change the input, or write `inverse = ..` in its place for a round trip, or `identity()` to check determinism"
+        }
+        Vacuity::OnlyErrors => {
+            "every call gave an error, on every try; see that the subject is up, and accepts the `input`"
         }
         Vacuity::TooFewCases => {
             "so few cases could never show a rate above `tolerate`; raise `cases`"
@@ -82,6 +93,9 @@ pub(super) fn hint_text(hint: Hint) -> &'static str {
     match hint {
         Hint::InputsVary => {
             "the case itself is not repeatable: the same choices gave other inputs, so a replay may differ; look for hash order, a clock or global state in the generator or the transform"
+        }
+        Hint::OnlyTogether => {
+            "this happened while the calls of many cases were made together, and in no case alone; look for state that calls share, or lower `batch` or `concurrency`"
         }
         Hint::OutputsVary => "it fails each time, though the outputs differ from run to run",
         Hint::LeavesState => {

@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use mt_protocol::{Format, Json};
 
-use crate::execute::{Cause, Reached, Shown, Trace};
+use super::text::{Heading, explanation};
+use crate::execute::{Cause, Rate, Reached, Shown, Trace};
 use crate::invocation::Invocation;
-use crate::search::{Degrees, Drawing, Failure, Findings};
+use crate::search::{Degrees, Drawing, Failure, Findings, Violation};
 use crate::statistics::binomial_interval;
 
 pub(crate) struct ResultFile<'a> {
     pub invocation: &'a Invocation,
+    pub heading: &'a Heading,
     pub findings: &'a Findings,
     pub token: &'a dyn Fn(&Failure) -> Option<String>,
     pub should_fail: bool,
@@ -33,10 +35,11 @@ impl ResultFile<'_> {
             Drawing::Uniform => "uniform",
             Drawing::Selected => "selected",
         };
-        let rate = |tolerated: f64| {
+        let rate = |rate: Rate| {
             let (low, high) = binomial_interval(tally.violations, tally.informative());
             Json::Object(vec![
-                ("tolerated", tolerated.into()),
+                ("key", rate.key().into()),
+                ("tolerated", rate.share().into()),
                 ("cases", tally.informative().into()),
                 ("drawn", drawn.into()),
                 ("interval", vec![low, high].into()),
@@ -60,6 +63,20 @@ impl ResultFile<'_> {
                 ("choices", Json::list(choices, choice)),
             ])
         };
+        let frame = |(frame, cases): &(String, u64)| {
+            Json::Object(vec![("frame", frame.as_str().into()), ("cases", (*cases).into())])
+        };
+        let violation = |Violation { number, reason, degree, evidence, .. }: &Violation| {
+            Json::Object(vec![
+                ("name", self.heading.name_of(evidence).into()),
+                ("case", (*number).into()),
+                ("reason", reason.clone().into()),
+                ("degree", (*degree).into()),
+                ("source", evidence.trace.source().into()),
+                ("follow_ups", evidence.trace.follow_ups().into()),
+                ("calls", calls(&evidence.trace)),
+            ])
+        };
         let failure = |index| Json::Object(self.case(index));
         let mut fields = vec![
             Format::RESULT.field(),
@@ -76,15 +93,21 @@ impl ResultFile<'_> {
             ("skipped", tally.skipped.into()),
             ("trivial", tally.trivial.into()),
             ("violations", tally.violations.into()),
+            ("unsteady", tally.unsteady.into()),
             ("exhaustive", matches!(self.findings.drawing, Drawing::Exhaustive(_)).into()),
         ];
         fields.append(&mut self.case(0));
         fields.append(&mut vec![
             ("failures", Json::list(0..self.findings.failures().len(), failure)),
             ("warnings", self.warnings.clone().into()),
-            ("rate", self.findings.tolerated.map_or(Json::Null, rate)),
+            ("rate", self.findings.rate.map_or(Json::Null, rate)),
+            (
+                "violating",
+                self.findings.rate.map(|_| Json::list(&self.findings.violating, violation)).into(),
+            ),
             ("degree", tally.degrees.map_or(Json::Null, degree)),
             ("categories", Json::list(&self.findings.reached, category)),
+            ("frames", Json::list(&self.findings.frames, frame)),
             ("reached", (self.findings.features as u64).into()),
             ("seconds", self.time.as_secs_f64().into()),
             ("report", self.report.as_str().into()),
@@ -107,6 +130,8 @@ impl ResultFile<'_> {
             ("first_failure", failure.map(|failure| failure.number).into()),
             ("found_after", failure.and_then(|it| it.time).map(|it| it.as_secs_f64()).into()),
             ("shrink_calls", failure.map_or(0, |failure| failure.shrink_calls).into()),
+            ("name", failure.and_then(|it| self.heading.name_of(&it.evidence)).into()),
+            ("reason", failure.and_then(|it| explanation(&it.fault)).map(|(_, text)| text).into()),
             ("source", trace.and_then(Trace::source).into()),
             ("follow_ups", trace.map(Trace::follow_ups).into()),
             ("reduced", reduction.map(|it| reduced(&it.evidence.trace)).into()),

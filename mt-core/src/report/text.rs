@@ -3,12 +3,13 @@
 use super::diff::diff;
 use super::page::{Page, Tone, elide};
 use super::remedies::{drawing_text, hint_text, unshrunk_text, vacuity_text};
+use super::statistics::describe_statistics;
 use super::wording::plural;
-use crate::choices::Recipe;
-use crate::execute::{Call, Cause, Crash, Fault, Reached, Step, Trace, Verdict};
-use crate::search::{Conclusion, Drawing, Failure, Findings, Hint, LEVEL, Reduction, Tally};
+use crate::execute::{Call, Cause, Crash, Evidence, Fault, Step, Trace, Verdict};
+use crate::search::{
+    Conclusion, Drawing, Failure, Findings, Hint, Plan, Reduction, Tally, Violation,
+};
 use crate::source::Origin;
-use crate::statistics::binomial_interval;
 
 /// What a report says of the relation itself.
 #[derive(Clone, Debug)]
@@ -21,6 +22,16 @@ pub(crate) struct Heading {
     pub source_names: &'static [&'static str],
     /// The attribute's keys that explain a failure, as they were written.
     pub keys: &'static [(&'static str, &'static str)],
+}
+
+impl Heading {
+    /// That of a case's source, if it is listed.
+    pub fn name_of(&self, Evidence { recipe, trace }: &Evidence) -> Option<String> {
+        let index = recipe.as_ref()?.listed()?;
+        let written = self.source_names.get(index).filter(|name| !name.is_empty());
+        let name = trace.name.as_deref().or(written.copied());
+        Some(name.map_or_else(|| format!("sources[{index}]"), str::to_owned))
+    }
 }
 
 /// Writes the verdict, the relation and the failing case.
@@ -47,12 +58,38 @@ pub(crate) fn describe(page: &mut Page, heading: &Heading, findings: &Findings) 
             page.row("checked", &counts(findings.tally));
             page.row("hint", vacuity_text(*vacuity));
         }
+        Conclusion::Unsteady => {
+            page.row("checked", &counts(findings.tally));
+            page.row(
+                "hint",
+                "no failure repeated, but more than a tenth of the cases needed `retry`",
+            );
+        }
         Conclusion::Error(message) => page.row("error", message),
         Conclusion::Failed(failures) => describe_failure(page, heading, &failures[0]),
     }
     page.gap();
     describe_statistics(page, findings);
     page.gap();
+    describe_violations(page, heading, findings);
+    page.gap();
+}
+
+fn describe_violations(page: &mut Page, heading: &Heading, findings: &Findings) {
+    let shown = &findings.violating[..findings.violating.len().min(Plan::VIOLATIONS_SHOWN)];
+    for (rank, Violation { number, reason, evidence, .. }) in (1..).zip(shown) {
+        page.gap();
+        let name = heading.name_of(evidence).unwrap_or_else(|| format!("case {number}"));
+        page.row(&format!("worst {rank}"), &elide(&name));
+        describe_run(page, heading, &evidence.trace, None);
+        let reason = page.fit(reason.as_deref().unwrap_or_default());
+        page.row("reason", &reason);
+    }
+    if findings.rate.is_some() && findings.tally.violations > shown.len() as u64 {
+        page.gap();
+        let more = findings.tally.violations - shown.len() as u64;
+        page.row("and", &format!("{more} more, which `cargo mt report` and the result file show"));
+    }
 }
 
 /// Writes a failure other than the first.
@@ -64,60 +101,13 @@ pub(crate) fn describe_other(page: &mut Page, heading: &Heading, failure: &Failu
     page.gap();
 }
 
-fn describe_statistics(page: &mut Page, findings: &Findings) {
-    let Findings { tally, tolerated, drawing, reached, .. } = findings;
-    if let Some(share) = tolerated.filter(|_| tally.informative() > 0) {
-        let cases = tally.informative();
-        let (low, high) = binomial_interval(tally.violations, cases);
-        let percent = |share: f64| format!("{:.1}%", 100.0 * share);
-        let rate = percent(tally.violations as f64 / cases as f64);
-        let per_hundred = 100.0 * tally.violated_follow_ups as f64 / tally.follow_ups.max(1) as f64;
-        let chance = tally.chance_of(tally.violations, share);
-        page.row(
-            "violations",
-            &format!(
-                "{} of {}: {rate} (95% interval {} to {})",
-                tally.violations,
-                plural(cases, "case"),
-                percent(low),
-                percent(high)
-            ),
-        );
-        page.row("", &format!("{per_hundred:.1} per 100 follow-ups"));
-        if tally.trivial > 0 {
-            page.row("", &format!("{} left out", plural(tally.trivial, "trivial case")));
-        }
-        page.row("drawn", &drawing_text(*drawing));
-        page.row(
-            "tolerate",
-            &format!("{share}, which gives as many with p = {chance:.1e}; the level is {LEVEL}"),
-        );
-    }
-    if findings.features > 0 {
-        page.row("reached", &plural(findings.features as u64, "feature"));
-    }
-    let line = |Reached { category, choices }: &Reached| {
-        let choices: Vec<String> =
-            choices.iter().map(|(choice, count)| format!("{choice} ({count})")).collect();
-        format!("{category}: {}", choices.join(", "))
-    };
-    let reached = page.fit(&reached.iter().map(line).collect::<Vec<_>>().join("\n"));
-    page.row("reached", &reached);
-    if let Some(degrees) = tally.degrees {
-        page.row("degree", &format!("least {:.3}, mean {:.3}", degrees.least, degrees.mean()));
-    }
-}
-
 fn counts(Tally { cases, skipped, trivial, .. }: Tally) -> String {
     format!("{}, of which {trivial} trivial; {skipped} more skipped", plural(cases, "case"))
 }
 
 fn describe_failure(page: &mut Page, heading: &Heading, failure: &Failure) {
     let trace = &failure.evidence.trace;
-    if let Some(index) = failure.evidence.recipe.as_ref().and_then(Recipe::listed) {
-        let name = heading.source_names.get(index).filter(|name| !name.is_empty());
-        page.row("listed", &name.map_or_else(|| format!("sources[{index}]"), |name| elide(name)));
-    }
+    page.row("listed", &elide(&heading.name_of(&failure.evidence).unwrap_or_default()));
     let Some((other_fault, other_trace)) = &failure.other_run else {
         describe_run(page, heading, trace, Some(&failure.fault));
         page.row("hint", failure.hint.map_or("", hint_text));
@@ -145,7 +135,7 @@ fn describe_failure(page: &mut Page, heading: &Heading, failure: &Failure) {
         page.gap();
     }
     let hint = match failure.hint {
-        Some(hint @ Hint::InputsVary) => hint_text(hint),
+        Some(hint @ (Hint::InputsVary | Hint::OnlyTogether)) => hint_text(hint),
         _ => "the same input gave two results; look for global state, a clock or hash order",
     };
     page.row("hint", hint);
@@ -203,7 +193,7 @@ fn describe_run(page: &mut Page, heading: &Heading, trace: &Trace, fault: Option
     }
 }
 
-fn explanation(Fault { step, cause, .. }: &Fault) -> Option<(&'static str, String)> {
+pub(super) fn explanation(Fault { step, cause, .. }: &Fault) -> Option<(&'static str, String)> {
     Some(match (cause, step) {
         (Cause::Violation { reason, .. }, _) => ("reason", reason.clone()?),
         (Cause::FollowUpError, _) => {

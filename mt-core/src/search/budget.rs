@@ -68,6 +68,10 @@ impl Budget {
         self.next_look - done
     }
 
+    pub fn cases_left(&self, tally: &Tally) -> u64 {
+        self.cases.saturating_sub(self.spent(tally).0)
+    }
+
     fn look(&mut self, tally: &Tally) -> u64 {
         let (cases, trivial, skipped) = self.spent(tally);
         if let Some(limit) = self.time {
@@ -84,8 +88,8 @@ impl Budget {
         } else {
             self.stride = u64::MAX;
         }
-        let skips_left = self.cases.saturating_mul(SKIPS_PER_CASE) - skipped;
-        let left = if self.is_out_of_time { 0 } else { skips_left.min(self.cases - cases) };
+        let skips_left = self.cases.saturating_mul(SKIPS_PER_CASE).saturating_sub(skipped);
+        let left = if self.is_out_of_time { 0 } else { skips_left.min(self.cases_left(tally)) };
         left.min(self.stride)
     }
 

@@ -5,7 +5,8 @@ use super::plan::Plan;
 use super::reduction::by_content;
 use crate::choices::Recipe;
 use crate::execute::{
-    Call, Cause, Evidence, Execution, Executor, Fault, Kind, Purpose, Start, Status, Trace, Verdict,
+    Cause, Evidence, Execution, Executor, Fault, Kind, Purpose, Start, Status, Subject, Trace,
+    Verdict,
 };
 use crate::panics::Skip;
 use crate::shrink::{Reply, ShrinkLimit, shrink};
@@ -57,13 +58,14 @@ impl<'d, 'a> Diagnosis<'d, 'a> {
         observer: &'d dyn Observer,
         fault: &Fault,
     ) -> Self {
-        let allows_chance = executor.subject.criteria.allows_chance() && !fault.is_stall();
+        let Subject { criteria, calling, .. } = executor.subject;
+        let allows_chance = (criteria.allows_chance() || calling.retry > 0) && !fault.is_stall();
         Self { executor, limit: plan.shrink_limit(), observer, kind: fault.kind(), allows_chance }
     }
 
     /// `first` has whatever the first run of the case noted.
     pub fn diagnose(mut self, start: &Start, first: Failure) -> Failure {
-        let is_statistical = self.executor.subject.criteria.tolerate.is_some()
+        let is_statistical = self.executor.subject.criteria.rate().is_some()
             && first.fault.verdict() == Verdict::Violated;
         let inputs = self.executor.inputs(start.clone());
         let inputs_vary = (0..INPUT_CHECKS)
@@ -76,6 +78,9 @@ impl<'d, 'a> Diagnosis<'d, 'a> {
             let mut failure = unrepeated(first, inputs, again);
             // The rate is the evidence, and this case only an example.
             failure.other_run.take_if(|_| is_statistical);
+            if failure.other_run.is_some() && self.executor.subject.calling.window() > 1 {
+                failure.hint.get_or_insert(Hint::OnlyTogether);
+            }
             return failure;
         }
         let found = shown_by(first, again);
@@ -88,7 +93,7 @@ impl<'d, 'a> Diagnosis<'d, 'a> {
     /// Shrinks a failure that is confirmed. A listed source stays, with its reduced form beside it.
     pub fn shrink(&mut self, found: Failure) -> Failure {
         let listed = self.shrink_draws(found);
-        let has_rate = self.executor.subject.criteria.tolerate.is_some();
+        let has_rate = self.executor.subject.criteria.rate().is_some();
         if has_rate || self.limit.is_none() || listed.other_run.is_some() {
             return listed;
         }
@@ -155,7 +160,9 @@ impl<'d, 'a> Diagnosis<'d, 'a> {
     /// Returns `recipe` and the last few cases that were the simplest so far, the count of calls,
     /// and whether the limit ended them.
     fn simplify(&mut self, recipe: Recipe, limit: ShrinkLimit) -> (Vec<Recipe>, u64, bool) {
-        let streak = if self.allows_chance { IN_A_ROW } else { 1 };
+        // Under `retry`, the executor has repeated each failure.
+        let is_repeated = self.executor.subject.calling.retry > 0;
+        let streak = if self.allows_chance && !is_repeated { IN_A_ROW } else { 1 };
         let (supply, mut ever_simpler) = (recipe.supply, vec![recipe.clone()]);
         let shrunk = shrink(recipe.choices, limit, &mut |choices| {
             let execution =
@@ -260,19 +267,10 @@ fn shown_by(failure: Failure, execution: Execution) -> Failure {
 fn unrepeated(mut first: Failure, inputs: Evidence, again: Execution) -> Failure {
     // Unless it was traced, the first run noted its outputs at most. They must not be shown beside
     // inputs that it may never have had.
-    let noted = &mut first.evidence.trace;
-    if noted.calls.iter().all(|call| call.arguments.is_empty()) {
-        let outputs = std::mem::take(&mut noted.calls);
-        if first.hint.is_none() {
-            *noted = inputs.trace;
-        }
-        for (index, Call { output, expected, .. }) in outputs.into_iter().enumerate() {
-            let call = noted.call(index);
-            (call.output, call.expected) = (output, expected);
-        }
-        for call in noted.calls.iter_mut().filter(|call| call.arguments.is_empty()) {
-            call.arguments.push("..".into());
-        }
+    if !first.evidence.trace.has_inputs() {
+        let trace = if first.hint.is_none() { inputs.trace } else { Trace::default() };
+        let noted = std::mem::replace(&mut first.evidence.trace, trace);
+        first.evidence.trace.add_outputs(noted);
         first.evidence.recipe = inputs.recipe;
     }
     let verdicts = (first.fault.verdict(), again.fault().map(Fault::verdict));

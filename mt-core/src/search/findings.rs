@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use super::tally::Tally;
+use super::violations::Violation;
 use crate::choices::Recipe;
-use crate::execute::{Evidence, Fault, Kind, Reached, Trace, Verdict};
+use crate::execute::{Evidence, Fault, Kind, Rate, Reached, Trace, Verdict};
 use crate::panics::Skip;
 use crate::source::Origin;
 use crate::warning::Warning;
@@ -13,9 +14,15 @@ use crate::warning::Warning;
 pub(crate) struct Findings {
     pub tally: Tally,
     /// The share of violations that was tolerated.
-    pub tolerated: Option<f64>,
+    pub rate: Option<Rate>,
+    /// Under that, the worst of the violating cases.
+    pub violating: Vec<Violation>,
+    /// The first few unsteady cases: each one's source, and what it did.
+    pub unsteady: Vec<(String, String)>,
     pub drawing: Drawing,
     pub reached: Vec<Reached>,
+    /// How many cases each of the `frames` had.
+    pub frames: Vec<(String, u64)>,
     /// How many features the cases told of through `reached`.
     pub features: usize,
     pub conclusion: Conclusion,
@@ -26,6 +33,8 @@ pub(crate) struct Findings {
 pub(crate) enum Conclusion {
     Held,
     Vacuous(Vacuity),
+    /// No failure repeated, but too many cases were unsteady.
+    Unsteady,
     /// No case is to blame.
     Error(String),
     /// At least one, each of another kind. The first gives the verdict.
@@ -51,6 +60,8 @@ pub(crate) enum Vacuity {
     /// Nearly all cases were skipped, most of them for this.
     Skipped(Skip),
     Trivial,
+    /// Under `retry`, no call succeeded.
+    OnlyErrors,
     /// Under `tolerate`, even a violation in each of the cases would not be enough.
     TooFewCases,
     TooFewSources,
@@ -93,6 +104,8 @@ pub(crate) enum Hint {
     OutputsVary,
     /// After its panic, the function panicked in another way.
     LeavesState,
+    /// It came while the calls of many cases were made together, and not from any one case alone.
+    OnlyTogether,
 }
 
 /// Why a failure may not be in its simplest form.
@@ -137,8 +150,18 @@ impl Failure {
 
 impl Findings {
     pub fn new(tally: Tally, conclusion: Conclusion) -> Self {
-        let (drawing, reached, warnings) = (Drawing::Leaning, Vec::new(), Vec::new());
-        Self { tally, tolerated: None, drawing, reached, features: 0, conclusion, warnings }
+        Self {
+            tally,
+            rate: None,
+            violating: Vec::new(),
+            unsteady: Vec::new(),
+            drawing: Drawing::Leaning,
+            reached: Vec::new(),
+            frames: Vec::new(),
+            features: 0,
+            conclusion,
+            warnings: Vec::new(),
+        }
     }
 
     pub fn error(message: String) -> Self {
@@ -149,6 +172,7 @@ impl Findings {
         match &self.conclusion {
             Conclusion::Held => Verdict::Held,
             Conclusion::Vacuous(_) => Verdict::Vacuous,
+            Conclusion::Unsteady => Verdict::Flaky,
             Conclusion::Error(_) => Verdict::Error,
             Conclusion::Failed(failures) => failures[0].verdict(),
         }
@@ -166,7 +190,7 @@ impl Findings {
     }
 
     /// Whether it took the whole run to fail, so that no one case can show it again.
-    pub fn is_statistical(&self) -> bool {
-        self.tolerated.is_some() && self.verdict() == Verdict::Violated
+    pub fn is_statistical(&self, failure: &Failure) -> bool {
+        self.rate.is_some() && failure.verdict() == Verdict::Violated
     }
 }

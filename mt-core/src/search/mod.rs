@@ -11,6 +11,7 @@ mod seeds;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod violations;
 mod watched;
 
 pub(crate) use diagnosis::{Observer, Unobserved};
@@ -22,6 +23,7 @@ pub use recovery::Bodies;
 pub(crate) use recovery::Recovery;
 pub(crate) use run::search;
 pub(crate) use tally::{Degrees, LEVEL, Tally};
-pub(crate) use watched::{FailingCase, Interruption, WatchedSearch};
+pub(crate) use violations::Violation;
+pub(crate) use watched::{FailingCase, Interruption, Stage, WatchedSearch};
 #[cfg(mt_record)]
 pub(crate) use {reduction::by_content, seeds::listed_case};

@@ -31,6 +31,8 @@ pub(crate) struct Plan {
     /// The one case to run in place of all others.
     pub replay: Option<Token>,
     pub saved: Vec<SavedCase>,
+    /// Under a rate, so many of the violating cases are kept.
+    pub violations: usize,
     pub guidance: Guidance,
     /// The names of the kinds of failure that earlier turns of a campaign have reported.
     pub known: Vec<String>,
@@ -59,6 +61,10 @@ pub(crate) enum TimeLimit {
 }
 
 impl Plan {
+    /// In a report, and in a result file.
+    pub const VIOLATIONS_SHOWN: usize = 5;
+    pub const VIOLATIONS_STORED: usize = 1000;
+
     pub fn new(settings: &Settings) -> Self {
         let seed = settings.seed.unwrap_or(0);
         let (index, count) = settings.shard.map_or((0, 1), |shard| (shard.index, shard.count));
@@ -82,6 +88,7 @@ impl Plan {
             select: settings.select,
             replay: None,
             saved: Vec::new(),
+            violations: Self::VIOLATIONS_SHOWN,
             guidance: if settings.time.is_some() { Guidance::Shared } else { Guidance::Off },
             known: Vec::new(),
             #[cfg(mt_fuzz)]

@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::diagnosis::{Diagnosis, Observer};
-use super::findings::{Conclusion, Failure, Findings, Unshrunk};
+use super::findings::{Conclusion, Failure, Findings, Hint, Unshrunk};
 use super::plan::Plan;
 use super::watched::{FailingCase, Interruption};
 use crate::execute::{
-    Body, Cause, Evidence, Execution, Executor, Fault, Isolation, Probe, Prober, Purpose, Start,
-    Step, Verdict, Watchdog, with_executor,
+    Body, Cause, Evidence, Execution, Executor, Fault, Isolation, Probe, Prober, Purpose, Stall,
+    Start, Step, Verdict, Watchdog, with_executor,
 };
+use crate::panics::{self, Hook};
 use crate::source::Origin;
 
 /// Building the subject again may take this much longer than three times what it first took.
@@ -37,14 +38,66 @@ pub(crate) struct Recovery {
 }
 
 impl Interruption {
-    pub fn set_up_limit(&self) -> Duration {
+    fn set_up_limit(&self) -> Duration {
         3 * self.set_up_time + SET_UP_MARGIN
+    }
+
+    /// Builds the subject anew in this process, and runs one case of it.
+    pub fn probe(&self, watchdog: Watchdog<'_>, body: Body, plan: &Plan, start: &Start) -> Probe {
+        let (drawing, remakes, start) = (plan.drawing(), self.remakes, start.clone());
+        // Only a process of its own listens for a crash, and has a log for its last words.
+        let hook = if watchdog.listener.is_some() { Hook::Print } else { Hook::Silent };
+        let watchdog = Watchdog { set_up_limit: Some(self.set_up_limit()), ..watchdog };
+        let mut watched = watchdog.start(move |progress| {
+            panics::set_hook(hook);
+            let ran = with_executor(&body, drawing, progress, &mut |executor| {
+                executor.remakes = remakes;
+                executor.run(start.clone(), Purpose::Shrinking);
+            });
+            if ran.is_ok() { Probe::Returned } else { Probe::Lost }
+        });
+        watched.wait().unwrap_or_else(Probe::Stalled)
     }
 }
 
 impl Recovery {
     /// `None` if the crash was another test's.
-    pub fn run(self, name: &str, Bodies { whole, source_only }: Bodies) -> Option<Findings> {
+    pub fn run(mut self, name: &str, bodies: Bodies) -> Option<Findings> {
+        let Interruption { stall, suspects, tally, .. } = &self.interruption;
+        let Some(first) = suspects.first() else { return self.run_for_its_case(name, bodies) };
+        let is_guilty = |(place, suspect): (usize, &FailingCase)| {
+            Some((place, self.stalls_alone(name, bodies.whole, &suspect.start)?))
+        };
+        let Some((place, stall)) = suspects.iter().enumerate().find_map(is_guilty) else {
+            let fault = Fault::new(Step::Function(0), stall.cause.clone());
+            let failure =
+                Failure::new(first.origin.clone(), first.number, fault, Evidence::default());
+            let failures = vec![Failure { hint: Some(Hint::OnlyTogether), ..failure }];
+            return stall.is_own.then(|| Findings::new(*tally, Conclusion::Failed(failures)));
+        };
+        let Interruption { stall: own, case, suspects, .. } = &mut self.interruption;
+        (*own, *case) = (stall, suspects.split_off(place).remove(0));
+        self.run_for_its_case(name, bodies)
+    }
+
+    fn stalls_alone(&self, name: &str, body: Body, start: &Start) -> Option<Stall> {
+        let limit = self.plan.timeout;
+        let probe = match (&self.prober, &self.interruption.stall.cause) {
+            (Some(prober), _) => prober(start, limit),
+            (None, Cause::Hang(_)) => {
+                self.interruption.probe(Watchdog::new(name, limit), body, &self.plan, start)
+            }
+            (None, _) => Probe::Lost,
+        };
+        if let Probe::Stalled(stall) = probe { Some(stall).filter(|it| it.steps > 0) } else { None }
+    }
+
+    /// Any `suspects` are by now the cases that were to be judged before it.
+    fn run_for_its_case(
+        self,
+        name: &str,
+        Bodies { whole, source_only }: Bodies,
+    ) -> Option<Findings> {
         let Interruption { stall, case, tally, .. } = self.interruption.clone();
         if let (0, Cause::Crash(crash, _)) = (stall.steps, &stall.cause) {
             let message = format!("the set-up, such as a fixture, {crash}");
@@ -109,7 +162,7 @@ impl Recovery {
     }
 
     fn failures(&self, executor: &mut Executor<'_>) -> Vec<Failure> {
-        let Interruption { stall, case, earlier, case_time, .. } = &self.interruption;
+        let Interruption { stall, case, earlier, suspects, case_time, .. } = &self.interruption;
         let (limit, started) = (self.plan.timeout, Instant::now());
         // A child process tells more of a crash, and whether it is this case's at all.
         let stall = match (&stall.cause, self.prober.as_ref()) {
@@ -137,6 +190,9 @@ impl Recovery {
         stalled.unshrunk = unshrunk;
 
         let mut failures: Vec<_> = earlier.iter().flat_map(|it| self.again(executor, it)).collect();
+        if executor.subject.criteria.rate().is_none() {
+            failures.extend(suspects.iter().find_map(|suspect| self.again(executor, suspect)));
+        }
         if self.prober.is_some()
             && unshrunk.is_none()
             && case.origin != Origin::Replay

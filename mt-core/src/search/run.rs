@@ -8,16 +8,17 @@ use super::diagnosis::{Diagnosis, Observer, Unobserved};
 use super::findings::{Conclusion, Drawing, Failure, Findings, Hint, Vacuity};
 use super::plan::{Guidance, Plan};
 use super::seeds::seeds;
-use super::tally::{LEVEL, Tally};
+use super::tally::Tally;
+use super::violations::Violations;
 use super::watched::{Checkpoint, FailingCase};
 use crate::execute::{
-    Cause, Driver, Execution, Executor, Progress, Purpose, Request, Start, Status, Verdict,
-    with_executor,
+    Cause, Driver, Execution, Executor, Progress, Purpose, Rate, Request, Start, Status, Subject,
+    Verdict, with_executor,
 };
 use crate::hints;
 use crate::settings::Method;
 use crate::source::{
-    Adaptive, CaseSource, Exhaustive, Guided, InOrder, Origin, Replay, SavedCases,
+    Adaptive, Ahead, CaseSource, Exhaustive, Guided, InOrder, Origin, Replay, SavedCases,
 };
 use crate::warning::Warning;
 
@@ -26,6 +27,10 @@ const MANY_CASES: u64 = 100;
 
 /// Shared state can make a case hold, so the first so many are watched for it though they do.
 const ALIASING_CHECKS: u64 = 32;
+
+/// Under `retry`, a run is flaky if more than one case in so many is unsteady. It shows so many.
+const UNSTEADY_PART: u64 = 10;
+const UNSTEADY_SHOWN: usize = 3;
 
 /// Runs a relation on this thread.
 pub(crate) fn search(body: &dyn Fn(Driver<'_>), plan: &Plan) -> Findings {
@@ -55,14 +60,16 @@ struct Search<'s, 'a> {
     checkpoint: &'s Checkpoint,
     observer: &'s dyn Observer,
     /// The share of violations that is tolerated.
-    tolerate: Option<f64>,
+    rate: Option<Rate>,
     started: Instant,
     drawing: Drawing,
     tally: Tally,
     warnings: Vec<Warning>,
     failures: Vec<Failure>,
-    /// Under `tolerate`, the first violation.
+    /// Under a rate, the first violation, and the worst ones.
     example: Option<(Start, Failure)>,
+    violations: Violations,
+    unsteady: Vec<(String, String)>,
 }
 
 impl<'s, 'a> Search<'s, 'a> {
@@ -73,9 +80,17 @@ impl<'s, 'a> Search<'s, 'a> {
         observer: &'s dyn Observer,
     ) -> Self {
         checkpoint.remakes.store(executor.remakes, Relaxed);
-        executor.cases_to_trace = if executor.subject.may_share { ALIASING_CHECKS } else { 0 };
+        let Subject { criteria, calling, may_share, .. } = executor.subject;
+        let rate = criteria.rate().filter(|_| plan.replay.is_none());
+        // To call a slow or live function again would cost more, and may show another answer.
+        let is_live = criteria.max_rate.is_some() || calling.retry > 0 || calling.window() > 1;
+        executor.cases_to_trace = match rate {
+            Some(_) if is_live => u64::MAX,
+            _ if may_share => ALIASING_CHECKS,
+            _ => 0,
+        };
         Self {
-            tolerate: executor.subject.criteria.tolerate.filter(|_| plan.replay.is_none()),
+            rate,
             executor,
             plan,
             checkpoint,
@@ -86,14 +101,29 @@ impl<'s, 'a> Search<'s, 'a> {
             warnings: Vec::new(),
             failures: Vec::new(),
             example: None,
+            violations: Violations::new(plan.violations),
+            unsteady: Vec::new(),
         }
     }
 
     fn run(mut self) -> Findings {
         let conclusion = self.conclude().unwrap_or_else(Conclusion::Error);
-        let Self { executor, tally, tolerate, drawing, warnings, .. } = self;
-        let reached = executor.categories().reached();
-        Findings { tally, tolerated: tolerate, drawing, reached, features: 0, conclusion, warnings }
+        let Self { executor, tally, rate, drawing, warnings, violations, unsteady, .. } = self;
+        let (reached, frames) =
+            (executor.categories().reached(), executor.categories().frames().to_vec());
+        let violating = violations.finish(executor);
+        Findings {
+            tally,
+            rate,
+            violating,
+            unsteady,
+            drawing,
+            reached,
+            frames,
+            features: 0,
+            conclusion,
+            warnings,
+        }
     }
 
     fn conclude(&mut self) -> Result<Conclusion, String> {
@@ -111,19 +141,19 @@ impl<'s, 'a> Search<'s, 'a> {
             self.executor.pass_over_listed();
         } else {
             self.drain(&mut SavedCases::new(&plan.saved), &mut unlimited())?;
-            self.drain(&mut InOrder::listed(self.executor), &mut unlimited())?;
+            self.drain_ahead(&mut InOrder::listed(self.executor), &mut unlimited())?;
         }
 
         let mut budget = Budget::new(plan, started, self.tally);
         // Running the same rows again would narrow the interval of their rate with no new evidence.
-        if !generates && self.tolerate.is_some() {
+        if !generates && self.rate.is_some() {
             budget = budget.of_cases(0);
         }
         self.drawing = self.generate(&mut budget)?;
 
         if let Some((start, first)) = self.example.take()
-            && self.failures.is_empty()
-            && self.exceeds_tolerance(self.tally.violations)
+            && !self.is_over()
+            && self.exceeds_rate(self.tally.violations)
         {
             self.diagnose(&start, first);
         }
@@ -132,6 +162,9 @@ impl<'s, 'a> Search<'s, 'a> {
         }
         if let Some(vacuity) = self.vacuity(&budget) {
             return Ok(Conclusion::Vacuous(vacuity));
+        }
+        if self.tally.unsteady * UNSTEADY_PART > self.tally.cases {
+            return Ok(Conclusion::Unsteady);
         }
         self.warnings.extend(budget.shortfall(&self.tally));
         self.warn_of_doubts();
@@ -149,7 +182,7 @@ impl<'s, 'a> Search<'s, 'a> {
             _ => Drawing::Leaning,
         };
         // A rate needs independent cases.
-        if drawing == Drawing::Listed || self.tolerate.is_some() {
+        if drawing == Drawing::Listed || self.rate.is_some() {
             return self.spend(&mut InOrder::random(self.executor), budget).map(|()| drawing);
         }
         let mut cases = Exhaustive::new(self.executor, self.plan.room_to_cover(), self.plan.seed);
@@ -157,15 +190,17 @@ impl<'s, 'a> Search<'s, 'a> {
         Ok(cases.covered().map_or(drawing, Drawing::Exhaustive))
     }
 
-    /// Runs the `plain` cases, and guided ones among them if the plan has those and there is no rate.
+    /// Runs the `plain` cases, and guided ones among them if the plan has those. A rate needs
+    /// independent cases, and calls that are made together give no feedback on any one.
     fn spend(&mut self, plain: &mut dyn CaseSource, budget: &mut Budget) -> Result<(), String> {
         let plan = self.plan;
         if plan.guidance == Guidance::Off
+            || self.executor.subject.calling.window() > 1
             || plan.cases == 0
-            || self.tolerate.is_some()
+            || self.rate.is_some()
             || self.is_over()
         {
-            return self.drain(plain, budget);
+            return self.drain_ahead(plain, budget);
         }
         let clock = (plan.guidance == Guidance::Shared).then_some(plan.clock);
         let mut guided = Guided::new(plain, seeds(self.executor, plan), plan.stream.key(), clock);
@@ -184,18 +219,29 @@ impl<'s, 'a> Search<'s, 'a> {
         self.drain(&mut guided, budget)
     }
 
+    /// As [`drain`](Self::drain), with the calls of many cases made together if the subject asks for that.
+    fn drain_ahead(
+        &mut self,
+        source: &mut dyn CaseSource,
+        budget: &mut Budget,
+    ) -> Result<(), String> {
+        if self.executor.subject.calling.window() == 1 {
+            return self.drain(source, budget);
+        }
+        self.drain(&mut Ahead::new(source, budget.cases_left(&self.tally)), budget)
+    }
+
     /// Runs the cases of a source until it, the budget or the search is at its end.
     fn drain(&mut self, source: &mut dyn CaseSource, budget: &mut Budget) -> Result<(), String> {
         if self.is_over() {
             return Ok(());
         }
-        let subject = &self.executor.subject;
-        let (min_degree, has_categories) =
-            (subject.criteria.min_degree, !subject.categories.is_empty());
+        let min_degree = self.executor.subject.criteria.min_degree;
         self.checkpoint.set_origin(source.origin());
-        // Categories are counted case by case.
-        let longest = if has_categories { 1 } else { u64::MAX };
-        while let most @ 1.. = budget.allowance(&self.tally).min(longest)
+        // Categories and frames are counted case by case. Only the first shows if there are frames.
+        let mut longest = 1;
+        while let most @ 1.. =
+            budget.allowance(&self.tally).clamp(source.has_cases_under_way().into(), longest)
             && let Some(Request { start, purpose }) = source.next(self.executor, most)
         {
             let is_stored = matches!(purpose, Purpose::Stored);
@@ -219,8 +265,13 @@ impl<'s, 'a> Search<'s, 'a> {
             }
             self.tally.count(&execution, min_degree);
             self.checkpoint.count(&self.tally);
-            if has_categories && !matches!(execution.status, Status::Skipped(_)) {
-                self.executor.categories().count();
+            if longest == 1 {
+                self.executor.count_categories(&execution.status);
+                longest = if self.executor.categories().is_empty() { u64::MAX } else { 1 };
+            }
+            if execution.has_failed_once() {
+                self.note_unsteady(&execution);
+                source.vouch(self.executor)?;
             }
             if let Some(start) = failing {
                 self.keep(source.origin(), start, execution);
@@ -271,6 +322,9 @@ impl<'s, 'a> Search<'s, 'a> {
     #[cold]
     fn keep(&mut self, origin: Origin, start: Start, execution: Execution) {
         let is_tolerable = self.is_tolerable(&execution);
+        if is_tolerable {
+            self.violations.add(self.tally.cases, &start, &execution);
+        }
         let Execution { status: Status::Failed(fault), evidence, .. } = execution else { return };
         let evidence = evidence.map(|evidence| *evidence).unwrap_or_default();
         let time = Some((self.plan.clock)() - self.started);
@@ -290,6 +344,16 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
+    #[cold]
+    fn note_unsteady(&mut self, execution: &Execution) {
+        if let Some(what) =
+            execution.unsteady.clone().filter(|_| self.unsteady.len() < UNSTEADY_SHOWN)
+        {
+            let trace = self.executor.inputs(self.executor.latest()).trace;
+            self.unsteady.push((trace.name.clone().or(trace.source()).unwrap_or_default(), what));
+        }
+    }
+
     /// A failure that came only once gives way to one of its kind that comes every time.
     fn is_new(&mut self, start: &Start, first: &Failure) -> bool {
         let is_alike = |known: &Failure| first.fault.is_of(&known.fault.kind());
@@ -305,18 +369,24 @@ impl<'s, 'a> Search<'s, 'a> {
 
     fn diagnose(&mut self, start: &Start, first: Failure) {
         let diagnosis = Diagnosis::new(self.executor, self.plan, self.observer, &first.fault);
+        self.checkpoint.is_shrinking.store(true, Relaxed);
         let failure = diagnosis.diagnose(start, first);
+        self.checkpoint.is_shrinking.store(false, Relaxed);
         // Those that came again go before those that did not.
         let is_flaky = |failure: &Failure| failure.verdict() == Verdict::Flaky;
         let sure = self.failures.iter().take_while(|known| !is_flaky(known)).count();
         self.failures.insert(if is_flaky(&failure) { self.failures.len() } else { sure }, failure);
     }
 
-    /// An error that passed must not hide a violation that stays, so the search goes on after it.
+    /// An error that passed must not hide a violation that stays, nor one row's panic the rate of
+    /// the others. So the search goes on after those.
     fn is_over(&self) -> bool {
-        self.failures.iter().any(|failure| {
-            failure.verdict() != Verdict::Flaky
-                || !matches!(failure.fault.cause, Cause::FollowUpError)
+        self.failures.iter().any(|failure| match (failure.verdict(), &failure.fault.cause) {
+            (Verdict::Flaky, Cause::FollowUpError) => false,
+            (Verdict::Panicked | Verdict::Flaky, Cause::Panic(_)) if self.rate.is_some() => {
+                failure.hint == Some(Hint::LeavesState)
+            }
+            _ => true,
         })
     }
 
@@ -326,12 +396,12 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     fn is_tolerable(&self, execution: &Execution) -> bool {
-        self.tolerate.is_some()
+        self.rate.is_some()
             && execution.fault().is_none_or(|fault| fault.verdict() == Verdict::Violated)
     }
 
-    fn exceeds_tolerance(&self, violations: u64) -> bool {
-        self.tolerate.is_none_or(|share| self.tally.chance_of(violations, share) <= LEVEL)
+    fn exceeds_rate(&self, violations: u64) -> bool {
+        self.rate.is_none_or(|rate| self.tally.exceeds(rate, violations))
     }
 
     fn failed(&mut self) -> Option<Conclusion> {
@@ -346,7 +416,11 @@ impl<'s, 'a> Search<'s, 'a> {
             Vacuity::NoBudget
         } else if tally.informative() == 0 {
             Vacuity::Trivial
-        } else if self.exceeds_tolerance(tally.informative()) {
+        } else if self.executor.subject.calling.retry > 0
+            && !self.executor.doubts().has_seen_success
+        {
+            Vacuity::OnlyErrors
+        } else if self.exceeds_rate(tally.informative()) {
             return None;
         } else if self.executor.subject.generates {
             Vacuity::TooFewCases
@@ -363,12 +437,17 @@ impl<'s, 'a> Search<'s, 'a> {
             (doubts.has_one_output() && tally.cases >= MANY_CASES, Warning::OneOutput),
             (!doubts.has_seen_change, Warning::NoVisibleChange),
             (doubts.drops_state, Warning::DroppedState),
+            (tally.unsteady > 0, Warning::Unsteady),
         ];
         for (is_shown, warning) in signs {
             if is_shown {
                 self.warnings.push(warning);
             }
         }
+        let frames = self.executor.categories().frames().iter();
+        let missed =
+            Vec::from_iter(frames.filter(|(_, cases)| *cases == 0).map(|(frame, _)| frame.clone()));
+        self.warnings.extend((!missed.is_empty()).then_some(Warning::MissedFrames(missed)));
         self.warnings.extend(doubts.stray_overflow.clone().map(Warning::StrayOverflow));
     }
 }

@@ -1,6 +1,6 @@
 //! Counts the cases of a run.
 
-use crate::execute::{Execution, Status, Streak, Verdict};
+use crate::execute::{Execution, Rate, Status, Streak, Verdict};
 use crate::panics::Skip;
 use crate::relation::{Detail, Weakness};
 use crate::statistics::binomial_tail;
@@ -15,6 +15,8 @@ pub(crate) struct Tally {
     pub skipped: u64,
     pub trivial: u64,
     pub violations: u64,
+    /// Under `retry`, those that failed or had an error at first, and then did not.
+    pub unsteady: u64,
     /// Of the cases that are not trivial.
     pub follow_ups: u64,
     /// A relation that judges all follow-ups at once counts one for each violation.
@@ -58,6 +60,7 @@ impl Tally {
             _ => self.follow_ups += *follow_ups as u64,
         }
         self.cases += 1;
+        self.unsteady += u64::from(execution.unsteady.is_some());
         if matches!(status, Status::Failed(fault) if fault.verdict() == Verdict::Violated) {
             self.violations += 1;
             self.violated_follow_ups += judgement.failing_parts(min_degree).len().max(1) as u64;
@@ -74,6 +77,14 @@ impl Tally {
     /// The cases that are evidence for a rate.
     pub fn informative(&self) -> u64 {
         self.cases - self.trivial
+    }
+
+    /// Whether so many `violations` are too many.
+    pub(super) fn exceeds(&self, rate: Rate, violations: u64) -> bool {
+        match rate {
+            Rate::Tolerate(share) => self.chance_of(violations, share) <= LEVEL,
+            Rate::Max(share) => violations as f64 / self.informative() as f64 > share,
+        }
     }
 
     /// The chance of so many `violations` or more, if the true rate is `share`.

@@ -21,6 +21,8 @@ pub(crate) struct Interruption {
     pub case: FailingCase,
     /// The failures that had been found before.
     pub earlier: Vec<FailingCase>,
+    /// If it was in the calls of many cases, those cases. Then `case` means nothing.
+    pub suspects: Vec<FailingCase>,
     pub tally: Tally,
     pub remakes: bool,
     pub set_up_time: Duration,
@@ -34,6 +36,15 @@ pub(crate) struct FailingCase {
     pub origin: Origin,
     pub number: u64,
     pub start: Start,
+}
+
+/// What a search is doing.
+#[derive(Clone, Copy)]
+pub(crate) enum Stage {
+    SetUp,
+    /// So many have run.
+    Cases(u64),
+    Shrinking,
 }
 
 pub(crate) struct WatchedSearch<'a> {
@@ -58,8 +69,17 @@ impl<'a> WatchedSearch<'a> {
     }
 
     /// After a crash that is not its own, the search goes on, and can be waited for again.
-    pub fn wait(&mut self) -> Result<Findings, Box<Interruption>> {
-        self.watched.wait().map_err(|stall| Box::new(self.interruption(stall)))
+    /// `tick` hears many times a second how far it has come.
+    pub fn wait(&mut self, tick: &mut dyn FnMut(Stage)) -> Result<Findings, Box<Interruption>> {
+        let checkpoint = &self.checkpoint;
+        let ended = self.watched.wait_and(&mut |progress| {
+            tick(match progress.set_up_time() {
+                None => Stage::SetUp,
+                Some(_) if checkpoint.is_shrinking.load(Relaxed) => Stage::Shrinking,
+                Some(_) => Stage::Cases(checkpoint.cases.load(Relaxed) + progress.streak()),
+            });
+        });
+        ended.map_err(|stall| Box::new(self.interruption(stall)))
     }
 
     fn interruption(&self, stall: Stall) -> Interruption {
@@ -76,10 +96,15 @@ impl<'a> WatchedSearch<'a> {
         let busy = progress.elapsed().saturating_sub(set_up_time).saturating_sub(stalled_for);
         // While a failure is being shrunk, the case in hand is no new one.
         let number = tally.cases + u64::from(earlier.is_empty());
+        let mut suspects = Vec::new();
+        for (number, start) in (tally.cases + 1..).zip(progress.suspects()) {
+            suspects.push(FailingCase { origin: origin.clone(), number, start });
+        }
         Interruption {
             stall,
             case: FailingCase { origin, number, start: progress.start() },
             earlier,
+            suspects,
             tally,
             remakes: checkpoint.remakes.load(Relaxed),
             set_up_time,
@@ -95,6 +120,7 @@ pub(super) struct Checkpoint {
     skipped: AtomicU64,
     trivial: AtomicU64,
     pub remakes: AtomicBool,
+    pub is_shrinking: AtomicBool,
     /// The origin of the current case, and the failures so far.
     failures: Mutex<(Origin, Vec<FailingCase>)>,
 }

@@ -1,12 +1,14 @@
 //! Where the cases of a search come from.
 
 mod adaptive;
+mod ahead;
 mod exhaustive;
 mod guided;
 mod stored;
 mod stream;
 
 pub(crate) use adaptive::Adaptive;
+pub(crate) use ahead::Ahead;
 pub(crate) use exhaustive::Exhaustive;
 pub(crate) use guided::Guided;
 #[cfg(mt_fuzz)]
@@ -24,6 +26,16 @@ pub(crate) trait CaseSource {
 
     /// Hears how that case went.
     fn hear(&mut self, _execution: &Execution) {}
+
+    /// That case has failed. An error says that this comes of how the source had it run.
+    fn vouch(&mut self, _: &mut Executor<'_>) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Whether the calls of its next case are made, so that it is to run whatever the budget says.
+    fn has_cases_under_way(&self) -> bool {
+        false
+    }
 
     /// Where that case came from.
     fn origin(&self) -> Origin {

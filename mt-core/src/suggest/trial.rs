@@ -17,6 +17,7 @@ const LARGE: usize = 500;
 pub struct SearchedFunction<'a> {
     /// The number of `sources`.
     pub listed: usize,
+    pub names: &'a [Option<String>],
     /// False for `input = none()`.
     pub generates: bool,
     pub literals: Literals,

@@ -161,13 +161,13 @@ impl<'a, 's> Trials<'a, 's> {
         job: Job<'_>,
     ) -> (CaseResult, Record) {
         let Attempt { hung, running, progress, .. } = self.attempt;
-        let SearchedFunction { listed, generates, literals, .. } = self.function;
+        let SearchedFunction { listed, names, generates, literals, .. } = self.function;
         running.store(id, Relaxed);
         let purpose = job.purpose;
         let mut trial = Trial { job, progress, started: Instant::now(), record: Record::default() };
         let execution = {
             let case = &mut |case: &mut Case<'_>| (self.function.case)(case, &mut trial);
-            let subject = Subject { listed, generates, literals, ..Subject::new(case) };
+            let subject = Subject { listed, names, generates, literals, ..Subject::new(case) };
             let mut executor =
                 Executor::new(subject, Stream::new(self.seed ^ (lane << 32), 0, 1), progress);
             match hung.iter().find(|(known, _)| *known == id) {

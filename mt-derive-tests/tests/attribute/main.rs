@@ -2,20 +2,26 @@
 //! the engine made of it.
 
 mod actions;
+mod batches;
+mod concurrency;
 mod defaults;
 mod derives;
 mod diagnoses;
 mod false_passes;
 mod forms;
+mod frames;
 mod inputs;
 mod keys;
 mod listed;
 mod literals;
 mod methods;
 mod properties;
+mod rates;
+mod retries;
 mod round_trips;
 mod scopes;
 mod selection;
+mod sharing;
 mod signatures;
 mod syntax;
 mod verdicts;

@@ -5,6 +5,7 @@
 mod builds;
 mod crashes;
 mod ide;
+mod live;
 mod replay;
 mod reports;
 mod saved;

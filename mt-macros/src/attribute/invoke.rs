@@ -124,30 +124,41 @@ impl Writer<'_> {
 
     /// The statements that prepare the arguments, and the expression of the output.
     fn call_on(&self, invocation: &Invocation) -> (TokenStream, TokenStream) {
-        let other = self.keys.follow_up.as_ref().filter(|_| invocation.callee == Callee::FollowUp);
-        if let Some(code @ Code::Closure(_)) = other {
-            let Invocation { input, needed_later, .. } = invocation;
-            let is_kept = *needed_later || self.keys.repeat.is_some();
+        let Invocation { index, name, callee, input, .. } = invocation;
+        let is_kept =
+            invocation.needed_later || self.keys.repeat.is_some() || self.keys.retry.is_some();
+        if let (Some(code @ Code::Closure(_)), Callee::FollowUp) = (&self.keys.follow_up, callee) {
             let values =
                 if is_kept { self.values_of(input) } else { self.plain(input.place.clone()) };
             let call = self
                 .in_user_scope(code, self.apply(&self.awaiting(code), values, &|_, _| quote!()));
+            let mut call = self.resolved(call);
+            // Without that key, the type of its value may not be known yet.
+            if self.keys.key("skip_errors").is_some() {
+                call = self.retried(call, quote!());
+            }
             return (
-                quote!(),
-                self.repeated(self.opened(self.resolved(call), &invocation.index, true)),
+                self.before_own_call().to_token_stream(),
+                self.repeated(self.opened(call, index, true)),
             );
         }
-        let (mut lending, arguments) = self.arguments(invocation);
-        let path = other.map_or_else(|| self.call.path.clone(), ToTokens::to_token_stream);
-        let mut call = quote!(#path(#(#arguments),*));
-        if self.is_async {
-            call = quote!(__mt_runtime.block_on(async { #call.await }));
+        if self.keys.pools_calls() {
+            return (quote!(), self.repeated(self.opened(self.pooled(invocation), index, false)));
         }
-        call = self.opened(call, &invocation.index, false);
+        let (mut lending, call) = self.bare_call(*callee, (input, *name), is_kept);
+        let mut renewal = TokenStream::new();
+        for position in self.call.mutated() {
+            let (own, copy) = (
+                state(*name, position),
+                self.copy_argument(input, position, self.call.arguments()[position]),
+            );
+            renewal.extend(quote!(#own = #copy;));
+        }
+        let mut call = self.opened(self.retried(self.blocking(call), renewal), index, false);
 
         let mut states = Vec::new();
         for argument in self.call.mutated() {
-            states.push(state(invocation.name, argument).into_token_stream());
+            states.push(state(*name, argument).into_token_stream());
         }
         let state = tuple_or_only(&states);
         if self.keys.key("with_state").is_some() && !states.is_empty() {
@@ -226,10 +237,20 @@ impl Writer<'_> {
         })
     }
 
-    /// The statements that make what is lent, and the expression of each argument.
-    fn arguments(&self, invocation: &Invocation) -> (TokenStream, Vec<TokenStream>) {
-        let (private, fields) = (self.private(), self.fields(&invocation.input));
-        let needed_later = invocation.needed_later || self.keys.repeat.is_some();
+    /// The output of a call of the function, which may be `async`.
+    pub fn blocking(&self, call: TokenStream) -> TokenStream {
+        if self.is_async { quote!(__mt_runtime.block_on(async { #call.await })) } else { call }
+    }
+
+    /// The statements that make what is lent, and the call. `name` tells its variables from those of
+    /// other calls.
+    pub fn bare_call(
+        &self,
+        callee: Callee,
+        (input, name): (&Input, usize),
+        needed_later: bool,
+    ) -> (TokenStream, TokenStream) {
+        let (private, fields) = (self.private(), self.fields(input));
         let (mut statements, mut arguments, mut position) = (TokenStream::new(), Vec::new(), 0);
         for parameter in &self.call.parameters {
             // What the output may borrow must be a variable, and not a temporary.
@@ -239,10 +260,10 @@ impl Writer<'_> {
                     (place.clone(), self.copy(&place, &self.keys.fixture[*index].value))
                 }
                 Supply::Input(argument) => {
-                    let (field, own) = (&fields[position], state(invocation.name, position));
+                    let (field, own) = (&fields[position], state(name, position));
                     position += 1;
                     let owned = if needed_later {
-                        self.copy_argument(&invocation.input, position - 1, argument)
+                        self.copy_argument(input, position - 1, argument)
                     } else {
                         field.clone()
                     };
@@ -251,7 +272,7 @@ impl Writer<'_> {
                         (own.to_token_stream(), own.to_token_stream())
                     } else if parameter.access == Access::Mutable {
                         // A state that is watched outlives the outputs, and is declared before them.
-                        let is_declared = self.watches_state() && invocation.name <= 1;
+                        let is_declared = self.watches_state() && name <= 1;
                         let declaration = (!is_declared).then(|| quote!(let mut));
                         statements.extend(quote!(#declaration #own = #owned;));
                         (own.to_token_stream(), owned)
@@ -266,7 +287,9 @@ impl Writer<'_> {
                 Access::Mutable => quote!(&mut #place),
             });
         }
-        (statements, arguments)
+        let other = self.keys.follow_up.as_ref().filter(|_| callee == Callee::FollowUp);
+        let path = other.map_or_else(|| self.call.path.clone(), ToTokens::to_token_stream);
+        (statements, quote!(#path(#(#arguments),*)))
     }
 
     /// The value of `#[output]`.

@@ -1,5 +1,6 @@
 //! Expands `#[metamorphic]`. `mt-syntax` has found every mistake by then, so nothing here can fail.
 
+mod calling;
 mod case;
 mod facts;
 mod features;

@@ -59,6 +59,8 @@ pub fn insert(item: &mut Item, hooks: &[(Ident, TokenStream)]) {
 impl Writer<'_> {
     pub fn recorded_sources(&self) -> Expr {
         let (private, key, ty) = (self.private(), &self.recording_key, self.input_type());
+        // What a batched function notes are lists, and no sources.
+        let key = if self.keys.batch.is_some() { &quote!("") } else { key };
         let parameters = self.call.parameters.iter().enumerate();
         let positions =
             parameters.filter(|(_, it)| matches!(it.supply, Supply::Input(_))).map(|it| it.0);

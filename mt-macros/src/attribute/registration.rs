@@ -125,8 +125,9 @@ fn registration(annotated: &Annotated<'_>, module: &Ident, test: &Test<'_>) -> T
     let function = annotated.function.definition.ident.unraw().to_string();
     let shown = keys.shown().into_iter().map(|(key, text)| quote!((#key, #text)));
     let (line, should_fail, ignore) = (line(test), keys.should_fail, keys.ignore.is_some());
-    let (tolerates, aliases, features) =
-        (keys.tolerate.is_some(), &call.aliases, features::flags());
+    let serial = keys.serial.as_ref().map_or(quote!(None), |name| quote!(Some(#name)));
+    let (has_rate, aliases, features) =
+        (keys.tolerate.is_some() || keys.max_rate.is_some(), &call.aliases, features::flags());
     let (source_names, is_bare_property) =
         (sources::names(keys.sources.as_ref()), matches!(keys.property, Some(None)));
     let follow_up_function = match (&keys.follow_up, &keys.inverse) {
@@ -153,7 +154,8 @@ fn registration(annotated: &Annotated<'_>, module: &Ident, test: &Test<'_>) -> T
                     should_fail: #should_fail,
                     is_bare_property: #is_bare_property,
                     ignore: #ignore,
-                    tolerates: #tolerates,
+                    has_rate: #has_rate,
+                    serial: ::core::option::Option::#serial,
                     build: #library::__build!(#(#features),*),
                     settings: || #settings,
                     arithmetic: #arithmetic,

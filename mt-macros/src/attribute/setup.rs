@@ -2,8 +2,9 @@
 
 use mt_syntax::expr::{Expr, Shape};
 use mt_syntax::keys::{Form, Keys};
+use mt_syntax::order::Order;
 use mt_syntax::signature::{Access, Supply};
-use mt_syntax::tokens::{awaits, blaming};
+use mt_syntax::tokens::{awaits, blaming, find, mentions};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Ident;
@@ -21,7 +22,8 @@ impl Writer<'_> {
         let writer = self.with_fixtures(setup);
         let sourcing = writer.sourcing(setup);
         let (criteria, strategy) = (writer.criteria(setup), writer.strategy());
-        let case = writer.case(setup, &sourcing, links);
+        let (calling, pooled_calls) = (writer.calling(), writer.pooled_calls(setup));
+        let (case, draws_late) = (writer.case(setup, &sourcing, links), writer.draws_late());
         let form = match writer.keys.form() {
             Form::Fixed(_) | Form::Inverse(_) | Form::Property(_) => quote!(Fixed),
             Form::Varying(_) | Form::Chain => quote!(Varying),
@@ -41,6 +43,8 @@ impl Writer<'_> {
                 #fields
                 form: #private::Form::#form,
                 criteria: #criteria,
+                calling: #calling,
+                draws_late: #draws_late,
                 strategy: #strategy,
                 categories: &[#(#categories),*],
                 may_share: #remakes,
@@ -48,7 +52,7 @@ impl Writer<'_> {
                 literals: #literals,
                 encode: #encode,
                 site: ::core::option::Option::Some(#site),
-                case: &mut |__mt_case| { #case },
+                case: &mut |__mt_case| { #pooled_calls #case },
             });
         }
     }
@@ -66,11 +70,13 @@ impl Writer<'_> {
         let (source, literals) = (self.source(&sourcing), literals::of(self.body, &private));
         let (Sourcing { fields, encode, .. }, setup, strategy) =
             (sourcing, setup.statements, self.strategy());
+        let draws_late = self.draws_late();
         Some(quote! {
             use #private::fallbacks::*;
             #setup
             __mt_drive(#private::Subject {
                 #fields
+                draws_late: #draws_late,
                 strategy: #strategy,
                 literals: #literals,
                 encode: #encode,
@@ -79,17 +85,24 @@ impl Writer<'_> {
         })
     }
 
+    fn draws_late(&self) -> bool {
+        !self.keys.chain.is_empty() || Order::of(self.keys, self.function).waits
+    }
+
     fn criteria(&self, setup: &mut Setup) -> TokenStream {
-        let (private, Keys { min_degree, tolerate, repeat, .. }) = (self.private(), self.keys);
+        let (private, Keys { min_degree, tolerate, max_rate, repeat, .. }) =
+            (self.private(), self.keys);
         if let Some(repeat) = repeat {
             setup.statements.extend(quote!(let __mt_repeat: ::core::primitive::usize = #repeat;));
         }
-        let (min_degree, tolerate) = (min_degree.iter(), tolerate.iter());
+        let (min_degree, tolerate, max_rate) =
+            (min_degree.iter(), tolerate.iter(), max_rate.iter());
         let repeat = repeat.iter().map(|_| quote!(__mt_repeat));
         quote! {
             #private::Criteria {
                 #(min_degree: #min_degree,)*
                 #(tolerate: ::core::option::Option::Some(#tolerate),)*
+                #(max_rate: ::core::option::Option::Some(#max_rate),)*
                 #(repeat: ::core::option::Option::Some(#repeat),)*
                 ..#private::Criteria::STRICT
             }
@@ -119,6 +132,18 @@ impl Writer<'_> {
         quote_spanned!(blaming(select)=> ({ let __mt_selection: #library::Selection<#ty> = #value; __mt_selection }))
     }
 
+    /// All that says what the closure in `shared(|| ..)` means, within a module.
+    fn shared_closure(&self, value: &Expr) -> Option<String> {
+        let Shape::Call { name, arguments, .. } = value.shape() else { return None };
+        let closure = arguments
+            .first()
+            .filter(|it| name == "shared" && matches!(it.shape(), Shape::Closure(_)))?;
+        let owner = self.call.owner.as_ref().filter(|_| find(closure.0.clone(), "Self").is_some());
+        let is_generic = self.keys.types.iter().any(|entry| mentions(closure, &entry.name));
+        let aliases = is_generic.then_some(&self.call.aliases);
+        (!awaits(closure.0.clone())).then(|| format!(" {}", quote!(#owner #aliases #closure)))
+    }
+
     /// Builds the runtime and the fixtures, and returns the writer for code that sees them.
     pub fn with_fixtures(mut self, setup: &mut Setup) -> Self {
         let private = self.private();
@@ -136,6 +161,9 @@ impl Writer<'_> {
             });
             let mutability = is_mutated.then(|| quote!(mut));
             let mut value = self.in_library_scope(&fixture.value, fixture.value.to_token_stream());
+            if let Some(text) = self.shared_closure(&fixture.value) {
+                value = quote!(#private::known_as(::core::concat!(::core::module_path!(), #text), || #value));
+            }
             // An `async` fixture is awaited on the runtime that the function will run on.
             if self.is_async && awaits(fixture.value.to_token_stream()) {
                 value = quote!(__mt_runtime.block_on(async { #value }));

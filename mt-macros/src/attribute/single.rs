@@ -43,7 +43,9 @@ impl Writer<'_> {
             if original.is_some() { quote!((*__mt_original)) } else { source.place.clone() };
         let source = &Input { place, remade: source.remade.clone() };
         let judgement = self.judge_restored(setup, source, &restored);
+        let before = self.before_own_call();
         quote! {
+            #before
             #show_input
             #passing
             #enter

@@ -13,7 +13,7 @@ use super::invoke::source;
 use super::writer::{Setup, Writer, respan, tuple_or_only};
 
 pub struct Sourcing {
-    /// The fields `listed` and `generates` of a subject, and the value of `encode`.
+    /// The fields `listed`, `names` and `generates` of a subject, and the value of `encode`.
     pub fields: TokenStream,
     pub encode: TokenStream,
     /// The expressions of a case's source, and of one more.
@@ -37,7 +37,7 @@ impl Writer<'_> {
         let remakes =
             facts::may_share(self.call) && self.keys.chain.is_empty() && !self.keys.suggest;
         let mut sourcing = Sourcing {
-            fields: quote!(listed: 0, generates: #generates,),
+            fields: quote!(listed: 0, names: &[], generates: #generates,),
             encode: quote!(::core::option::Option::None),
             first: drawn.clone(),
             second: drawn.clone(),
@@ -52,10 +52,11 @@ impl Writer<'_> {
             let (sources, listed) = self.listed(setup, expr, remakes);
             let (ty, enter) = (self.input_type(), self.enter(quote!(Generator)));
             let default = quote!(#private::Type::<#ty>::PROBE.default_generator());
-            sourcing.fields = quote!(listed: #sources.len(), generates: #generates,);
+            sourcing.fields =
+                quote!(listed: #sources.1.len(), names: &#sources.0, generates: #generates,);
             sourcing.encode = quote! {
                 ::core::option::Option::Some(&|__mt_index, __mt_choices| {
-                    #private::encode_source(__mt_choices, &#sources[__mt_index], &#input, #default)
+                    #private::encode_source(__mt_choices, &#sources.1[__mt_index], &#input, #default)
                 })
             };
             sourcing.first = quote! {
@@ -66,7 +67,7 @@ impl Writer<'_> {
             };
             sourcing.second = quote! {
                 if #generates { #drawn } else {
-                    let __mt_index = __mt_case.draw(&(0..#sources.len()));
+                    let __mt_index = __mt_case.draw(&(0..#sources.1.len()));
                     #listed
                 }
             };
@@ -92,7 +93,7 @@ impl Writer<'_> {
         }
         let remade = remakes.then(|| quote!(#private::relisted(#list, __mt_index)));
         let sources = setup.hoist("sources", list);
-        let copy = self.copy_input(&Input { place: quote!(#sources[__mt_index]), remade });
+        let copy = self.copy_input(&Input { place: quote!(#sources.1[__mt_index]), remade });
         (sources, copy)
     }
 
@@ -130,14 +131,18 @@ impl Writer<'_> {
         })
     }
 
-    /// A vector of the listed sources.
+    /// The names of the listed sources, and those.
     fn sources(&self, sources: &Expr) -> TokenStream {
         let (private, span) = (self.private_at(sources), blaming(sources));
         let ((pattern, adapted), listed) = (self.conversion(sources), self.lasting(sources));
-        self.in_library_scope(
-            sources,
-            quote_spanned!(span=> #private::listed(#listed, |#pattern| #adapted)),
-        )
+        let ty = self.input_type();
+        let list = quote_spanned! {span=>
+            #private::listed(#listed, |__mt_listed| {
+                let (__mt_name, #pattern) = #private::Naming::<#ty, _>::of(&__mt_listed).split(__mt_listed);
+                (__mt_name, #adapted)
+            })
+        };
+        self.in_library_scope(sources, list)
     }
 
     /// A pattern for what stands for an input, such as a `&str` for a `String`, and that input.

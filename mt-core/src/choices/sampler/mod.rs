@@ -138,6 +138,12 @@ impl Sampler {
         self.start(self.styles[((key ^ slot) & 15) as usize], number, hash(key, number));
     }
 
+    /// That of the case, or a random one under a selection.
+    #[inline]
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
     /// Starts a case of a selection.
     pub fn start_leaning(&mut self, bias: Bias) {
         let style = match bias {

@@ -17,7 +17,7 @@ use crate::words::is_among;
 
 /// The keys that are modelled, or that do not bear on whether a case holds.
 const UNDERSTOOD: &str = "assume cases categories combine crate expect follow_up given ignore input \
-    name observe relation seed select should_fail skip_errors sources time timeout transform types";
+    name observe relation seed select serial should_fail skip_errors sources time timeout transform types";
 
 impl Program<'_> {
     /// `test` is the name that the harness prints.
