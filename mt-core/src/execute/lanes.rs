@@ -63,7 +63,7 @@ pub fn on_threads<I: Send, O: Send>(
             (Mutex::new(batches.into_iter().enumerate()), Alarm::of_this_thread());
         let next = || pending.lock().unwrap_or_else(PoisonError::into_inner).next();
         let lane = || {
-            alarm.map(Alarm::arm);
+            alarm.inspect(|alarm| alarm.arm());
             let call = |(place, batch)| {
                 (place, Reply::new(Instant::now(), panics::catch(|| function(batch)), progress))
             };

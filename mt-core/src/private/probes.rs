@@ -68,7 +68,7 @@ pub trait Answer {}
 
 impl<T: Fallible> Probe<'_, T> {
     /// `None` is one only under `skip_errors`.
-    pub fn is_error(self, skips_errors: bool) -> bool {
+    pub fn has_failed(self, skips_errors: bool) -> bool {
         self.0.is_error(skips_errors)
     }
 }
@@ -95,7 +95,7 @@ pub trait Unable<T>: Sized {
         None
     }
 
-    fn is_error(self, _: bool) -> bool {
+    fn has_failed(self, _: bool) -> bool {
         false
     }
 

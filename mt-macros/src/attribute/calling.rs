@@ -135,6 +135,6 @@ impl Writer<'_> {
 
     fn is_error(&self, output: &TokenStream) -> TokenStream {
         let (private, skips_errors) = (self.private(), self.keys.key("skip_errors").is_some());
-        quote!(#private::Probe(&#output).is_error(#skips_errors))
+        quote!(#private::Probe(&#output).has_failed(#skips_errors))
     }
 }
