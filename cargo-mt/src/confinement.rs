@@ -91,6 +91,10 @@ mod linux {
     }
 
     /// Landlock sees neither UDP, nor signals in older kernels, nor changes to a file's mode or owner.
+    #[allow(
+        clippy::useless_conversion,
+        reason = "the number of a call has 32 bits on some targets"
+    )]
     pub fn deny_calls() -> Result<()> {
         use libc::*;
         let mut calls = vec![

@@ -3,10 +3,12 @@
 use std::any::{Any, TypeId};
 use std::cell::Cell;
 use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 type Slot = &'static OnceLock<Box<dyn Any + Send + Sync>>;
 
 static FIXTURES: Mutex<Vec<(Key, Slot)>> = Mutex::new(Vec::new());
+static BUILD_TIME: Mutex<Duration> = Mutex::new(Duration::ZERO);
 
 thread_local! {
     /// What the closure of the next call of [`shared`] is known by.
@@ -52,7 +54,7 @@ pub fn shared<T: Send + Sync + 'static, F: FnOnce() -> T + 'static>(build: F) ->
     let key = TEXT
         .take()
         .map_or(Key::Function(TypeId::of::<F>()), |text| Key::Closure(text, TypeId::of::<T>()));
-    slot(key).get_or_init(|| Box::new(build())).downcast_ref().expect("a key has one type")
+    slot(key).get_or_init(|| Box::new(timed(build))).downcast_ref().expect("a key has one type")
 }
 
 /// Builds a fixture that is a call of [`shared`] on a closure with this text.
@@ -60,6 +62,17 @@ pub fn known_as<T>(text: &'static str, fixture: impl FnOnce() -> T) -> T {
     TEXT.set(Some(text));
     let value = fixture();
     TEXT.set(None);
+    value
+}
+
+/// How long all have taken to build, which a new process may have to spend again.
+pub(crate) fn build_time() -> Duration {
+    *BUILD_TIME.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn timed<T>(build: impl FnOnce() -> T) -> T {
+    let (started, value) = (Instant::now(), build());
+    *BUILD_TIME.lock().unwrap_or_else(PoisonError::into_inner) += started.elapsed();
     value
 }
 

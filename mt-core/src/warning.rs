@@ -24,6 +24,8 @@ pub(crate) enum Warning {
     SelectionGaveWay,
     /// Under `retry`, some cases needed it.
     Unsteady,
+    /// So many cases checked nothing, for an error.
+    ManyErrors(u64),
     /// The frames that had no case.
     MissedFrames(Vec<String>),
     /// The saved case of this name no longer replays as it was saved.

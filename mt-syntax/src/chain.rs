@@ -51,7 +51,7 @@ pub fn link(keys: &mut Keys, siblings: &[(Ident, Keys)]) -> Result<Vec<(Ident, K
     }
     keys.runtime = keys.runtime.take().or(first.runtime);
     keys.retry = keys.retry.take().or(first.retry);
-    keys.serial = keys.serial.take().or(first.serial);
+    keys.serial = keys.serial.take().or(links.iter().find_map(|(_, link)| link.serial.clone()));
     keys.batch = keys.batch.take().or(first.batch);
     keys.concurrency = keys.concurrency.take().or(first.concurrency);
     if keys.fixture.is_empty() {

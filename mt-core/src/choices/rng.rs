@@ -34,7 +34,7 @@ pub struct Rng {
     is_recording: bool,
     /// Whether `any()` is to make every value of a type, as for [`Supply::Content`](super::Supply).
     pub(crate) is_content: bool,
-    /// The latest that `frames` has drawn.
+    /// The first that `frames` has drawn in this case.
     pub(crate) frame: Option<Frame>,
     nesting: Nesting,
     /// Where the sampler stood at the start of the latest outermost collection, and its length.
@@ -72,6 +72,9 @@ impl Rng {
         self.sampler.start_in_turn(number);
         if let Some((_, _)) = self.last_list {
             self.last_list = None;
+        }
+        if let Some(Frame { .. }) = self.frame {
+            self.frame = None;
         }
         offset
     }

@@ -64,6 +64,8 @@ pub(super) struct Position {
     /// How many calls it has asked of a pool, and whether the last has no answer yet.
     pub asked: usize,
     pub is_waiting: bool,
+    /// Whether some call under `retry` has ended in no error.
+    pub has_succeeded: bool,
 }
 
 /// What a case returns, unless it unwinds.
@@ -101,6 +103,7 @@ impl Position {
         has_changed: false,
         asked: 0,
         is_waiting: false,
+        has_succeeded: false,
     };
 }
 

@@ -57,8 +57,6 @@ pub struct Doubts {
     pub(crate) drops_state: bool,
     /// Whether some follow-up is known to differ from its source, and not only presumed to.
     pub(crate) has_seen_change: bool,
-    /// Whether some call under `retry` has ended in no error.
-    pub(crate) has_seen_success: bool,
     /// The first overflow that was taken for a transform's, though it is outside the attribute.
     pub(crate) stray_overflow: Option<Location>,
 }

@@ -68,6 +68,8 @@ pub(crate) struct Execution {
     pub feedback: Option<Box<Feedback>>,
     /// Under `retry`, what went wrong at first and then did not.
     pub unsteady: Option<String>,
+    /// Under `retry`, whether each call gave an error on each try.
+    pub has_only_errors: bool,
 }
 
 /// The cases of a request that ran before the one in hand, and held with nothing to remark.
@@ -145,6 +147,7 @@ impl Execution {
             streak,
             feedback: None,
             unsteady: None,
+            has_only_errors: false,
         }
     }
 

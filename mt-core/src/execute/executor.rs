@@ -432,7 +432,7 @@ impl<'a> Executor<'a> {
         (self.case.mode, self.case.position.steps) = (Mode { derives: false, ..mode }, steps);
         let mut execution = self.execute();
         (self.case.mode, self.case.rng, self.resume) = (mode, whole, Some(resume));
-        if execution.fault().is_none() {
+        if !matches!(execution.status, Status::Failed(_) | Status::Waiting) {
             execution.status = Status::Skipped(Skip::Overflow);
         }
         execution

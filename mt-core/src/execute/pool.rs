@@ -13,7 +13,7 @@ use super::retry::Tries;
 use crate::panics::{Unwound, misuse};
 use crate::reusable::Reusable;
 
-/// A batch is blamed for what none of its items does alone, if it does so this often in a row.
+/// An error may pass. A batch is blamed for one that none of its items gives, if it comes so often in a row.
 const CONFIRMATIONS: usize = 3;
 
 /// The ticket of a case, and how many calls it had asked for before.
@@ -28,7 +28,13 @@ type Inspect<O> = fn(&O) -> (bool, &dyn Debug);
 #[doc(hidden)]
 pub struct Pool<I, O> {
     asked: Vec<(Key, I)>,
-    answers: BTreeMap<Key, (Output<O>, Tries)>,
+    answers: BTreeMap<Key, Answer<I, O>>,
+}
+
+struct Answer<I, O> {
+    input: I,
+    output: Output<O>,
+    tries: Tries,
 }
 
 impl<I, O> Pool<I, O> {
@@ -38,22 +44,25 @@ impl<I, O> Pool<I, O> {
 }
 
 impl<I: Reusable, O> Pool<I, O> {
-    /// The answer to the case's next call. With `None`, the case is to make that itself.
+    /// The answer to the case's next call. With `None`, the case is to make that itself, as it must
+    /// if its input comes out otherwise each time that it runs.
     pub fn answer(
         &mut self,
         case: &mut Case<'_>,
         input: &I,
+        look_alike: fn(&I, &I) -> Option<bool>,
         copy: fn(&O) -> Option<O>,
     ) -> Option<O> {
         let key = (case.mode.ticket?, case.position.asked);
         case.position.asked += 1;
+        let fits = |answer: &Answer<I, O>| look_alike(&answer.input, input) != Some(false);
         if case.mode.purpose != Purpose::Asking {
-            let (output, tries) = self.answers.remove(&key)?;
+            let Answer { output, tries, .. } = self.answers.remove(&key).filter(fits)?;
             tries.end(case);
             return Some(output?.unwrap_or_else(|unwound| unwound.resume()));
         }
         let copied = match self.answers.get(&key) {
-            Some((Some(Ok(output)), _)) => copy(output),
+            Some(answer @ Answer { output: Some(Ok(output)), .. }) if fits(answer) => copy(output),
             Some(_) => None,
             None => {
                 self.asked.push((key, input.copy()));
@@ -78,7 +87,12 @@ impl<I: Reusable, O> Pool<I, O> {
             let inputs = Vec::from_iter(pending.iter().map(|(_, input, _)| input));
             let (first, rest) = inputs.split_at(std::mem::take(&mut alone));
             let batches = Vec::from_iter(first.chunks(1).chain(rest.chunks(case.calling.batch)));
-            let outputs = Caller { lanes: &mut lanes, case, inspect }.outputs(&batches);
+            let mut caller = Caller { lanes: &mut lanes, case, inspect, mended: Vec::new() };
+            let outputs = caller.outputs(&batches);
+            // One call counts as one unsteady case, however many it served.
+            for (place, error) in caller.mended {
+                pending[place].2.note(error);
+            }
             for ((key, input, mut tries), output) in
                 std::mem::take(&mut pending).into_iter().zip(outputs)
             {
@@ -86,7 +100,7 @@ impl<I: Reusable, O> Pool<I, O> {
                 if inspected.is_some_and(|(is_error, text)| tries.go_on(case, is_error, text)) {
                     pending.push((key, input, tries));
                 } else {
-                    self.answers.insert(key, (output, tries));
+                    self.answers.insert(key, Answer { input, output, tries });
                 }
             }
         }
@@ -98,13 +112,15 @@ struct Caller<'c, 'a, I, O> {
     lanes: &'c mut dyn Lanes<I, O>,
     case: &'c Case<'a>,
     inspect: Inspect<O>,
+    /// What a batch gave before a further try succeeded, with the place of its first item.
+    mended: Vec<(usize, String)>,
 }
 
 /// Why a batch has no output for each of its items.
 enum Refusal {
     Count(usize),
-    /// As the rest of a sentence about it.
-    Failure(String),
+    Error(String),
+    Unwound(Unwound),
 }
 
 impl<I: Reusable, O> Caller<'_, '_, I, O> {
@@ -112,9 +128,15 @@ impl<I: Reusable, O> Caller<'_, '_, I, O> {
         let mut all = Vec::new();
         for (&batch, mut outputs) in batches.iter().zip(self.run(batches)) {
             for _ in 0..self.case.calling.retry {
-                if let Err(Refusal::Failure(_)) = outputs {
-                    outputs = self.run(&[batch]).remove(0);
-                }
+                let error = match &outputs {
+                    Err(Refusal::Error(error)) => error.clone(),
+                    Err(Refusal::Unwound(Unwound::Panic(panic))) => {
+                        format!("a panic ({})", panic.message)
+                    }
+                    _ => break,
+                };
+                outputs = self.run(&[batch]).remove(0);
+                self.mended.extend(outputs.is_ok().then_some((all.len(), error)));
             }
             all.extend(outputs.unwrap_or_else(|refusal| self.one_by_one(batch, refusal)));
         }
@@ -125,18 +147,23 @@ impl<I: Reusable, O> Caller<'_, '_, I, O> {
     fn one_by_one(&mut self, batch: &[&I], refusal: Refusal) -> Vec<Output<O>> {
         let outputs = self.outputs(&Vec::from_iter(batch.chunks(1)));
         let is_sound = |output: &Output<O>| matches!(output, Some(Ok(it)) if !(self.inspect)(it).0);
-        let has_panicked = outputs.iter().flatten().any(Result::is_err);
+        let has_panicked = outputs.iter().any(|it| matches!(it, Some(Err(Unwound::Panic(_)))));
+        let items = batch.len();
         let fault = match refusal {
-            Refusal::Count(count) if !has_panicked => wrong_count(count, batch.len()),
-            Refusal::Failure(failure)
+            _ if has_panicked => return outputs,
+            Refusal::Count(count) => wrong_count(count, items),
+            Refusal::Unwound(Unwound::Panic(panic)) => {
+                format!("a batch of {items} items panicked: {panic}")
+            }
+            Refusal::Error(error)
                 if outputs.iter().all(is_sound)
                     && (1..CONFIRMATIONS).all(|_| self.run(&[batch])[0].is_err()) =>
             {
-                format!("a batch of {} items {failure}", batch.len())
+                format!("a batch of {items} items gave {error}")
             }
             _ => return outputs,
         };
-        misuse(format!("{fault}\neach of those items passes alone"))
+        misuse(format!("{fault}\nnone of those items does that alone"))
     }
 
     /// A batch of one item is never refused: whatever it does is that item's output.
@@ -153,12 +180,9 @@ impl<I: Reusable, O> Caller<'_, '_, I, O> {
                 (Err(unwound), 1) => Ok(vec![Some(Err(unwound))]),
                 (Ok(Ok(outputs)), _) => Err(Refusal::Count(outputs.len())),
                 (Ok(Err(error)), _) => {
-                    Err(Refusal::Failure(format!("gave {:?}", (self.inspect)(&error).1)))
+                    Err(Refusal::Error(format!("{:?}", (self.inspect)(&error).1)))
                 }
-                (Err(Unwound::Panic(panic)), _) => {
-                    Err(Refusal::Failure(format!("panicked: {panic}")))
-                }
-                (Err(Unwound::Skip(_)), _) => Err(Refusal::Failure("failed an `assume`".into())),
+                (Err(unwound), _) => Err(Refusal::Unwound(unwound)),
             };
         replies.into_iter().zip(batches).map(outputs).collect()
     }

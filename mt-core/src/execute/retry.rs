@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use super::case::Case;
-use super::execution::{Execution, Purpose, Start};
+use super::execution::{Execution, Purpose, Start, Status};
 use super::executor::Executor;
 use super::fault::{Cause, Fault, Verdict};
 use crate::debug_text::one_line;
@@ -29,9 +29,14 @@ impl Tries {
         is_error && self.errors <= case.calling.retry
     }
 
+    /// Hears of an error that the call's batch gave, and then did not.
+    pub(super) fn note(&mut self, error: String) {
+        self.first.get_or_insert(error);
+    }
+
     /// Tells the case that uses the last try's output.
     pub fn end(self, case: &mut Case<'_>) {
-        case.doubts.has_seen_success |= self.has_succeeded;
+        case.position.has_succeeded |= self.has_succeeded;
         if let (Some(error), true) = (self.first, self.has_succeeded) {
             case.unsteady.get_or_insert(format!("a call gave {error}, and then succeeded"));
         }
@@ -39,18 +44,21 @@ impl Tries {
 }
 
 impl Executor<'_> {
-    /// A failure stands only if the case fails in each further run too.
+    /// A failure stands unless the case holds in a further run. One that is skipped says nothing,
+    /// as when the failure has brought the subject down.
     pub(super) fn run_with_retries(&mut self, start: Start, purpose: Purpose) -> Execution {
         let mut execution = self.run_screened(start, purpose);
         let mut unsteady = self.case.unsteady.take();
         for _ in 0..self.subject.calling.retry {
             let Some(fault) = execution.fault().filter(|it| may_pass(it, purpose)) else { break };
-            let failure = summary(fault);
-            execution = self.run_screened(self.latest(), purpose);
+            let again = self.run_screened(self.latest(), purpose);
             self.case.unsteady = None;
-            unsteady = execution.fault().is_none().then_some(failure);
+            if !matches!(again.status, Status::Skipped(_)) {
+                unsteady = again.fault().is_none().then(|| summary(fault));
+                execution = again;
+            }
         }
-        Execution { unsteady, ..execution }
+        Execution { unsteady, has_only_errors: !self.case.position.has_succeeded, ..execution }
     }
 }
 

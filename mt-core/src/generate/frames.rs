@@ -55,9 +55,14 @@ where
     assert!(!names.is_empty(), "the constraints of `frames` leave no frame");
     let (names, generators) = (Arc::<[String]>::from(names), Rc::<[G]>::from(generators));
     from_fn(move |rng| {
-        let index =
-            rng.pick_proposed((rng.sampler.number() % names.len() as u64) as usize, names.len());
-        rng.frame = Some(Frame { names: Arc::clone(&names), index });
+        // Only a case's first draw takes its turn, or two frames would never meet.
+        let index = match rng.frame {
+            None => {
+                rng.pick_proposed((rng.sampler.number() % names.len() as u64) as usize, names.len())
+            }
+            Some(_) => rng.pick(names.len()),
+        };
+        rng.frame.get_or_insert_with(|| Frame { names: Arc::clone(&names), index });
         rng.draw(&generators[index])
     })
 }

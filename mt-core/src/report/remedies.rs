@@ -34,6 +34,9 @@ pub(crate) fn warning_text(warning: &Warning, tally: &Tally) -> String {
             "{} of {cases} failed or had an error at first, and held under `retry`",
             tally.unsteady
         ),
+        Warning::ManyErrors(count) => {
+            format!("most cases, {count}, had nothing but errors; see that the subject stayed up")
+        }
         Warning::MissedFrames(frames) => format!(
             "these frames had no case: {}; raise `cases`, or rule them out with `filter` if they cannot occur",
             super::page::elide(&frames.join(", "))
@@ -65,7 +68,7 @@ pub(super) fn vacuity_text(vacuity: Vacuity) -> &'static str {
             "every follow-up equals its source; make the transform change the input, or write `inverse = ..` in its place for a round trip, or `identity()` to check determinism"
         }
         Vacuity::OnlyErrors => {
-            "every call gave an error, on every try; see that the subject is up, and accepts the `input`"
+            "nearly every call gave an error; see that the subject is up, and accepts the `input`"
         }
         Vacuity::TooFewCases => {
             "so few cases could never show a rate above `tolerate`; raise `cases`"

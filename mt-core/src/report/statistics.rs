@@ -12,6 +12,11 @@ pub(super) fn describe_statistics(page: &mut Page, findings: &Findings) {
     if let Some(rate) = rate.filter(|_| tally.informative() > 0) {
         describe_rate(page, findings, rate);
     }
+    if rate.is_some() && tally.panicked > 0 {
+        page.row("panicked", &format!("{}, left out of the rate", plural(tally.panicked, "case")));
+        let sources = page.fit(&findings.panicking.join("\n"));
+        page.row("", &sources);
+    }
     if tally.unsteady > 0 {
         page.row(
             "unsteady",

@@ -17,6 +17,8 @@ pub(crate) struct Findings {
     pub rate: Option<Rate>,
     /// Under that, the worst of the violating cases.
     pub violating: Vec<Violation>,
+    /// And the sources of the first that panicked, as far as they are known.
+    pub panicking: Vec<String>,
     /// The first few unsteady cases: each one's source, and what it did.
     pub unsteady: Vec<(String, String)>,
     pub drawing: Drawing,
@@ -60,7 +62,7 @@ pub(crate) enum Vacuity {
     /// Nearly all cases were skipped, most of them for this.
     Skipped(Skip),
     Trivial,
-    /// Under `retry`, no call succeeded.
+    /// Nearly all cases ended in errors.
     OnlyErrors,
     /// Under `tolerate`, even a violation in each of the cases would not be enough.
     TooFewCases,
@@ -154,6 +156,7 @@ impl Findings {
             tally,
             rate: None,
             violating: Vec::new(),
+            panicking: Vec::new(),
             unsteady: Vec::new(),
             drawing: Drawing::Leaning,
             reached: Vec::new(),

@@ -28,9 +28,15 @@ const MANY_CASES: u64 = 100;
 /// Shared state can make a case hold, so the first so many are watched for it though they do.
 const ALIASING_CHECKS: u64 = 32;
 
+/// Under a rate, so many of the cases that panic are named.
+const PANICS_NAMED: u64 = 20;
+
 /// Under `retry`, a run is flaky if more than one case in so many is unsteady. It shows so many.
 const UNSTEADY_PART: u64 = 10;
 const UNSTEADY_SHOWN: usize = 3;
+
+/// A run is vacuous with more cases than this that ended in errors, for each that did not.
+const MOST_ERRORS: u64 = 19;
 
 /// Runs a relation on this thread.
 pub(crate) fn search(body: &dyn Fn(Driver<'_>), plan: &Plan) -> Findings {
@@ -69,6 +75,7 @@ struct Search<'s, 'a> {
     /// Under a rate, the first violation, and the worst ones.
     example: Option<(Start, Failure)>,
     violations: Violations,
+    panicking: Vec<String>,
     unsteady: Vec<(String, String)>,
 }
 
@@ -102,13 +109,16 @@ impl<'s, 'a> Search<'s, 'a> {
             failures: Vec::new(),
             example: None,
             violations: Violations::new(plan.violations),
+            panicking: Vec::new(),
             unsteady: Vec::new(),
         }
     }
 
     fn run(mut self) -> Findings {
         let conclusion = self.conclude().unwrap_or_else(Conclusion::Error);
-        let Self { executor, tally, rate, drawing, warnings, violations, unsteady, .. } = self;
+        let Self {
+            executor, tally, rate, drawing, warnings, violations, panicking, unsteady, ..
+        } = self;
         let (reached, frames) =
             (executor.categories().reached(), executor.categories().frames().to_vec());
         let violating = violations.finish(executor);
@@ -116,6 +126,7 @@ impl<'s, 'a> Search<'s, 'a> {
             tally,
             rate,
             violating,
+            panicking,
             unsteady,
             drawing,
             reached,
@@ -327,6 +338,16 @@ impl<'s, 'a> Search<'s, 'a> {
         }
         let Execution { status: Status::Failed(fault), evidence, .. } = execution else { return };
         let evidence = evidence.map(|evidence| *evidence).unwrap_or_default();
+        if self.rate.is_some() && fault.verdict() == Verdict::Panicked {
+            self.panicking.extend(
+                evidence
+                    .trace
+                    .name
+                    .clone()
+                    .or(evidence.trace.source())
+                    .filter(|_| self.tally.panicked <= PANICS_NAMED),
+            );
+        }
         let time = Some((self.plan.clock)() - self.started);
         let first = Failure { time, ..Failure::new(origin, self.tally.cases, *fault, evidence) };
         if is_tolerable {
@@ -416,8 +437,7 @@ impl<'s, 'a> Search<'s, 'a> {
             Vacuity::NoBudget
         } else if tally.informative() == 0 {
             Vacuity::Trivial
-        } else if self.executor.subject.calling.retry > 0
-            && !self.executor.doubts().has_seen_success
+        } else if self.unanswered() > (tally.cases - tally.only_errors).saturating_mul(MOST_ERRORS)
         {
             Vacuity::OnlyErrors
         } else if self.exceeds_rate(tally.informative()) {
@@ -429,6 +449,13 @@ impl<'s, 'a> Search<'s, 'a> {
         })
     }
 
+    /// The cases that checked nothing for an error, and that no other case took the place of.
+    fn unanswered(&self) -> u64 {
+        let has_fixed_rows =
+            matches!(self.rate, Some(Rate::Max(_))) && !self.executor.subject.generates;
+        self.tally.only_errors + if has_fixed_rows { self.tally.errors() } else { 0 }
+    }
+
     fn warn_of_doubts(&mut self) {
         let (tally, doubts) = (&self.tally, self.executor.doubts());
         let signs = [
@@ -438,6 +465,10 @@ impl<'s, 'a> Search<'s, 'a> {
             (!doubts.has_seen_change, Warning::NoVisibleChange),
             (doubts.drops_state, Warning::DroppedState),
             (tally.unsteady > 0, Warning::Unsteady),
+            (
+                self.unanswered() > tally.cases - tally.only_errors,
+                Warning::ManyErrors(self.unanswered()),
+            ),
         ];
         for (is_shown, warning) in signs {
             if is_shown {

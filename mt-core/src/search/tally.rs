@@ -17,6 +17,9 @@ pub(crate) struct Tally {
     pub violations: u64,
     /// Under `retry`, those that failed or had an error at first, and then did not.
     pub unsteady: u64,
+    /// Under `retry`, those that compared nothing but errors.
+    pub only_errors: u64,
+    pub panicked: u64,
     /// Of the cases that are not trivial.
     pub follow_ups: u64,
     /// A relation that judges all follow-ups at once counts one for each violation.
@@ -60,6 +63,9 @@ impl Tally {
             _ => self.follow_ups += *follow_ups as u64,
         }
         self.cases += 1;
+        self.only_errors += u64::from(execution.has_only_errors);
+        self.panicked +=
+            u64::from(execution.fault().is_some_and(|it| it.verdict() == Verdict::Panicked));
         self.unsteady += u64::from(execution.unsteady.is_some());
         if matches!(status, Status::Failed(fault) if fault.verdict() == Verdict::Violated) {
             self.violations += 1;
@@ -76,7 +82,12 @@ impl Tally {
 
     /// The cases that are evidence for a rate.
     pub fn informative(&self) -> u64 {
-        self.cases - self.trivial
+        self.cases - self.trivial - self.panicked
+    }
+
+    /// The cases that were skipped for an error.
+    pub fn errors(&self) -> u64 {
+        self.skips[Skip::Error as usize]
     }
 
     /// Whether so many `violations` are too many.

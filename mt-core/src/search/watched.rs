@@ -11,6 +11,7 @@ use super::plan::Plan;
 use super::run::search_observed;
 use super::tally::Tally;
 use crate::execute::{Body, Cause, Listener, Stall, Start, Watchdog, Watched};
+use crate::sharing;
 use crate::source::Origin;
 
 /// All that another thread or process needs to finish a search that hung or crashed.
@@ -107,7 +108,7 @@ impl<'a> WatchedSearch<'a> {
             suspects,
             tally,
             remakes: checkpoint.remakes.load(Relaxed),
-            set_up_time,
+            set_up_time: set_up_time + sharing::build_time(),
             case_time: busy.div_f64((tally.cases + tally.skipped + 1) as f64),
         }
     }

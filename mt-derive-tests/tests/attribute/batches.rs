@@ -123,7 +123,10 @@ fn without_large(ns: &[u32]) -> Vec<u32> {
 #[test]
 fn the_wrong_number_of_outputs_is_named() {
     let test = "batches::without_duplicates_metamorphic::holds";
-    assert_reports(test, &["relation error", "wrong number of outputs, 1 for 7", "passes alone"]);
+    assert_reports(
+        test,
+        &["relation error", "wrong number of outputs, 1 for 7", "does that alone"],
+    );
     let test = "batches::without_large_metamorphic::shift";
     assert_reports(test, &["relation error", "wrong number of outputs, 0 for 1"]);
     assert_eq!(shrunk(test), "499 -> 500");
@@ -191,4 +194,25 @@ async fn sums(log: &mut Vec<usize>, pairs: &[(u8, u8)]) -> Vec<u32> {
 fn beside_a_closure(seen: &RefCell<u32>, ns: &[u32]) -> Vec<u32> {
     let _ = seen;
     ns.to_vec()
+}
+
+#[metamorphic(batch = 8, input = strings("1x", 1..3), transform = prefix(just("0")), skip_errors, ignore)]
+fn overrun(texts: &[String]) -> Vec<Option<u32>> {
+    assert!(texts.len() < 8, "no room");
+    texts.iter().map(|text| text.parse().ok()).collect()
+}
+
+#[test]
+fn an_error_of_an_item_does_not_excuse_a_panic_of_its_batch() {
+    assert_reports(
+        "batches::overrun_metamorphic::prefix",
+        &["a batch of 8 items panicked: no room"],
+    );
+}
+
+#[metamorphic(batch = 8, fixture(next = RefCell::new(0)), cases = 50, transform = |_| { *next.borrow_mut() += 1; *next.borrow() },
+    relation = |_, echo, #[inputs] (_, id)| echo == id)]
+fn with_fresh_ids(next: &RefCell<u32>, ids: &[u32]) -> Vec<u32> {
+    let _ = next;
+    ids.to_vec()
 }

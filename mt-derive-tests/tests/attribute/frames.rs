@@ -54,3 +54,8 @@ fn too_many_choices_are_refused() {
             .contains("at most 100000 combinations")
     );
 }
+
+#[metamorphic(input = (lists(), lists()), property = |is_alike| is_alike, should_fail)]
+fn two_frames_meet(a: &[i32], b: &[i32]) -> bool {
+    a.len() == b.len()
+}

@@ -82,7 +82,12 @@ fn a_row_that_panics_fails_the_run_and_does_not_end_it() {
     );
     assert_reports(
         "rates::brittle_metamorphic::strict",
-        &["listed      row 7", "a bad row", "another failure: violated"],
+        &[
+            "listed      row 7",
+            "a bad row",
+            "1 case, left out of the rate",
+            "another failure: violated",
+        ],
     );
 }
 

@@ -87,7 +87,7 @@ fn down(_: &[u8]) -> Result<u8, &'static str> {
 fn errors_that_are_all_equal_check_nothing() {
     assert_reports(
         "retries::down_metamorphic::reverse",
-        &["relation vacuous", "every call gave an error"],
+        &["relation vacuous", "nearly every call gave an error"],
     );
 }
 
@@ -97,4 +97,30 @@ fn errors_that_are_all_equal_check_nothing() {
 fn pushed(fails: &Every, list: &mut Vec<u8>) -> Option<()> {
     list.push(0);
     (!fails.now()).then_some(())
+}
+
+/// The follow-up of the 300th case is the last call that it gets.
+#[metamorphic(defaults, retry = 2, input = 0..100_000, transform = shift(1), ignore)]
+#[metamorphic(name = killed, fixture(left = AtomicU32::new(599)), skip_errors)]
+#[metamorphic(name = compared, fixture(left = AtomicU32::new(2)), cases = 100)]
+#[metamorphic(name = rows, fixture(left = AtomicU32::new(6)), skip_errors, input = none(), sources = 0..100, max_rate = 0.1)]
+fn mortal(left: &AtomicU32, _: u32) -> Result<bool, ()> {
+    left.fetch_update(SeqCst, SeqCst, |left| left.checked_sub(1)).map(|_| true).map_err(drop)
+}
+
+#[test]
+fn a_subject_that_goes_down_does_not_pass() {
+    let verdicts = ["killed", "compared", "rows"]
+        .map(|name| run(&format!("retries::mortal_metamorphic::{name}")).verdict());
+    assert_eq!(verdicts, [Verdict::Flaky, Verdict::Vacuous, Verdict::Vacuous]);
+}
+
+#[metamorphic(retry = 1, batch = 10, skip_errors, fixture(fails = every(50)), input = 0..100_000, transform = shift(1), relation = greater())]
+fn in_bulk(fails: &Every, ns: &[u32]) -> io::Result<Vec<u32>> {
+    if fails.now() { Err(io::ErrorKind::TimedOut.into()) } else { Ok(ns.to_vec()) }
+}
+
+#[test]
+fn a_batch_that_is_made_again_counts_once() {
+    assert_eq!(run("retries::in_bulk_metamorphic::shift").unsteady(), 4);
 }

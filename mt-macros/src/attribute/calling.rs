@@ -91,6 +91,7 @@ impl Writer<'_> {
     /// The output from the pool, or else from a call for this case alone.
     pub fn pooled(&self, Invocation { callee, input, .. }: &Invocation) -> TokenStream {
         let (private, pool, job) = (self.private(), self.pool(*callee), self.job(*callee, false));
+        let (ty, pair) = (self.input_type(), self.pair(&quote!(*__mt_a), &quote!(*__mt_b)));
         let copy = self.copy_input(&Input::at(input));
         let alone = self.retried(
             quote!(#private::only_output({ let __mt_items = #private::Vec::from([#copy]); #job })),
@@ -99,7 +100,7 @@ impl Writer<'_> {
         let (span, guilty) = (blaming(&self.call.output), self.private_at(&self.call.output));
         let copy = quote_spanned!(span=> |__mt_output| #guilty::Probe(__mt_output).copied_answer());
         quote! {
-            match #pool.answer(__mt_case, &#input, #copy) {
+            match #pool.answer(__mt_case, &#input, |__mt_a: &#ty, __mt_b: &#ty| #private::look_alike(#pair), #copy) {
                 ::core::option::Option::Some(__mt_answer) => __mt_answer,
                 ::core::option::Option::None => #alone,
             }
