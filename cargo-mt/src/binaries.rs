@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
-use cargo_metadata::diagnostic::DiagnosticLevel;
+use anyhow::{Context, Result, anyhow, ensure};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Artifact, Message, PackageId, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -31,6 +31,13 @@ pub struct Binary {
     pub target: Target,
     /// With those that its build script turns on.
     pub features: Vec<String>,
+    /// The package's other programs, which its tests may start.
+    pub programs: Vec<PathBuf>,
+}
+
+/// Why cargo could not build the tests.
+pub struct Refusal {
+    pub errors: Vec<Diagnostic>,
 }
 
 /// How cargo would start a test binary.
@@ -102,8 +109,23 @@ pub fn build(
     target: &Path,
     variables: &[(&str, OsString)],
 ) -> Result<Vec<Binary>> {
+    let targets = workspace.scope.targets.arguments();
+    let built = attempt(workspace, target, &targets, variables, Stdio::inherit())?;
+    built.map_err(|Refusal { errors }| {
+        errors.iter().for_each(|error| eprint!("{error}"));
+        anyhow!("cargo could not build the tests")
+    })
+}
+
+/// The same for these `targets`, of code that may well not compile. Cargo's own words go to `log`.
+pub fn attempt(
+    workspace: &Workspace,
+    target: &Path,
+    targets: &[String],
+    variables: &[(&str, OsString)],
+    log: Stdio,
+) -> Result<Result<Vec<Binary>, Refusal>> {
     let scope = &workspace.scope;
-    let targets = scope.targets.arguments();
     let mut command = cargo();
     command.args(["test", "--quiet", "--message-format=json", "--target-dir"]).arg(target);
     if let Some(manifest) = &scope.packages.manifest_path {
@@ -119,21 +141,26 @@ pub fn build(
     command.args(["--", "--list"]).envs(variables.iter().cloned());
 
     let spinner = progress::spinner("Building");
-    let mut child = command.stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
+    let mut child =
+        command.stdout(Stdio::piped()).stderr(log).spawn().context("cannot run cargo")?;
     let (mut artifacts, mut invocations) = (Vec::new(), Vec::<Invocation>::new());
-    let mut scripted = HashMap::new();
+    let (mut scripted, mut errors, mut programs) = (HashMap::new(), Vec::new(), Vec::new());
     for message in
         Message::parse_stream(BufReader::new(child.stdout.take().context("cargo has no output")?))
     {
         match message? {
             Message::CompilerArtifact(artifact) => {
                 spinner.set_message(artifact.target.name.clone());
-                artifacts.extend(artifact.profile.test.then_some(artifact));
+                if artifact.profile.test {
+                    artifacts.push(artifact);
+                } else if let Some(program) = artifact.executable {
+                    programs.push((artifact.package_id, PathBuf::from(program)));
+                }
             }
             Message::CompilerMessage(said)
                 if matches!(said.message.level, DiagnosticLevel::Error | DiagnosticLevel::Ice) =>
             {
-                spinner.suspend(|| eprint!("{said}"));
+                errors.push(said.message);
             }
             Message::BuildScriptExecuted(script) => {
                 let features: Vec<_> = script.cfgs.iter().filter_map(|it| feature_of(it)).collect();
@@ -145,7 +172,9 @@ pub fn build(
     }
     let status = child.wait()?;
     interrupt::check()?;
-    ensure!(status.success(), "cargo could not build the tests");
+    if !status.success() {
+        return Ok(Err(Refusal { errors }));
+    }
 
     let binaries = artifacts.into_iter().filter_map(|artifact| {
         let Artifact { executable, package_id, target, mut features, .. } = artifact;
@@ -157,14 +186,17 @@ pub fn build(
         let invocation = invocation.with_context(|| {
             format!("{executable} has a runner of its own; name its target with --target")
         });
+        let own = programs.iter().filter(|(package, _)| *package == package_id);
+        let programs = own.map(|(_, program)| program.clone()).collect();
         Some(invocation.map(|invocation| Binary {
+            programs,
             invocation: invocation.clone(),
             package: package_id,
             target,
             features,
         }))
     });
-    binaries.collect()
+    binaries.collect::<Result<_>>().map(Ok)
 }
 
 /// Takes a line that could not be read as a message from cargo. `None` if it is not the recorder's.

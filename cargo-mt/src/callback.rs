@@ -16,6 +16,12 @@ use crate::workspace::{Workspace, cargo};
 
 const WRAPPING: &str = "CARGO_MT_WRAPPING";
 
+/// Names the user's own wrapper, which this one calls.
+const INNER: &str = "CARGO_MT_INNER_WRAPPER";
+
+/// The name of the crate that turns a mutant on.
+pub const SWITCH: &str = "__mt_mutant";
+
 /// What the wrapper does to the crates that it compiles.
 #[derive(Deserialize, Serialize)]
 pub enum Wrapping {
@@ -25,8 +31,9 @@ pub enum Wrapping {
     Fuzz { idle_hooks: PathBuf, wraps_memcmp: bool },
     /// Makes annotated functions note their arguments.
     Record,
-    /// Lets a mutant compile that leaves an argument unused, in a crate that denies warnings.
-    AllowWarnings,
+    /// Gives the packages in these folders the library that turns a mutant on. Lets a mutant compile
+    /// that leaves an argument unused, in a crate that denies warnings.
+    Mutate { members: Vec<PathBuf>, switch: PathBuf },
     /// Stands in for rustdoc, and has that write its JSON into this folder.
     Document { rustdoc: OsString, folder: PathBuf },
 }
@@ -37,14 +44,14 @@ impl Wrapping {
     }
 
     /// The variables for cargo.
-    pub fn variables(&self) -> Result<[(&'static str, OsString); 2]> {
-        let hook = match self {
-            Self::AllowWarnings => "RUSTC_WORKSPACE_WRAPPER",
-            Self::Document { .. } => "RUSTDOC",
-            // These need a flag for `mt-core` too, which is no member.
-            _ => "RUSTC_WRAPPER",
-        };
-        Ok([(hook, env::current_exe()?.into()), (WRAPPING, serde_json::to_string(self)?.into())])
+    pub fn variables(&self) -> Result<Vec<(&'static str, OsString)>> {
+        let hook = if let Self::Document { .. } = self { "RUSTDOC" } else { "RUSTC_WRAPPER" };
+        let config = cargo_config2::Config::load().context("cannot read cargo's configuration")?;
+        Ok(vec![
+            (hook, env::current_exe()?.into()),
+            (WRAPPING, serde_json::to_string(self)?.into()),
+            (INNER, config.build.rustc_wrapper.unwrap_or_default().into()),
+        ])
     }
 
     /// `None` unless cargo started this process as its compiler wrapper.
@@ -73,22 +80,45 @@ impl Wrapping {
             env::var_os("CARGO_MANIFEST_DIR")
                 .is_some_and(|own| folders.iter().any(|folder| folder == Path::new(&own)))
         };
+        let lint_cap = (!has("--cap-lints")).then(|| "--cap-lints=warn".into());
+        let mut arguments = arguments.to_vec();
         let flags = match self {
             Self::Instrument(_) if is_engine => vec!["--cfg=mt_coverage".into()],
-            Self::Instrument(members) if is_in(members) => vec!["-Cinstrument-coverage".into()],
+            Self::Instrument(members) if is_in(members) => {
+                arguments = without_remapping(&arguments);
+                vec!["-Cinstrument-coverage".into()]
+            }
+            Self::Mutate { members, switch } => {
+                let found = format!("-Ldependency={}", switch.with_file_name("").display());
+                let named =
+                    is_in(members).then(|| format!("--extern={SWITCH}={}", switch.display()));
+                [Some(found), named, lint_cap].into_iter().flatten().collect()
+            }
             Self::Fuzz { idle_hooks, wraps_memcmp } if has("--target") && !has("--print") => {
                 sancov::flags(&name, has("--test"), idle_hooks, *wraps_memcmp)
             }
             Self::Record if is_engine || name == "mt_macros" => vec!["--cfg=mt_record".into()],
-            Self::AllowWarnings | Self::Record if !has("--cap-lints") => {
-                vec!["--cap-lints=warn".into()]
-            }
+            Self::Record => Vec::from_iter(lint_cap),
             _ => Vec::new(),
         };
-        let mut command = Command::new(rustc);
-        command.args(arguments).args(flags);
+        let inner = read_variable(INNER);
+        let mut command = Command::new(inner.as_deref().unwrap_or(rustc));
+        command.args(inner.map(|_| rustc)).args(arguments).args(flags);
         command
     }
+}
+
+/// The map from counters to lines must name the files that are on the disk.
+fn without_remapping(arguments: &[OsString]) -> Vec<OsString> {
+    let (mut kept, mut rest) = (Vec::new(), arguments.iter());
+    while let Some(argument) = rest.next() {
+        match argument.as_encoded_bytes().strip_prefix(b"--remap-path-prefix") {
+            Some([]) => drop(rest.next()),
+            Some(_) => {}
+            None => kept.push(argument.clone()),
+        }
+    }
+    kept
 }
 
 /// The JSON is unstable. Given to cargo, the variable that allows it would change what build scripts do.

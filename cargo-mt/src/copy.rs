@@ -1,14 +1,69 @@
 //! Copies a workspace so that it builds in another place.
 
-use std::fs;
-use std::path::Path;
+use std::path::{self, Path};
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 use toml::{Table, Value};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::flags::Scope;
+use crate::workspace::Workspace;
+
 pub const MANIFEST: &str = "Cargo.toml";
+
+/// A copy that may be edited and built.
+pub struct Scratch {
+    pub workspace: Workspace,
+    _folder: TempDir,
+    _lock: fslock::LockFile,
+}
+
+impl Scratch {
+    /// It is built in the folder `name` of `target/mt`, which keeps the dependencies for the next
+    /// copy. In the user's own target folder, cargo could take the copy's build for theirs.
+    pub fn of(original: &Workspace, name: &str) -> Result<Self> {
+        let target = original.output_path(name);
+        fs::create_dir_all(&target).with_context(|| format!("cannot make {}", target.display()))?;
+        let mut lock = fslock::LockFile::open(&target.join("in-use"))?;
+        lock.lock()?;
+
+        let (folder, root) = (of_workspace(&original.root)?, original.root.canonicalize()?);
+        let here = match &original.scope.packages.manifest_path {
+            Some(manifest) => path::absolute(manifest)?,
+            None => env::current_dir()?,
+        };
+        let package = here.ancestors().find(|folder| folder.join(MANIFEST).exists());
+        let package = package.context("there is no Cargo.toml here")?.canonicalize()?;
+        let mut scope = Scope { filter: None, exact: false, ..original.scope.clone() };
+        scope.packages.manifest_path =
+            Some(folder.path().canonicalize()?.join(package.strip_prefix(&root)?).join(MANIFEST));
+        scope.build.target_dir = Some(target);
+        Ok(Self { workspace: Workspace::open(&scope)?, _folder: folder, _lock: lock })
+    }
+
+    /// Replaces a file, which is named from the root.
+    pub fn edit(&self, file: &str, edit: impl FnOnce(&str) -> Result<String>) -> Result<()> {
+        let root = &self.workspace.root;
+        let path = root.join(file).canonicalize().ok().filter(|path| path.starts_with(root));
+        let path = path.with_context(|| format!("{file} is outside the workspace"))?;
+        Ok(fs::write(&path, edit(&fs::read_to_string(&path)?)?)?)
+    }
+}
+
+/// The files that a copy would have. Links are followed, so that nothing in it leads back to the
+/// user's files. What git ignores counts too, since a build or a fixture may need it.
+pub fn entries(root: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
+    let is_wanted = move |entry: &DirEntry| {
+        let path = entry.path();
+        let is_built = path.join("CACHEDIR.TAG").exists() || path == root.join("target");
+        entry.depth() == 0 || !(is_built || entry.file_name() == ".git")
+    };
+    let entries = WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted);
+    // A link may lead around in a circle, or nowhere.
+    entries.filter(|it| !it.as_ref().is_err_and(|error| error.path().is_some_and(Path::is_symlink)))
+}
 
 pub fn of_workspace(root: &Path) -> Result<TempDir> {
     let (folder, root) = (TempDir::with_prefix("cargo-mt-")?, root.canonicalize()?);
@@ -16,25 +71,17 @@ pub fn of_workspace(root: &Path) -> Result<TempDir> {
     Ok(folder)
 }
 
-/// Links are followed, so that nothing in the copy leads back to the user's files. What git ignores
-/// is copied too, since a build or a fixture may need it.
 fn copy(root: &Path, to: &Path) -> Result<()> {
-    let is_wanted = |entry: &DirEntry| {
-        let path = entry.path();
-        let is_built = path.join("CACHEDIR.TAG").exists() || path == root.join("target");
-        entry.depth() == 0 || !(is_built || entry.file_name() == ".git")
-    };
-    for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted) {
-        let entry = match entry {
-            // A link that leads around in a circle, or nowhere.
-            Err(error) if error.path().is_some_and(Path::is_symlink) => continue,
-            entry => entry?,
-        };
+    for entry in entries(root) {
+        let entry = entry?;
         let (source, copy) = (entry.path(), to.join(entry.path().strip_prefix(root)?));
         if entry.file_type().is_dir() {
             fs::create_dir_all(copy)?;
         } else if let Some(manifest) = with_absolute_paths(source, root) {
             fs::write(copy, manifest)?;
+        } else if source.extension().is_some_and(|it| it == "rs") {
+            // Cargo must see it as new, and on some systems a copy keeps the time of its original.
+            fs::write(copy, fs::read(source)?)?;
         } else if entry.file_type().is_file() {
             fs::copy(source, copy)?;
         }

@@ -1,8 +1,9 @@
 //! Reads and writes whole files, with errors that name them.
 
 use std::fs;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{self, Path};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use mt_protocol::Format;
@@ -26,8 +27,22 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// A file that is not there is no error.
+pub fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        removed => removed.with_context(|| format!("cannot remove {}", path.display())),
+    }
+}
+
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     write(path, serde_json::to_string_pretty(value)? + "\n")
+}
+
+/// The file gets the time at which the work began, so that a later edit of the code is seen as later.
+pub fn write_dated(path: &Path, value: &impl Serialize, started: SystemTime) -> Result<()> {
+    write_json(path, value)?;
+    Ok(fs::File::options().write(true).open(path)?.set_modified(started)?)
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {

@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -216,6 +217,17 @@ impl Running {
             ..self.clone()
         }
         .variables()
+    }
+
+    /// The flags and variables that decide which cases run, as `MT_CASES=1 MT_SEED=2`.
+    pub fn settings(&self) -> String {
+        use variable::{CASES, SEED, SELECT, SHARD, TIME, TIMEOUT};
+        let inherited =
+            [CASES, SEED, SELECT, SHARD, TIME, TIMEOUT].into_iter().filter_map(|name| {
+                Some((name.to_owned(), read_variable(name)?.to_string_lossy().into_owned()))
+            });
+        let all = BTreeMap::from_iter(inherited.chain(self.variables()));
+        Vec::from_iter(all.iter().map(|(name, value)| format!("{name}={value}"))).join(" ")
     }
 
     pub fn variables(&self) -> Vec<(String, String)> {

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -20,6 +20,9 @@ const TICK: Duration = Duration::from_millis(50);
 
 const LOG: &str = "stderr.txt";
 const LOG_LINES: usize = 20;
+
+/// The extension of the files in which instrumented programs leave their counters.
+const PROFILE: &str = "profraw";
 
 #[must_use]
 pub struct Job<'a> {
@@ -89,7 +92,7 @@ impl<'a> Job<'a> {
         command.env_remove(variable::REPLAY).env_remove(variable::TASK).envs(self.variables);
         command
             .env(variable::REPORT, folder.path())
-            .env("LLVM_PROFILE_FILE", folder.path().join(Exit::PROFILE));
+            .env("LLVM_PROFILE_FILE", folder.path().join(format!("%m.{PROFILE}")));
         command
             .stdin(Stdio::null())
             .stdout(Stdio::null())
@@ -142,11 +145,14 @@ pub fn progress(folder: &Path, test: &str) -> Option<String> {
 }
 
 impl Exit {
-    /// The file in which an instrumented binary leaves its counters.
-    pub const PROFILE: &str = "counters.profraw";
-
-    /// The one in which a confined process runs.
+    /// The folder in which a confined process runs.
     pub const WORKING_FOLDER: &str = "work";
+
+    /// One for each instrumented program that ran.
+    pub fn profiles(&self) -> Result<Vec<PathBuf>> {
+        let files = fs::read_dir(self.folder.path())?.flatten().map(|file| file.path());
+        Ok(files.filter(|file| file.extension().is_some_and(|it| it == PROFILE)).collect())
+    }
 
     /// Whether the process was cut off, so that its test harness neither passed nor failed the test.
     pub fn died(&self) -> bool {

@@ -6,17 +6,24 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::outcome::{Outcome, Verdict};
-use crate::registry::Id;
+use crate::registry::{Id, Relation};
 
-/// `wanted` are in order. One without an outcome was interrupted.
-pub fn xml<'a>(wanted: impl Iterator<Item = &'a Id>, outcomes: &[Outcome]) -> Result<String> {
+/// One that is `wanted` and has no outcome was interrupted.
+pub fn xml(wanted: &[Relation], ignored: &[Relation], outcomes: &[Outcome]) -> Result<String> {
+    let mut ids = Vec::from_iter(wanted.iter().chain(ignored).map(|relation| &relation.entry.id));
+    ids.sort();
     let binary = |id: &Id| format!("{}::{}", id.package, id.target);
     let mut report = Report::new("cargo-mt");
-    for group in Vec::from_iter(wanted).chunk_by(|a, b| binary(a) == binary(b)) {
+    for group in ids.chunk_by(|a, b| binary(a) == binary(b)) {
         let mut suite = TestSuite::new(binary(group[0]));
         for &id in group {
             let outcome = outcomes.iter().find(|outcome| outcome.id == *id);
-            let mut case = TestCase::new(&id.test, outcome.map_or_else(unfinished, status));
+            let status = match outcome {
+                Some(outcome) => status(outcome),
+                None if ignored.iter().any(|it| it.entry.id == *id) => TestCaseStatus::skipped(),
+                None => unfinished(),
+            };
+            let mut case = TestCase::new(&id.test, status);
             case.set_classname(binary(id))
                 .set_time(Duration::from_secs_f64(outcome.map_or(0.0, |outcome| outcome.seconds)));
             suite.add_test_case(case);

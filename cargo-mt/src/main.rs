@@ -16,6 +16,7 @@ mod fuzzing;
 mod interrupt;
 mod job;
 mod junit;
+mod localisation;
 mod mutation;
 mod no_harness;
 mod outcome;
@@ -25,6 +26,7 @@ mod progress;
 mod proof;
 mod registry;
 mod results;
+mod rlib;
 mod sancov;
 mod set_cover;
 mod shard;
@@ -61,7 +63,6 @@ fn main() -> ExitCode {
     // Cargo calls back into this program, as its runner or in place of a compiler.
     let status = match (arguments.split_first(), Wrapping::current()) {
         (Some((first, rest)), _) if first == binaries::RECORDER => binaries::record(rest),
-        (Some((first, rest)), _) if first == mutation::JUDGE => mutation::judge(rest),
         (Some((first, rest)), _) if first == confinement::ROLE => confinement::run(rest),
         (Some((first, rest)), _) if first == "mt" => answer(rest),
         (Some(_), Some(wrapping)) => wrapping.and_then(|wrapping| wrapping.run(&arguments)),

@@ -1,6 +1,6 @@
 //! The relations of the test binaries, from the registry of each.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -40,6 +40,9 @@ pub struct Entry {
     /// As the compiler had it, which `RUSTFLAGS` can set against the profile.
     #[serde(skip_serializing)]
     pub debug_assertions: bool,
+    /// The folder of its saved cases, from that of the package. The first release lacks it.
+    #[serde(skip_serializing)]
+    pub saved: Option<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -60,14 +63,22 @@ pub fn runnable(workspace: &Workspace) -> Result<Vec<Relation>> {
 }
 
 pub fn runnable_in(workspace: &Workspace, binaries: Vec<Binary>) -> Result<Vec<Relation>> {
-    let mut relations = matching(workspace, binaries)?;
+    Ok(runnable_and_ignored(workspace, binaries)?.0)
+}
+
+pub fn runnable_and_ignored(
+    workspace: &Workspace,
+    binaries: Vec<Binary>,
+) -> Result<(Vec<Relation>, Vec<Relation>)> {
+    let relations = matching(workspace, binaries)?;
     ensure!(!relations.is_empty(), NONE);
-    relations.retain(|relation| workspace.scope.include_ignored || !relation.entry.ignore);
+    let runs = |relation: &Relation| workspace.scope.include_ignored || !relation.entry.ignore;
+    let (relations, ignored): (Vec<_>, _) = relations.into_iter().partition(runs);
     ensure!(
         !relations.is_empty(),
         "these relations are all marked `ignore`; add --include-ignored"
     );
-    Ok(relations)
+    Ok((relations, ignored))
 }
 
 pub const NONE: &str = "no relations here; annotate a function with `#[cfg_attr(test, mt_core::metamorphic(..))]`, or add --workspace or --features";
@@ -170,12 +181,14 @@ mod tests {
             ignore: false,
             divisible: true,
             debug_assertions: false,
+            saved: "metamorphic-cases/lib/total_metamorphic.permute".into(),
         }])
         .to_string();
         let entry = &read(&written).unwrap()[0];
         let mut fields = json!(entry);
         fields["divisible"] = entry.divisible.into();
         fields["debug_assertions"] = entry.debug_assertions.into();
+        fields["saved"] = json!(entry.saved);
         assert_eq!(fields, written.parse::<Value>().unwrap()["relations"][0]);
     }
 

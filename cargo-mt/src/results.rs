@@ -1,16 +1,20 @@
 //! Folders of result files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use anyhow::{Context, Result};
+use mt_protocol::file::earlier_result;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::files::{read_json, write_json};
+use crate::files::{read_json, remove, write, write_json};
 use crate::outcome::Outcome;
 use crate::registry::Relation;
+use crate::shard::Shard;
+use crate::table::count;
 use crate::workspace::Workspace;
 
 /// Where `run` leaves its results.
@@ -22,6 +26,49 @@ pub fn latest(workspace: &Workspace) -> PathBuf {
 type Builds = BTreeMap<String, (PathBuf, Option<SystemTime>)>;
 const BUILDS: &str = "results-built.json";
 
+/// Has the settings of the latest run, and is as old as that.
+const SETTINGS: &str = "results-settings.txt";
+
+/// So many of the shards that a relation lacks are named.
+const NAMED: usize = 10;
+
+const UNFINISHED: &str = "unfinished";
+
+/// The settings of the latest run, and how long ago it began.
+pub fn origin(workspace: &Workspace) -> Option<(String, Duration)> {
+    let file = workspace.output_path(SETTINGS);
+    Some((fs::read_to_string(&file).ok()?, file.metadata().ok()?.modified().ok()?.elapsed().ok()?))
+}
+
+pub fn unfinished_mark(folder: &Path, shard: Option<Shard>) -> PathBuf {
+    let Shard { number, count } = shard.unwrap_or(Shard::WHOLE);
+    folder.join(format!("shard-{number}-of-{count}.{UNFINISHED}"))
+}
+
+/// Why the `outcomes` of these folders are not those of whole runs.
+pub fn gaps(folders: &[PathBuf], outcomes: &[Outcome]) -> Vec<String> {
+    let files = folders.iter().flat_map(WalkDir::new).flatten().map(DirEntry::into_path);
+    let marks = files.filter(|file| file.extension().is_some_and(|it| it == UNFINISHED));
+    let mut gaps =
+        Vec::from_iter(marks.map(|it| format!("a run did not finish, and left {}", it.display())));
+
+    // For each count of shards, the relations that lack each number.
+    let shard = |outcome: &Outcome| Shard::parse(outcome.shard.as_ref()?).ok();
+    let mut lacking = BTreeMap::<_, usize>::new();
+    for runs in outcomes.chunk_by(|a, b| a.id == b.id) {
+        let present =
+            BTreeSet::from_iter(runs.iter().filter_map(shard).map(|it| (it.count, it.number)));
+        for count in BTreeSet::from_iter(present.iter().map(|(count, _)| *count)) {
+            let absent = (1..=count).filter(|&number| !present.contains(&(count, number)));
+            absent.take(NAMED).for_each(|number| *lacking.entry((count, number)).or_default() += 1);
+        }
+    }
+    gaps.extend(lacking.into_iter().map(|((shards, number), relations)| {
+        format!("shard {number}/{shards} has no result for {}", count(relations, "relation"))
+    }));
+    gaps
+}
+
 fn target_of(relation: &Relation) -> String {
     format!("{} {}", relation.entry.id.package, relation.entry.id.target)
 }
@@ -31,8 +78,9 @@ fn build_of(relation: &Relation) -> (PathBuf, Option<SystemTime>) {
     (binary.clone(), binary.metadata().and_then(|file| file.modified()).ok())
 }
 
-pub fn start_anew(workspace: &Workspace) -> Result<()> {
+pub fn start_anew(workspace: &Workspace, settings: &str) -> Result<()> {
     clear(&latest(workspace))?;
+    write(&workspace.output_path(SETTINGS), settings)?;
     write_json(&workspace.output_path(BUILDS), &Builds::new())
 }
 
@@ -53,14 +101,15 @@ pub fn are_current(workspace: &Workspace, relations: &[Relation]) -> bool {
     latest(workspace).exists() && read_json(&workspace.output_path(BUILDS)).is_ok_and(is_unchanged)
 }
 
-pub fn clear(folder: &Path) -> Result<()> {
+fn clear(folder: &Path) -> Result<()> {
     match fs::remove_dir_all(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         removed => removed.with_context(|| format!("cannot empty {}", folder.display())),
     }
 }
 
-/// Each relation and shard has a file of its own, which this replaces.
+/// Each relation and shard has a file of its own, which this replaces. A run that passed says
+/// nothing of a failure under another seed, so that moves aside until its own seed has run again.
 pub fn keep(folder: &Path, outcome: &Outcome) -> Result<()> {
     const READABLE: usize = 100;
     let test = outcome.id.test.replace("::", ".");
@@ -71,7 +120,14 @@ pub fn keep(folder: &Path, outcome: &Outcome) -> Result<()> {
         .collect();
     let mut hasher = DefaultHasher::new();
     (&outcome.id.package, &outcome.id.target, &outcome.id.test, &outcome.shard).hash(&mut hasher);
-    write_json(&folder.join(format!("{readable}-{:08x}.json", hasher.finish() as u32)), outcome)
+    let name = format!("{readable}-{:08x}", hasher.finish() as u32);
+    let path = folder.join(format!("{name}.json"));
+    let aside = |it: &Outcome| Some(folder.join(earlier_result(&name, it.seed.as_ref()?)));
+    if let Some(before) = Outcome::read(&path).ok().filter(|it| outcome.passed && !it.passed) {
+        aside(&before).iter().try_for_each(|aside| write_json(aside, &before))?;
+    }
+    aside(outcome).iter().try_for_each(|aside| remove(aside))?;
+    write_json(&path, outcome)
 }
 
 /// The results in the folders and below them, in order. A run that is there twice counts once.

@@ -45,6 +45,22 @@ impl Workspace {
         around.max_by_key(|member| member.manifest_path.as_str().len())
     }
 
+    /// Whether the file is among a package's tests, benchmarks or examples.
+    pub fn is_aside(&self, file: &Path) -> bool {
+        self.package_of(file).is_some_and(|package| {
+            let homes = ["tests", "benches", "examples"];
+            homes.iter().any(|home| file.starts_with(package.manifest_path.with_file_name(home)))
+        })
+    }
+
+    /// Those of the members.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        self.members
+            .iter()
+            .filter_map(|member| Some(member.manifest_path.parent()?.into()))
+            .collect()
+    }
+
     /// A file or folder in `target/mt`.
     pub fn output_path(&self, name: &str) -> PathBuf {
         self.target.join("mt").join(name)

@@ -9,7 +9,10 @@ mod planted;
 mod plot;
 #[path = "../../mt-core/tests/quality/problems.rs"]
 mod problems;
+mod published;
+mod real_faults;
 mod regions;
+mod scoring;
 #[path = "../../mt-core/tests/quality/search_tree.rs"]
 mod search_tree;
 mod selection_cost;
@@ -37,6 +40,8 @@ const SECTIONS: &[(&str, fn())] = &[
     ("selection-cost", selection_cost::run),
     ("text-tools", planted::selection),
     ("localisation", planted::localisation),
+    ("real-faults", real_faults::run),
+    ("scoring", scoring::run),
 ];
 
 fn main() -> ExitCode {

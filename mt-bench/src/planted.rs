@@ -7,6 +7,8 @@ use std::process::{Command, Stdio};
 use mt_bench::table;
 use serde_json::Value;
 
+use crate::tool::build_tool;
+
 struct Fault {
     /// Such as `grep_03`.
     module: String,
@@ -27,26 +29,16 @@ pub fn selection() {
 
 pub fn localisation() {
     let folder = write_crate("localisation", "", "");
-    let mut explain = cargo(here());
-    explain.args([
-        "run",
-        "--quiet",
-        "--manifest-path",
-        "../cargo-mt/Cargo.toml",
-        "--",
-        "explain",
-        "--json",
-        "--seed",
-        "1",
-        "--manifest-path",
-    ]);
-    let output = explain
-        .arg(folder.join("Cargo.toml"))
-        .stderr(Stdio::inherit())
-        .output()
-        .expect("cargo starts");
-    let explanations: Vec<Value> = serde_json::from_slice(&output.stdout).expect("explanations");
+    for flags in [&[][..], &["--mutants"]] {
+        println!("\n## explain {}", flags.concat());
+        let mut explain = Command::new(build_tool());
+        explain.args(["explain", "--json", "--seed=1"]).args(flags).current_dir(&folder);
+        let output = explain.stderr(Stdio::inherit()).output().expect("it starts");
+        ranks(&serde_json::from_slice::<Vec<Value>>(&output.stdout).expect("explanations"));
+    }
+}
 
+fn ranks(explanations: &[Value]) {
     table::heading(
         "The rank of the faulty line, ties at their worst",
         &["Fault", "Under each violated relation"],

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Debug, Write};
 
-use crate::panics;
 use crate::sorting::sort_by;
+use crate::{counters, panics};
 
 /// Stands for a value whose `Debug` panicked.
 pub(crate) const UNPRINTABLE: &str = "<Debug panicked>";
@@ -91,7 +91,7 @@ struct Bounded {
 fn format(arguments: fmt::Arguments<'_>, max_stack: usize) -> Option<Bounded> {
     let mut writer =
         Bounded { text: String::new(), is_cut: false, stack_start: stack_position(), max_stack };
-    let returned = panics::catch(|| writer.write_fmt(arguments)).is_ok();
+    let returned = counters::uncounted(|| panics::catch(|| writer.write_fmt(arguments)).is_ok());
     // A `Debug` may well unwrap the error that cuts it off.
     (returned || writer.is_cut).then_some(writer)
 }

@@ -27,6 +27,7 @@ mod tuples;
 mod attachment;
 mod check;
 mod choices;
+mod counters;
 mod debug_text;
 mod digest;
 mod execute;

@@ -19,7 +19,7 @@ use crate::report::Heading;
 use crate::search::{Bodies, Findings, Recovery, Unobserved, WatchedSearch};
 use crate::settings::Settings;
 use crate::sorting::sort_by;
-use crate::store::{Build, Target};
+use crate::store::{Build, CaseStore, Target};
 
 /// One relation, which is also one `#[test]`.
 #[derive(Debug)]
@@ -171,6 +171,7 @@ impl Registration {
         let target = self.target();
         listing::Entry {
             test,
+            saved: CaseStore::new(&target, test).folder.display().to_string(),
             target: target.label(),
             package: target.package,
             function,

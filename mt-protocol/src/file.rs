@@ -14,3 +14,13 @@ pub const PROGRESS: &str = "progress.txt";
 
 /// What became of the [recorded](crate::fuzzing::Recorded) sources of a relation.
 pub const RECORDED: &str = "recorded.txt";
+
+/// The parts of a failing case that do not matter, as a JSON list of lists. The first has the case's
+/// source, and each other some sources with other values in one such part.
+pub const FREE_PARTS: &str = "free-parts.txt";
+
+/// Where the result file `name` of a failed run goes, when a run with another seed takes its place.
+#[inline]
+pub fn earlier_result(name: &str, seed: &str) -> String {
+    format!("earlier/{name}.seed-{seed}.json")
+}

@@ -31,6 +31,8 @@ pub struct Entry {
     pub divisible: bool,
     /// Whether its crate was compiled with debug assertions.
     pub debug_assertions: bool,
+    /// The folder of its saved cases, from that of the package.
+    pub saved: String,
 }
 
 /// The content of [`file::REGISTRY`](crate::file::REGISTRY).
@@ -53,6 +55,7 @@ impl From<Entry> for Json {
             ("ignore", entry.ignore.into()),
             ("divisible", entry.divisible.into()),
             ("debug_assertions", entry.debug_assertions.into()),
+            ("saved", entry.saved.into()),
         ])
     }
 }

@@ -40,6 +40,11 @@ pub enum Task {
     Keep(u64, String),
     /// Save the sources that were recorded.
     Record,
+    /// As [`Verdict`](Self::Verdict), and leave in the coverage counters all that the run executed.
+    Reach,
+    /// As [`Survey`](Self::Survey), of cases that differ little from the failing one that has these
+    /// choices. Also write which of its parts do not matter.
+    Vary(String),
 }
 
 impl fmt::Display for Task {
@@ -61,6 +66,8 @@ impl fmt::Display for Task {
             Self::Cover(Some(cases)) => write!(f, "cover {cases}"),
             Self::Keep(place, choices) => write!(f, "keep {place} {choices}"),
             Self::Record => write!(f, "record"),
+            Self::Reach => write!(f, "reach"),
+            Self::Vary(choices) => write!(f, "vary {choices}"),
         }
     }
 }
@@ -92,6 +99,8 @@ impl FromStr for Task {
                 Some(Self::Keep(place.parse().ok()?, choices.to_owned()))
             }),
             ("record", "") => Some(Self::Record),
+            ("reach", "") => Some(Self::Reach),
+            ("vary", choices) => Some(Self::Vary(choices.to_owned())),
             _ => None,
         };
         task.ok_or_else(|| UnknownTask(text.to_owned()))
@@ -138,6 +147,8 @@ mod tests {
             (Task::Cover(Some(7)), "cover 7"),
             (Task::Keep(2, "(1 2)".into()), "keep 2 (1 2)"),
             (Task::Record, "record"),
+            (Task::Reach, "reach"),
+            (Task::Vary("(1 2)".into()), "vary (1 2)"),
         ];
         for (task, text) in tasks {
             assert_eq!(task.to_string(), text);

@@ -50,10 +50,11 @@ pub struct Fuzz {
 
 impl Fuzz {
     pub fn answer(self) -> Result<Answer> {
+        self.records.begin()?;
         let mut workspace = Workspace::open(&self.scope)?;
         let binaries = fuzzing::build(&mut workspace)?;
-        let relations = registry::runnable_in(&workspace, binaries)?;
-        results::start_anew(&workspace)?;
+        let (relations, ignored) = registry::runnable_and_ignored(&workspace, binaries)?;
+        results::start_anew(&workspace, "")?;
         let keep = self.records.keeper(&workspace, &relations)?;
 
         let corpus = path::absolute(self.corpus.unwrap_or(workspace.output_path("corpus")))?;
@@ -87,7 +88,7 @@ impl Fuzz {
             summary(&standings, &outcomes),
             totals(&outcomes, relations.len()),
         ];
-        self.records.answer(text.concat(), &relations, &outcomes)
+        self.records.answer(text.concat(), (&relations, &ignored), &outcomes)
     }
 }
 

@@ -58,6 +58,7 @@ impl Prove {
         };
         let prover = Prover { workspace, limits, saves: self.save };
         let jobs = jobs(self.jobs);
+        crate::interrupt::make_fatal();
         let findings = pool::map("Proving", jobs, &relations, |relation| prover.decide(relation))?;
 
         let reports: Vec<String> = findings.iter().filter_map(|it| report(&it.detail)).collect();

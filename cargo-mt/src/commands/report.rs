@@ -4,6 +4,8 @@ use std::path::{self, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use indicatif::HumanDuration;
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::Answer;
@@ -14,7 +16,7 @@ use crate::outcome::Outcome;
 use crate::page::Page;
 use crate::table::count;
 use crate::workspace::Workspace;
-use crate::{coverage, interrupt, mutation, registry, results};
+use crate::{copy, interrupt, localisation, mutation, registry, results};
 
 #[derive(Args)]
 pub struct Report {
@@ -34,23 +36,29 @@ pub struct Report {
 impl Report {
     pub fn answer(self) -> Result<Answer> {
         let workspace = Workspace::open(&self.scope)?;
-        let outcomes = if self.from.is_empty() { self.latest(&workspace)? } else { self.named()? };
-        // What another release left there is no reason to write no page.
-        let score = read_json(&workspace.output_path(mutation::FILE_NAME)).ok();
-        let explanations =
-            read_json(&workspace.output_path(coverage::FILE_NAME)).unwrap_or_default();
-        let page = Page::new(&outcomes, score, explanations);
+        let mut notes = Vec::new();
+        let outcomes =
+            if self.from.is_empty() { self.latest(&workspace, &mut notes)? } else { self.named()? };
+        let gaps = results::gaps(&self.from, if self.from.is_empty() { &[] } else { &outcomes });
+        let score = analysis(&workspace, mutation::FILE_NAME, "score", &mut notes);
+        let explanations = analysis(&workspace, localisation::FILE_NAME, "explain", &mut notes);
+        let mut page = Page::new(&outcomes, score, explanations.unwrap_or_default());
+        (page.gaps, page.notes) = (gaps, notes);
 
         let path =
             path::absolute(self.output.unwrap_or_else(|| workspace.output_path("report.html")))?;
         write(&path, page.html()?)?;
+        let errors = page.gaps.iter().map(|gap| format!("incomplete: {gap}\n"));
+        let remarks = errors.chain(page.notes.iter().map(|note| format!("note: {note}\n")));
         let text = format!(
-            "{}, {} failed: {}",
+            "{}{}, {} failed: {}",
+            String::from_iter(remarks),
             count(page.relations(), "relation"),
             page.failed,
             path.display()
         );
-        Ok(Answer::new(text, json!({ "path": path }))?.failing_if(page.failed > 0))
+        Ok(Answer::new(text, json!({ "path": path }))?
+            .failing_if(page.failed > 0 || !page.gaps.is_empty()))
     }
 
     fn named(&self) -> Result<Vec<Outcome>> {
@@ -64,13 +72,21 @@ impl Report {
     }
 
     /// The latest results, unless the build or the settings differ. Relations without one are run first.
-    fn latest(&self, workspace: &Workspace) -> Result<Vec<Outcome>> {
+    fn latest(&self, workspace: &Workspace, notes: &mut Vec<String>) -> Result<Vec<Outcome>> {
         let mut relations = registry::runnable(workspace)?;
         let mut outcomes = Vec::new();
-        if self.running.variables().is_empty() && results::are_current(workspace, &relations) {
+        let (own, (settings, age)) =
+            (self.running.settings(), results::origin(workspace).unwrap_or_default());
+        let asks_for_others =
+            !self.running.variables().is_empty() || !(own.is_empty() || own == settings);
+        if !asks_for_others && results::are_current(workspace, &relations) {
             outcomes = results::read(&[results::latest(workspace)])?;
+            let with = if settings.is_empty() { settings } else { format!(", with {settings}") };
+            let age =
+                if age.is_zero() { "some time".into() } else { HumanDuration(age).to_string() };
+            notes.push(format!("results are from a run {age} ago{with}"));
         } else {
-            results::start_anew(workspace)?;
+            results::start_anew(workspace, &own)?;
         }
         outcomes.retain(|outcome| relations.iter().any(|relation| relation.entry.id == outcome.id));
         relations.retain(|relation| outcomes.iter().all(|outcome| outcome.id != relation.entry.id));
@@ -81,4 +97,25 @@ impl Report {
         outcomes.sort_by(|a, b| a.id.cmp(&b.id));
         Ok(outcomes)
     }
+}
+
+/// What `command` left in its file, with a note if the code has changed since. A file that cannot be
+/// read is no reason to write no page.
+fn analysis<T: DeserializeOwned>(
+    workspace: &Workspace,
+    file: &str,
+    command: &str,
+    notes: &mut Vec<String>,
+) -> Option<T> {
+    let file = workspace.output_path(file);
+    let (analysis, written) = (read_json(&file).ok()?, file.metadata().ok()?.modified().ok()?);
+    let changed = copy::entries(&workspace.root).flatten().find(|entry| {
+        entry.path().extension().is_some_and(|it| it == "rs" || it == "toml")
+            && entry.metadata().is_ok_and(|it| it.modified().is_ok_and(|time| time > written))
+    });
+    notes.extend(changed.map(|entry| {
+        let name = entry.path().strip_prefix(&workspace.root).unwrap_or(entry.path()).display();
+        format!("what `cargo mt {command}` found is out of date, since {name} has changed")
+    }));
+    Some(analysis)
 }

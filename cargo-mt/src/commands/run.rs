@@ -13,14 +13,14 @@ use mt_protocol::{progress_line, variable};
 
 use super::Answer;
 use crate::campaign::{Campaign, Search};
-use crate::files::write;
+use crate::files::{remove, write};
 use crate::flags::{Running, Scope, duration, read_variable};
 use crate::outcome::Outcome;
 use crate::registry::{self, Relation};
 use crate::shard::Shard;
 use crate::table::{count, table};
 use crate::workspace::Workspace;
-use crate::{interrupt, job, junit, pool, progress, results};
+use crate::{binaries, interrupt, job, junit, pool, progress, results};
 
 #[derive(Args)]
 pub struct Run {
@@ -61,6 +61,22 @@ impl Records {
             .map_err(|fix| anyhow!("MT_SHARD is wrong; {fix}"))
     }
 
+    /// To come before the build, so that no file of an earlier run can pass for this one's.
+    pub fn begin(&self) -> Result<()> {
+        self.junit.iter().try_for_each(|file| remove(file))?;
+        self.mark()?.iter().try_for_each(|mark| write(mark, ""))
+    }
+
+    fn folder(&self) -> Option<PathBuf> {
+        self.results.clone().or(read_variable(variable::REPORT).map(PathBuf::from))
+    }
+
+    /// The file that lies among the results until the run has ended.
+    fn mark(&self) -> Result<Option<PathBuf>> {
+        let shard = self.shard()?;
+        Ok(self.folder().map(|folder| results::unfinished_mark(&folder, shard)))
+    }
+
     /// What adds an outcome to the latest results.
     pub fn keeper(
         &self,
@@ -68,8 +84,7 @@ impl Records {
         relations: &[Relation],
     ) -> Result<impl Fn(&Outcome) -> Result<()> + Sync + use<>> {
         results::note_binaries(workspace, relations)?;
-        let named = self.results.clone().or(read_variable(variable::REPORT).map(PathBuf::from));
-        let folders = [Some(results::latest(workspace)), named];
+        let folders = [Some(results::latest(workspace)), self.folder()];
         Ok(move |outcome: &Outcome| {
             folders.iter().flatten().try_for_each(|folder| results::keep(folder, outcome))
         })
@@ -78,14 +93,14 @@ impl Records {
     pub fn answer(
         &self,
         text: String,
-        relations: &[Relation],
+        (relations, ignored): (&[Relation], &[Relation]),
         outcomes: &[Outcome],
     ) -> Result<Answer> {
         if let Some(file) = &self.junit {
-            write(
-                file,
-                junit::xml(relations.iter().map(|relation| &relation.entry.id), outcomes)?,
-            )?;
+            write(file, junit::xml(relations, ignored, outcomes)?)?;
+        }
+        if outcomes.len() == relations.len() {
+            self.mark()?.iter().try_for_each(|mark| remove(mark))?;
         }
         Ok(Answer::new(text, outcomes)?.failing_if(outcomes.iter().any(|outcome| !outcome.passed)))
     }
@@ -97,12 +112,14 @@ impl Run {
     }
 
     pub fn answer(self) -> Result<Answer> {
+        self.records.begin()?;
         let workspace = Workspace::open(&self.scope)?;
-        let relations = registry::runnable(&workspace)?;
-        results::start_anew(&workspace)?;
+        let binaries = binaries::build(&workspace, &workspace.target, &[])?;
+        let (relations, ignored) = registry::runnable_and_ignored(&workspace, binaries)?;
+        results::start_anew(&workspace, &self.running.settings())?;
         let outcomes = self.outcomes(&workspace, &relations)?;
         let text = [failures(&outcomes), summary(&outcomes), totals(&outcomes, relations.len())];
-        self.records.answer(text.concat(), &relations, &outcomes)
+        self.records.answer(text.concat(), (&relations, &ignored), &outcomes)
     }
 
     /// Runs the relations and adds their results to the latest. After an interruption, some may have none.

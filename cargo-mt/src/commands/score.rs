@@ -1,26 +1,48 @@
 //! `cargo mt score`
 
-use std::fmt::Write;
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::path::{self, PathBuf};
+use std::time::{Duration, SystemTime};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
+use indicatif::HumanDuration;
 use serde_json::json;
 
 use super::Answer;
 use super::run::failures;
-use crate::files::write_json;
+use crate::files::write_dated;
 use crate::flags::{Running, Scope};
-use crate::mutation::{self, Analysis, Baseline, Function, Kill, Mutator};
-use crate::registry;
-use crate::table::{count, percent, table};
+use crate::mutation::{self, Analysis, Baseline, Mutant, Planted, Reach, Share};
+use crate::outcome::{Outcome, Verdict};
+use crate::registry::{self, Relation};
+use crate::table::count;
 use crate::workspace::Workspace;
+use crate::{coverage, interrupt};
+
+/// A run that may take longer says so first.
+const LONG: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
 pub struct Score {
-    /// Mutate all the code of the packages, and not only the annotated functions
-    #[arg(long)]
+    /// Mutate the code that the relations reach. That is the default, but --min-score needs the flag
+    #[arg(long, group = "extent")]
+    reached: bool,
+    /// Mutate only the annotated functions
+    #[arg(long, group = "extent")]
+    annotated: bool,
+    /// Mutate all the code of the packages that have relations
+    #[arg(long, group = "extent")]
     whole_crate: bool,
-    /// Exit with 1 if a smaller share of the mutants is killed, such as 0.8 or 80%
+    /// Only the mutants in these files
+    #[arg(long, value_name = "GLOB")]
+    file: Vec<String>,
+    /// Only the mutants in the lines that this diff changes
+    #[arg(long, value_name = "FILE")]
+    in_diff: Option<PathBuf>,
+    /// Exit with 1 if a smaller share of the mutants is killed, such as 0.8 or 80%. With none of the
+    /// flags above, that is the share in the annotated functions
     #[arg(long, value_name = "SHARE", value_parser = share)]
     min_score: Option<f64>,
 
@@ -30,42 +52,181 @@ pub struct Score {
     running: Running,
 }
 
+/// The mutants of the packages, and who has to do with each.
+struct Census<'a> {
+    relations: &'a [Relation],
+    packages: BTreeSet<String>,
+    /// By the name of each mutant, the positions of the relations that reach it.
+    reaching: HashMap<String, Vec<usize>>,
+}
+
 impl Score {
     pub fn answer(self) -> Result<Answer> {
-        Mutator::require_tool()?;
-        let workspace = Workspace::open(&self.scope)?;
-        let mut relations = registry::runnable(&workspace)?;
+        mutation::require_tool()?;
+        let (workspace, started) = (Workspace::open(&self.scope)?, SystemTime::now());
+        let mut relations = registry::runnable_in(&workspace, coverage::build(&workspace)?)?;
         relations.retain(|relation| !relation.entry.should_fail);
         ensure!(
             !relations.is_empty(),
             "these relations are all marked `should_fail`, so none can kill a mutant"
         );
-
-        let baseline = match Baseline::measure(&relations, &self.running)? {
-            Ok(baseline) => baseline,
-            Err(failed) => {
-                eprintln!(
-                    "error: relations fail on the code as it is, so they cannot be scored; mend them, or filter them out"
-                );
-                let json = json!({ "mutants": 0, "killed": 0, "relations": [], "failed": failed });
-                return Ok(Answer::new(failures(&failed), json)?.failing_if(true));
-            }
+        let reach = match Reach::measure(&workspace, &relations, &self.running)? {
+            Ok(reach) => reach,
+            Err(failed) => return unscored(&failed),
         };
-        let mutator = Mutator::new(&workspace, &relations)?;
-        let mutants = mutator.list(self.whole_crate)?;
-        let judged = mutator.try_all(&mutants, &baseline, &self.running)?;
-        let entries: Vec<_> = relations.iter().map(|relation| &relation.entry).collect();
-        ensure!(!judged.is_empty(), "none of the {} compiles", count(mutants.len(), "mutant"));
-        let analysis = Analysis::new(&entries, &judged);
-        write_json(&workspace.output_path(mutation::FILE_NAME), &analysis)?;
+        let mut packages = reach.packages(&workspace);
+        packages.extend(relations.iter().map(|relation| relation.entry.id.package.clone()));
+        let all = mutation::list(&workspace, &packages, &[])?;
+        let names = all.iter().map(|mutant| mutant.name.clone());
+        let mut census = Census { relations: &relations, packages, reaching: HashMap::new() };
+        census.reaching.extend(names.zip(reach.of(&workspace, &all)?));
+        let reached = all.iter().filter(|mutant| census.is_reached(mutant)).count();
+        let reached = Share { count: reached, of: all.len() };
 
-        let mut text = describe(&analysis, mutants.len() - judged.len());
-        let missed = self
-            .min_score
-            .filter(|&least| (analysis.killed as f64 / analysis.mutants as f64) < least);
-        text.extend(missed.map(|least| format!("\nthat is below the --min-score of {least}")));
-        Ok(Answer::new(text, &analysis)?.failing_if(missed.is_some()))
+        let mut mutants = match self.narrowing()?.as_slice() {
+            [] => all,
+            flags => mutation::list(&workspace, &census.packages, flags)?,
+        };
+        let listed = mutants.len();
+        mutants.retain(|mutant| self.wants(&census, mutant));
+        if mutants.is_empty() {
+            return self.without_mutants(&workspace, &census, &reach, listed);
+        }
+
+        let mut planted = Planted::new(&workspace, &relations, &mutants)?;
+        let baseline = match Baseline::measure(&mut planted, &self.running)? {
+            Ok(baseline) => baseline,
+            Err(failed) => return unscored(&failed),
+        };
+        let killers = Vec::from_iter(mutants.iter().map(|mutant| census.killers(mutant)));
+        let estimate = baseline.estimate(&planted, &killers);
+        if estimate > LONG {
+            let (mutants, time) = (count(mutants.len(), "mutant"), HumanDuration(estimate));
+            eprintln!(
+                "{mutants} take about {time}, and more if some hang; Ctrl-C keeps what has finished"
+            );
+        }
+        let judged = baseline.judge(planted, &killers)?;
+        if judged.viable.is_empty() {
+            interrupt::check()?;
+            bail!("none of the {} compiles", count(mutants.len(), "mutant"));
+        }
+
+        let entries = Vec::from_iter(relations.iter().map(|relation| &relation.entry));
+        let reaches = |relation, mutant: &Mutant| census.reaching(mutant).contains(&relation);
+        let analysis = Analysis {
+            annotated: census.annotated(&judged.viable),
+            reached: Some(reached),
+            untried: judged.untried,
+            ..Analysis::new(&entries, &judged.viable, &reaches)
+        };
+        write_dated(&workspace.output_path(mutation::FILE_NAME), &analysis, started)?;
+        let (text, shortfall) =
+            (mutation::describe(&analysis, judged.unviable), self.shortfall(&analysis));
+        Ok(Answer::new(text + shortfall.as_deref().unwrap_or_default(), &analysis)?
+            .failing_if(shortfall.is_some()))
     }
+
+    /// The flags for cargo-mutants.
+    fn narrowing(&self) -> Result<Vec<OsString>> {
+        let mut flags =
+            Vec::from_iter(self.file.iter().map(|glob| format!("--file={glob}").into()));
+        if let Some(diff) = &self.in_diff {
+            flags.extend(["--in-diff".into(), path::absolute(diff)?.into()]);
+        }
+        Ok(flags)
+    }
+
+    fn wants(&self, census: &Census<'_>, mutant: &Mutant) -> bool {
+        let has_relations = |relation: &Relation| relation.entry.id.package == mutant.package;
+        match self {
+            Self { whole_crate: true, .. } => census.relations.iter().any(has_relations),
+            Self { annotated: true, .. } => census.is_annotated(mutant),
+            Self { reached: true, .. } => census.is_reached(mutant),
+            _ => census.is_reached(mutant) || census.is_annotated(mutant),
+        }
+    }
+
+    /// `listed` is how many there were before the scope was applied.
+    fn without_mutants(
+        &self,
+        workspace: &Workspace,
+        census: &Census<'_>,
+        reach: &Reach,
+        listed: usize,
+    ) -> Result<Answer> {
+        if self.in_diff.is_some() {
+            let text =
+                format!("the diff has {}, and none of them is in scope", count(listed, "mutant"));
+            return Answer::new(text, json!({ "mutants": 0, "killed": 0, "relations": [] }));
+        }
+        let flags = [self.narrowing()?, vec!["--no-config".into()]].concat();
+        let free = mutation::list(workspace, &census.packages, &flags)?;
+        let names = free.iter().map(|mutant| mutant.name.clone());
+        let reaching = names.zip(reach.of(workspace, &free)?).collect();
+        let unconfigured = Census { reaching, packages: BTreeSet::new(), ..*census };
+        ensure!(
+            !free.iter().any(|mutant| self.wants(&unconfigured, mutant)),
+            "the configuration of cargo-mutants, in .cargo/mutants.toml, leaves out every mutant in scope"
+        );
+        ensure!(
+            listed > 0 || self.file.is_empty(),
+            "there are no mutants in the files that --file names"
+        );
+        ensure!(listed > 0, mutation::NONE);
+        ensure!(!self.annotated, "the annotated functions have no mutants; leave --annotated out");
+        bail!("the relations reach none of the {}", count(listed, "mutant"))
+    }
+
+    /// The last line of a score that is too low.
+    fn shortfall(&self, analysis: &Analysis) -> Option<String> {
+        let least = self.min_score.filter(|_| analysis.untried == 0)?;
+        let has_flag =
+            self.reached || self.whole_crate || !self.file.is_empty() || self.in_diff.is_some();
+        let (what, Share { count, of }) = match analysis.annotated.filter(|_| !has_flag) {
+            Some(annotated) => ("the score of the annotated functions", annotated),
+            None => ("that", Share { count: analysis.killed, of: analysis.mutants }),
+        };
+        ((count as f64 / of as f64) < least)
+            .then(|| format!("\n{what} is below the --min-score of {least}"))
+    }
+}
+
+impl Census<'_> {
+    fn reaching(&self, mutant: &Mutant) -> &[usize] {
+        self.reaching.get(&mutant.name).map_or(&[], Vec::as_slice)
+    }
+
+    fn is_reached(&self, mutant: &Mutant) -> bool {
+        !self.reaching(mutant).is_empty()
+    }
+
+    fn is_annotated(&self, mutant: &Mutant) -> bool {
+        self.relations.iter().any(|relation| mutant.is_under(&relation.entry))
+    }
+
+    /// The relations to run on a mutant. Where none is seen to reach it, coverage may be blind.
+    fn killers(&self, mutant: &Mutant) -> Vec<usize> {
+        match self.reaching(mutant) {
+            [] => (0..self.relations.len()).collect(),
+            reaching => reaching.to_vec(),
+        }
+    }
+
+    /// How many of the mutants of the annotated functions were killed, if they have any.
+    fn annotated(&self, judged: &[(Mutant, Vec<Verdict>)]) -> Option<Share> {
+        let rows = || judged.iter().filter(|(mutant, _)| self.is_annotated(mutant));
+        let killed = rows().filter(|(_, verdicts)| verdicts.iter().any(|it| *it != Verdict::Held));
+        Some(Share { count: killed.count(), of: rows().count() }).filter(|share| share.of > 0)
+    }
+}
+
+fn unscored(failed: &[Outcome]) -> Result<Answer> {
+    eprintln!(
+        "error: relations fail on the code as it is, so they cannot be scored; mend them, or filter them out"
+    );
+    let json = json!({ "mutants": 0, "killed": 0, "relations": [], "failed": failed });
+    Ok(Answer::new(failures(failed), json)?.failing_if(true))
 }
 
 fn share(text: &str) -> Result<f64, String> {
@@ -77,86 +238,4 @@ fn share(text: &str) -> Result<f64, String> {
         .ok()
         .filter(|share| (0.0..=1.0).contains(share))
         .ok_or_else(|| "write a share from 0 to 1, or a percentage such as 80%".into())
-}
-
-fn describe(analysis: &Analysis, unviable: usize) -> String {
-    let Analysis { mutants, killed, violated, relations, functions, .. } = analysis;
-    let mut text: String = functions.iter().map(matrix).collect();
-    text += "V violated   C crashed   T timed out   ? failed otherwise   . held\n\n";
-
-    let rows = (1..).zip(relations).map(|(number, score): (usize, _)| {
-        let counts = [score.violated, score.killed - score.violated, score.alone];
-        let [violated, otherwise, alone] = counts.map(|count| count.to_string());
-        [
-            number.to_string(),
-            score.name.clone(),
-            format!("{} of {}", score.killed, score.mutants),
-            percent(score.killed, score.mutants),
-            violated,
-            otherwise,
-            alone,
-        ]
-    });
-    text += &table([">", "test", ">killed", ">score", ">violated", ">otherwise", ">alone"], rows);
-
-    let smallest = if analysis.is_smallest {
-        "the smallest set that kills as much"
-    } else {
-        "the smallest set found that kills as much"
-    };
-    let names = |needed| {
-        relations
-            .iter()
-            .filter(move |score| score.needed == needed)
-            .map(|score| score.name.clone())
-            .collect()
-    };
-    let survivors = functions.iter().flat_map(|function| {
-        let survivors = function.mutants.iter().filter(|row| row.survived());
-        survivors
-            .map(|row| format!("{}:{}:{}: {}", function.file, row.line, row.column, row.change))
-    });
-    let lists: [(&str, Vec<String>); 3] = [
-        (smallest, names(true)),
-        ("adding nothing to that set", names(false)),
-        ("survivors", survivors.collect()),
-    ];
-    for (title, lines) in lists.iter().filter(|(_, lines)| !lines.is_empty()) {
-        let _ = writeln!(text, "\n{title}:\n  {}", lines.join("\n  "));
-    }
-    let _ = write!(
-        text,
-        "\n{killed} of {} killed ({}), {violated} by a violated relation",
-        count(*mutants, "mutant"),
-        percent(*killed, *mutants)
-    );
-    text.extend((unviable > 0).then(|| format!("; {unviable} more did not compile")));
-    text
-}
-
-fn matrix(function: &Function) -> String {
-    let columns =
-        |cells: Vec<String>| cells.iter().map(|cell| format!("{cell:>3}")).collect::<String>();
-    let numbers =
-        columns(function.relations.iter().map(|relation| (relation + 1).to_string()).collect());
-    let rows = function.mutants.iter().map(|row| {
-        let letters = row.kills.iter().map(|kill| match kill {
-            Some(Kill::Violated) => "V",
-            Some(Kill::Crashed) => "C",
-            Some(Kill::Timeout) => "T",
-            Some(Kill::Other) => "?",
-            None => ".",
-        });
-        [
-            columns(letters.map(str::to_owned).collect()),
-            format!("{}:{}", row.line, row.column),
-            row.change.clone(),
-        ]
-    });
-    format!(
-        "{} in {}\n{}\n",
-        function.name,
-        function.file,
-        table([&numbers, "line", "mutant"], rows)
-    )
 }

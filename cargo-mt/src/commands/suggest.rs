@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::Answer;
 use crate::flags::{Running, Scope};
-use crate::mutation::Mutator;
+use crate::mutation;
 use crate::suggestion::{self, describe};
 use crate::workspace::Workspace;
 
@@ -27,7 +27,7 @@ pub struct Suggest {
 impl Suggest {
     pub fn answer(self) -> Result<Answer> {
         if self.score {
-            Mutator::require_tool()?;
+            mutation::require_tool()?;
         }
         let workspace = Workspace::open(&self.scope)?;
         let mut found = suggestion::search(&workspace, &self.running)?;

@@ -5,7 +5,6 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use cargo_metadata::Package;
 use clap::Args;
 use fixedbitset::FixedBitSet;
 use mt_protocol::Task;
@@ -82,7 +81,7 @@ impl Suite {
             !relations.is_empty(),
             "these relations are all marked `should_fail`, and such a test saves nothing"
         );
-        let coverage_map = CoverageMap::new(&workspace.root, &workspace.target, &relations)?;
+        let coverage_map = CoverageMap::new(&workspace, &relations)?;
         let product = coverage_map.product(|file| !is_test_support(&workspace, &relations, file));
         let coverages = pool::map("Running", self.running.jobs(), &relations, |relation| {
             self.measure(&coverage_map, &product, relation)
@@ -142,7 +141,7 @@ impl Suite {
         let job = relation.job().with(&self.running.repeatable_variables());
         let mut seen = FixedBitSet::new();
         let (mut saved, mut found) = (Vec::new(), HashMap::<_, Case>::new());
-        let outcome = survey(
+        let exit = survey(
             coverage_map,
             relation,
             job,
@@ -167,7 +166,7 @@ impl Suite {
                 }
             },
         )?;
-        Ok(RelationCoverage { outcome, saved, seen, found })
+        Ok(RelationCoverage { outcome: Outcome::of(&relation.entry, &exit)?, saved, seen, found })
     }
 }
 
@@ -214,12 +213,7 @@ fn counted_lines<'a>(
 
 /// Whether the file is among a package's tests, benchmarks or examples, and has no relation itself.
 fn is_test_support(workspace: &Workspace, relations: &[Relation], file: &Path) -> bool {
-    let is_aside = |package: &Package| {
-        ["tests", "benches", "examples"]
-            .iter()
-            .any(|folder| file.starts_with(package.manifest_path.with_file_name(folder)))
-    };
-    workspace.package_of(file).is_some_and(is_aside)
+    workspace.is_aside(file)
         && !relations.iter().any(|relation| file.ends_with(&relation.entry.file))
 }
 

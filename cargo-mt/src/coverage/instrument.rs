@@ -8,8 +8,6 @@ use crate::workspace::Workspace;
 
 pub fn build(workspace: &Workspace) -> Result<Vec<Binary>> {
     let target = workspace.output_path("coverage");
-    let folders =
-        workspace.members.iter().filter_map(|member| Some(member.manifest_path.parent()?.into()));
     let places = [
         // Build scripts are instrumented too, and would leave their counters among the sources.
         ("LLVM_PROFILE_FILE", target.join("build.profraw").into()),
@@ -18,6 +16,6 @@ pub fn build(workspace: &Workspace) -> Result<Vec<Binary>> {
     binaries::build(
         workspace,
         &target,
-        &[Wrapping::Instrument(folders.collect()).variables()?, places].concat(),
+        &[&Wrapping::Instrument(workspace.folders()).variables()?[..], &places].concat(),
     )
 }

@@ -3,15 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use fixedbitset::FixedBitSet;
 use llvm_profparser::coverage::coverage_mapping::read_object_file;
-use llvm_profparser::{Counter, CounterType, ExprKind, Expression, RegionKind, SourceLocation};
+use llvm_profparser::{
+    Counter, CounterType, CoverageMappingInfo, ExprKind, Expression, RegionKind, SourceLocation,
+};
 use mt_protocol::Task;
 
 use super::source::Source;
+use crate::binaries::Binary;
 use crate::job::Exit;
 use crate::registry::Relation;
+use crate::workspace::Workspace;
 
 /// A file, from the root of the workspace, and a line in it.
 pub type Line = (PathBuf, usize);
@@ -20,106 +24,105 @@ pub type Line = (PathBuf, usize);
 pub type Counts = BTreeMap<usize, u64>;
 
 /// The regions of all the binaries. One that several have, or one has for several types, is one.
+#[derive(Default)]
 pub struct CoverageMap {
     root: PathBuf,
     sources: BTreeMap<PathBuf, Source>,
     numbers: HashMap<(PathBuf, SourceLocation), usize>,
     /// The lines of code that each region touches.
     regions: Vec<Vec<Line>>,
-    maps: HashMap<PathBuf, BinaryMap>,
+    functions: HashMap<Name, Function>,
+    /// For each test binary, its functions by the position of their first counter.
+    positions: HashMap<PathBuf, BTreeMap<u64, Name>>,
 }
 
-/// One binary's functions, by the position of their first counter.
-#[derive(Default)]
-struct BinaryMap(BTreeMap<u64, Function>);
+/// The hashes of a function's name and of its code.
+type Name = (u64, u64);
 
 struct Function {
-    counters: u64,
     expressions: Vec<Expression>,
     regions: Vec<(Counter, usize)>,
 }
 
 impl CoverageMap {
-    /// Reads the binaries of the `relations`, for the files below `root` and outside `target`.
-    pub fn new(root: &Path, target: &Path, relations: &[Relation]) -> Result<Self> {
-        let mut coverage_map = Self {
-            root: root.to_owned(),
-            sources: BTreeMap::new(),
-            numbers: HashMap::new(),
-            regions: Vec::new(),
-            maps: HashMap::new(),
-        };
+    /// Reads the binaries of the `relations`, for the files of the workspace.
+    pub fn new(workspace: &Workspace, relations: &[Relation]) -> Result<Self> {
+        let mut map = Self { root: workspace.root.clone(), ..Self::default() };
         for relation in relations {
             let program = &relation.binary.invocation.program;
-            if !coverage_map.maps.contains_key(program) {
-                let unreadable = || {
+            if !map.positions.contains_key(program) {
+                map.read_test(relation, &workspace.target).with_context(|| {
                     format!(
                         "cannot read the coverage of {}; update cargo-mt for this compiler",
                         program.display()
                     )
-                };
-                let map = coverage_map.read(relation, target).with_context(unreadable)?;
-                coverage_map.maps.insert(program.clone(), map);
+                })?;
             }
         }
-        Ok(coverage_map)
-    }
-
-    fn read(&mut self, relation: &Relation, target: &Path) -> Result<BinaryMap> {
-        // After this task, the high half of each counter is its position.
-        let exit = relation.job().task(Task::List).run()?;
-        let profile = llvm_profparser::parse(exit.folder.path().join(Exit::PROFILE))?;
-        let binary = read_object_file(
-            &relation.binary.invocation.program,
-            profile.version().context("the profile has no version")?,
-        )?;
-
-        let (mut map, mut files) = (BinaryMap::default(), HashMap::new());
-        for function in &binary.cov_fun {
-            let header = &function.header;
-            let files: &Vec<PathBuf> = files
-                .entry(header.filenames_ref)
-                .or_insert_with(|| binary.get_files_from_id(header.filenames_ref));
-            let regions = function
-                .regions
-                .iter()
-                .filter(|region| region.kind == RegionKind::Code)
-                .filter_map(|region| {
-                    let file =
-                        files.get(region.file_id).filter(|file| !file.starts_with(target))?;
-                    Some((region.count, self.number(file, &region.loc)?))
-                });
-            let regions = regions.collect();
-            let counts = profile
-                .find_record_by_hash(header.name_hash)
-                .map_or(&[][..], |record| &record.record.counts);
-            // A crate that does not use its own inline function has a record of it without counters.
-            if let Some(first) = counts.first().filter(|_| header.fn_hash != 0) {
-                map.0.insert(
-                    first >> 32,
-                    Function {
-                        counters: counts.len() as u64,
-                        expressions: function.expressions.clone(),
-                        regions,
-                    },
-                );
-            }
-        }
+        ensure!(
+            !map.regions.is_empty(),
+            "the coverage of these tests names no file in {}, and only those are measured",
+            map.root.display()
+        );
         Ok(map)
     }
 
-    /// `None` for a region outside the workspace, or without code.
+    fn read_test(&mut self, relation: &Relation, target: &Path) -> Result<()> {
+        // After this task, the high half of each counter is its position.
+        let exit = relation.job().task(Task::List).run()?;
+        let profile = llvm_profparser::parse(exit.profiles()?.first().context("it wrote none")?)?;
+        let version = profile.version().context("the profile has no version")?;
+        let Binary { invocation, programs, .. } = &*relation.binary;
+        for program in programs.iter().chain([&invocation.program]) {
+            self.read_functions(&read_object_file(program, version)?, target)?;
+        }
+        let firsts = profile.records().iter().filter_map(|record| {
+            Some((record.counts().first()? >> 32, (record.name_hash?, record.hash?)))
+        });
+        self.positions.insert(invocation.program.clone(), firsts.collect());
+        Ok(())
+    }
+
+    fn read_functions(&mut self, binary: &CoverageMappingInfo, target: &Path) -> Result<()> {
+        // The compiler has followed any links on the way to the workspace.
+        let (root, target) = (self.root.canonicalize()?, target.canonicalize()?);
+        let name = |file: PathBuf| {
+            let real = file.canonicalize().ok().filter(|real| !real.starts_with(&target))?;
+            [&real, &file].iter().find_map(|it| Some(it.strip_prefix(&root).ok()?.to_owned()))
+        };
+        let mut files = HashMap::new();
+        for function in &binary.cov_fun {
+            let header = &function.header;
+            let files: &Vec<Option<PathBuf>> =
+                files.entry(header.filenames_ref).or_insert_with(|| {
+                    binary.get_files_from_id(header.filenames_ref).into_iter().map(name).collect()
+                });
+            let code = function.regions.iter().filter(|region| region.kind == RegionKind::Code);
+            let regions = code.filter_map(|region| {
+                Some((
+                    region.count,
+                    self.number(files.get(region.file_id)?.as_ref()?, &region.loc)?,
+                ))
+            });
+            let read =
+                Function { regions: regions.collect(), expressions: function.expressions.clone() };
+            self.functions.insert((header.name_hash, header.fn_hash), read);
+        }
+        Ok(())
+    }
+
+    /// `None` for a region without code.
     fn number(&mut self, file: &Path, place: &SourceLocation) -> Option<usize> {
-        let name = file.strip_prefix(&self.root).ok()?;
-        let source = self.sources.entry(name.to_owned()).or_insert_with(|| Source::read(file));
+        let path = self.root.join(file);
+        let source = self.sources.entry(file.to_owned()).or_insert_with(|| Source::read(&path));
         let lines: Vec<Line> = (place.line_start..=place.line_end)
             .filter(|&line| source.is_code(line))
-            .map(|line| (name.to_owned(), line))
+            .map(|line| (file.to_owned(), line))
             .collect();
         if lines.is_empty() {
             return None;
         }
-        Some(*self.numbers.entry((name.to_owned(), place.clone())).or_insert_with(|| {
+        Some(*self.numbers.entry((file.to_owned(), place.clone())).or_insert_with(|| {
             self.regions.push(lines);
             self.regions.len() - 1
         }))
@@ -127,23 +130,48 @@ impl CoverageMap {
 
     /// `counts` has the position and the value of each counter that is not 0, in order.
     pub fn executed(&self, relation: &Relation, counts: &[(u64, u64)]) -> Counts {
-        let BinaryMap(functions) = &self.maps[&relation.binary.invocation.program];
+        let positions = &self.positions[&relation.binary.invocation.program];
         let owners =
-            counts.iter().filter_map(|(position, _)| functions.range(..=position).next_back());
+            counts.iter().filter_map(|(position, _)| positions.range(..=position).next_back());
         let mut executed = Counts::new();
-        for (first, function) in BTreeMap::from_iter(owners) {
-            let own = |id: u64| {
+        for (first, name) in BTreeMap::from_iter(owners) {
+            self.add(&mut executed, name, &|id| {
                 let found = counts.binary_search_by_key(&(first + id), |(position, _)| *position);
-                found.ok().filter(|_| id < function.counters).map_or(0, |index| counts[index].1)
-            };
-            let mut known = vec![None; function.expressions.len()];
-            for &(counter, region) in &function.regions {
-                if let Ok(count @ 1..) = u64::try_from(function.value(counter, &own, &mut known)) {
-                    *executed.entry(region).or_default() += count;
+                found.map_or(0, |index| counts[index].1)
+            });
+        }
+        executed
+    }
+
+    /// All that a job with [`Task::Reach`] executed, in its fixtures and child processes too.
+    pub fn reached(&self, exit: &Exit) -> Result<FixedBitSet> {
+        let (mut executed, profiles) = (Counts::new(), exit.profiles()?);
+        ensure!(!profiles.is_empty(), "a test left no coverage: {}", exit.describe());
+        for profile in profiles {
+            for record in llvm_profparser::parse(profile)?.records() {
+                let own = |id| record.counts().get(id as usize).copied().unwrap_or(0);
+                if let Some(name) = record.name_hash.zip(record.hash) {
+                    self.add(&mut executed, &name, &own);
                 }
             }
         }
-        executed
+        Ok(executed.into_keys().collect())
+    }
+
+    /// `own` gives the value of each of the function's counters.
+    fn add(&self, executed: &mut Counts, name: &Name, own: &dyn Fn(u64) -> u64) {
+        let Some(function) = self.functions.get(name) else { return };
+        let mut known = vec![None; function.expressions.len()];
+        for &(counter, region) in &function.regions {
+            if let Ok(count @ 1..) = u64::try_from(function.value(counter, own, &mut known)) {
+                *executed.entry(region).or_default() += count;
+            }
+        }
+    }
+
+    /// Those that can be seen to run.
+    pub fn measured_lines(&self) -> BTreeSet<&Line> {
+        self.regions.iter().flatten().collect()
     }
 
     pub fn lines(&self, region: usize) -> &[Line] {
@@ -160,6 +188,10 @@ impl CoverageMap {
 
     pub fn is_signature(&self, (file, line): &Line) -> bool {
         self.sources[file].is_signature(*line)
+    }
+
+    pub fn operations(&self, (file, line): &Line) -> usize {
+        self.sources[file].operations(*line)
     }
 
     /// The regions in the files that `is_wanted` accepts, but for tests and their helpers.

@@ -1,12 +1,15 @@
 //! Which lines of a file are the crate's own code.
 
+use std::collections::HashMap;
 use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Attribute, ItemFn, ItemImpl, ItemMod, Meta, Signature};
+use syn::{
+    Attribute, BinOp, Expr, ItemFn, ItemImpl, ItemMod, Lit, Meta, RangeLimits, Signature, UnOp,
+};
 
 #[derive(Default)]
 pub struct Source {
@@ -16,6 +19,7 @@ pub struct Source {
     tests: Vec<RangeInclusive<usize>>,
     /// The modules that are only for tests, and whose code is in other files.
     test_modules: Vec<String>,
+    operations: HashMap<usize, usize>,
 }
 
 impl Source {
@@ -52,6 +56,15 @@ impl Source {
             && !self.text(line).trim_end().ends_with('}')
     }
 
+    /// How many operators, calls and literals the line has, each of which could be the wrong one.
+    pub fn operations(&self, line: usize) -> usize {
+        self.operations.get(&line).copied().unwrap_or(0)
+    }
+
+    fn count(&mut self, operation: &impl Spanned) {
+        *self.operations.entry(operation.span().start().line).or_default() += 1;
+    }
+
     pub fn is_test(&self, line: usize) -> bool {
         self.tests.iter().any(|lines| lines.contains(&line))
     }
@@ -86,6 +99,29 @@ impl Visit<'_> for Source {
         let shares_its_line =
             self.text(end.line).chars().skip(end.column).collect::<String>().contains('{');
         self.attributes.push(first..=end.line - usize::from(shares_its_line));
+    }
+
+    fn visit_expr(&mut self, expression: &Expr) {
+        match expression {
+            Expr::Call(call) => self.count(&call.func),
+            Expr::MethodCall(call) => self.count(&call.method),
+            Expr::Macro(call) => self.count(&call.mac.path),
+            Expr::Unary(unary) if !matches!(unary.op, UnOp::Deref(_)) => self.count(&unary.op),
+            _ => {}
+        }
+        visit::visit_expr(self, expression);
+    }
+
+    fn visit_bin_op(&mut self, operator: &BinOp) {
+        self.count(operator);
+    }
+
+    fn visit_range_limits(&mut self, dots: &RangeLimits) {
+        self.count(dots);
+    }
+
+    fn visit_lit(&mut self, literal: &Lit) {
+        self.count(literal);
     }
 
     fn visit_signature(&mut self, signature: &Signature) {

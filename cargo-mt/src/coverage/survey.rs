@@ -9,8 +9,8 @@ use mt_protocol::survey::{Line, Stage};
 use mt_protocol::{Task, file};
 
 use super::map::{Counts, CoverageMap};
-use crate::job::Job;
-use crate::outcome::{Outcome, Verdict};
+use crate::job::{Exit, Job};
+use crate::outcome::Verdict;
 use crate::registry::Relation;
 
 /// A case that was neither skipped nor trivial.
@@ -20,9 +20,18 @@ pub struct Sample {
     pub choices: String,
     /// The regions that each call of the function executed.
     pub calls: Vec<Counts>,
+    /// Those that ran outside the calls.
+    pub around: FixedBitSet,
+    /// Of a case that hangs, what it executed in a moment of that.
+    pub running: Counts,
 }
 
 impl Sample {
+    /// Whether it hung or crashed. Then it has no choices, and only its last call.
+    pub fn has_stalled(&self) -> bool {
+        self.choices.is_empty() && self.verdict != Verdict::Held
+    }
+
     /// How many regions its calls executed, repeats included.
     pub fn cost(&self) -> u64 {
         self.calls.iter().flat_map(Counts::values).sum()
@@ -41,12 +50,14 @@ pub fn survey(
     job: Job<'_>,
     task: Task,
     mut visit: impl FnMut(Sample),
-) -> Result<Outcome> {
+) -> Result<Exit> {
     let exit = job.task(task).run()?;
-    let visit_line = |Line { stage, verdict, choices, calls }| {
+    let executed = |counts: &Vec<_>| coverage_map.executed(relation, counts);
+    let visit_line = |Line { stage, verdict, choices, calls, around, running }| {
         let verdict = serde_json::from_value(verdict.into())?;
-        let calls = calls.iter().map(|counts| coverage_map.executed(relation, counts)).collect();
-        visit(Sample { stage, verdict, choices, calls });
+        let (calls, running) = (calls.iter().map(executed).collect(), executed(&running));
+        let around = around.iter().flat_map(|counts| executed(counts).into_keys()).collect();
+        visit(Sample { stage, verdict, choices, calls, around, running });
         Ok(())
     };
     let read = match File::open(exit.folder.path().join(file::SURVEY)) {
@@ -56,7 +67,7 @@ pub fn survey(
         Err(error) => Err(error.into()),
     };
     read.with_context(|| format!("cannot read the survey of {}", relation.entry.id.test))?;
-    Outcome::of(&relation.entry, &exit)
+    Ok(exit)
 }
 
 /// Only a writer that died may leave its last line unfinished.

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
-use super::mutants::Mutant;
+use super::listing::Mutant;
 use crate::outcome::Verdict;
 use crate::registry::{self, Entry, Id};
 use crate::set_cover;
@@ -19,6 +19,21 @@ pub struct Analysis {
     /// Whether no smaller set than the `needed` relations kills as much.
     pub is_smallest: bool,
     pub functions: Vec<Function>,
+    /// How many of the mutants of the annotated functions were killed. The first release lacks these.
+    #[serde(default)]
+    pub annotated: Option<Share>,
+    /// How many mutants the relations reach, of all in the packages that they reach.
+    #[serde(default)]
+    pub reached: Option<Share>,
+    /// How many an interruption came before.
+    #[serde(default)]
+    pub untried: usize,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub struct Share {
+    pub count: usize,
+    pub of: usize,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -26,7 +41,7 @@ pub struct RelationScore {
     #[serde(flatten)]
     pub id: Id,
     pub name: String,
-    /// The mutants of the functions that it annotates or kills in.
+    /// The mutants of the functions that it annotates, reaches or kills in.
     pub mutants: usize,
     pub killed: usize,
     pub violated: usize,
@@ -40,7 +55,7 @@ pub struct RelationScore {
 pub struct Function {
     pub name: String,
     pub file: String,
-    /// The positions of the relations that annotate it or kill in it.
+    /// The positions of the relations that annotate it, reach it or kill in it.
     pub relations: Vec<usize>,
     pub mutants: Vec<Row>,
 }
@@ -82,15 +97,24 @@ impl Row {
     }
 }
 
+type Reaches<'a> = &'a dyn Fn(usize, &Mutant) -> bool;
+
 impl Analysis {
     /// Each mutant has a verdict for each of the `entries`. They are in the order of the source.
-    pub fn new(entries: &[&Entry], judged: &[(Mutant, Vec<Verdict>)]) -> Self {
+    /// `reaches` says whether the relation in a position executes a mutant's code.
+    pub fn new(
+        entries: &[&Entry],
+        judged: &[(Mutant, Vec<Verdict>)],
+        reaches: Reaches<'_>,
+    ) -> Self {
         let kills = |verdict: &Verdict| Kill::of(*verdict).is_some();
         let in_one_function = |a: &(Mutant, _), b: &(Mutant, _)| {
             (&a.0.file, a.0.function()) == (&b.0.file, b.0.function())
         };
-        let functions: Vec<Function> =
-            judged.chunk_by(in_one_function).map(|rows| Function::new(entries, rows)).collect();
+        let functions: Vec<Function> = judged
+            .chunk_by(in_one_function)
+            .map(|rows| Function::new(entries, rows, reaches))
+            .collect();
 
         let killed_by = |relation: usize| {
             (0..judged.len()).filter(|&mutant| kills(&judged[mutant].1[relation])).collect()
@@ -129,15 +153,20 @@ impl Analysis {
             relations: relations.collect(),
             is_smallest: cover.is_smallest,
             functions,
+            annotated: None,
+            reached: None,
+            untried: 0,
         }
     }
 }
 
 impl Function {
-    fn new(entries: &[&Entry], rows: &[(Mutant, Vec<Verdict>)]) -> Self {
+    fn new(entries: &[&Entry], rows: &[(Mutant, Vec<Verdict>)], reaches: Reaches<'_>) -> Self {
         let bears_on = |&relation: &usize| {
             rows.iter().any(|(mutant, verdicts)| {
-                mutant.is_under(entries[relation]) || verdicts[relation] != Verdict::Held
+                mutant.is_under(entries[relation])
+                    || reaches(relation, mutant)
+                    || verdicts[relation] != Verdict::Held
             })
         };
         let relations: Vec<usize> = (0..entries.len()).filter(bears_on).collect();

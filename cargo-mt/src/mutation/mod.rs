@@ -1,12 +1,19 @@
-//! Mutation analysis: `cargo-mutants` plants the faults, and the relations alone judge them.
+//! Mutation analysis: `cargo-mutants` proposes the faults, and the relations alone judge them.
 
 mod judge;
+mod listing;
 mod matrix;
-mod mutants;
+mod planted;
+mod reach;
+mod schemata;
+mod text;
 
-pub use judge::{Baseline, JUDGE, judge};
-pub use matrix::{Analysis, Function, Kill};
-pub use mutants::{Mutant, Mutator};
+pub use judge::Baseline;
+pub use listing::{Mutant, NONE, list, require_tool};
+pub use matrix::{Analysis, Share};
+pub use planted::{Build, Planted, Tried};
+pub use reach::Reach;
+pub use text::describe;
 
 /// The file in `target/mt` with the latest [`Analysis`].
 pub const FILE_NAME: &str = "score.json";

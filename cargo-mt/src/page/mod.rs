@@ -8,7 +8,7 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde::Serialize;
 
-use crate::coverage::Explanation;
+use crate::localisation::Explanation;
 use crate::mutation::Analysis;
 use crate::outcome::{Call, File, Outcome, Rate, Verdict};
 use crate::registry;
@@ -20,6 +20,10 @@ pub struct Page {
     /// The failures first.
     sections: Vec<Section>,
     pub failed: usize,
+    /// Why the results are not all that there should be.
+    pub gaps: Vec<String>,
+    /// What is not of the code and the settings as they are now.
+    pub notes: Vec<String>,
     rankings: Vec<Ranking>,
     score: Option<Analysis>,
 }
@@ -113,6 +117,8 @@ impl Page {
         Self {
             failed: sections.iter().filter(|section| !section.outcome.passed).count(),
             sections,
+            gaps: Vec::new(),
+            notes: Vec::new(),
             rankings: rankings(outcomes),
             score,
         }

@@ -1,7 +1,7 @@
 //! The relations that the tests marked `suggest` find, and what they are worth.
 
+mod pasting;
 mod ranking;
-mod scratch;
 mod search;
 
 pub use ranking::rank;

@@ -4,14 +4,15 @@ use std::cmp::Reverse;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::scratch::Scratch;
+use super::pasting::paste;
 use super::search::Found;
-use crate::binaries;
+use crate::copy::Scratch;
 use crate::flags::Running;
-use crate::mutation::{Baseline, Mutant, Mutator};
+use crate::mutation::{self, Baseline, Mutant, Planted};
 use crate::outcome::Verdict;
 use crate::registry::{self, Entry, Relation};
 use crate::workspace::Workspace;
+use crate::{binaries, interrupt};
 
 pub fn rank(
     workspace: &Workspace,
@@ -19,10 +20,10 @@ pub fn rank(
     whole_crate: bool,
     found: &mut [Found],
 ) -> Result<()> {
-    let copy = Scratch::of(workspace)?;
+    let copy = Scratch::of(workspace, "suggest")?;
     for found in found.iter().filter(|found| !found.relations.is_empty()) {
         let attributes: Vec<&str> = found.relations.iter().map(|it| &*it.attribute).collect();
-        copy.paste(&found.file, found.line, &attributes.join(" "))?;
+        paste(&copy, &found.file, found.line, &attributes.join(" "))?;
     }
     let workspace = &copy.workspace;
     let mut relations =
@@ -37,15 +38,24 @@ pub fn rank(
 
     // The search's budget is far more than a mutant needs.
     let running = Running { cases: None, ..running.clone() };
-    let baseline = Baseline::measure(&relations, &running)?.map_err(|failed| {
+    let bears_on = |mutant: &Mutant, entry: &Entry| whole_crate || mutant.is_under(entry);
+    let killers = |mutant: &Mutant| {
+        Vec::from_iter((0..relations.len()).filter(|&it| bears_on(mutant, &relations[it].entry)))
+    };
+    let packages = relations.iter().map(|relation| relation.entry.id.package.clone()).collect();
+    let mut mutants = mutation::list(workspace, &packages, &[])?;
+    mutants.retain(|mutant| !killers(mutant).is_empty());
+    ensure!(!mutants.is_empty(), "{}; for wrappers in tests, add --whole-crate", mutation::NONE);
+
+    let mut planted = Planted::new(workspace, &relations, &mutants)?;
+    let baseline = Baseline::measure(&mut planted, &running)?.map_err(|failed| {
         anyhow!(
             "a suggestion failed once it was pasted; search again, with more --cases\n{}",
             failed[0].report
         )
     })?;
-    let mutator = Mutator::new(workspace, &relations)?;
-    let judged = mutator.try_all(&mutator.list(whole_crate)?, &baseline, &running)?;
-    let bears_on = |mutant: &Mutant, entry: &Entry| whole_crate || mutant.is_under(entry);
+    let judged = baseline.judge(planted, &Vec::from_iter(mutants.iter().map(killers)))?.viable;
+    interrupt::check()?;
 
     for found in found {
         let own = relations.iter().enumerate().filter_map(|(column, relation)| {

@@ -1,26 +1,15 @@
-//! `explain`, `suite` and `score`
+//! `explain` and `suite`
 
 use std::fs;
-use std::path::PathBuf;
 
-use mt_derive_tests::{Project, repository};
-use serde_json::json;
+use mt_derive_tests::Project;
+use serde_json::{Value, json};
 
-use crate::{column, json, mt, shell, two_packages};
+use crate::{column, json, mt, sharing_builds, shell, tree, two_packages};
 
-/// The user's files, with their content.
-fn tree(project: &Project) -> Vec<(Vec<u8>, PathBuf)> {
-    [project.files("fees"), project.files("sums")]
-        .concat()
-        .into_iter()
-        .map(|file| (fs::read(&file).unwrap(), file))
-        .collect()
-}
-
-// One test, because each project needs an instrumented build of its own.
 #[test]
 fn coverage_points_at_the_faulty_line_and_picks_a_suite_that_cargo_test_runs() {
-    let project = two_packages("covered");
+    let project = sharing_builds(two_packages("covered"));
     let before = tree(&project);
     let explanations = json(&project, "explain --seed 1", 0);
     assert_eq!(column(&explanations, "test"), ["fee_metamorphic::negate"]);
@@ -68,57 +57,27 @@ fn coverage_points_at_the_faulty_line_and_picks_a_suite_that_cargo_test_runs() {
 }
 
 #[test]
-#[ignore = "needs cargo-mutants"]
-fn the_score_counts_the_relations_alone_and_tells_kills_apart() {
-    let project = two_packages("scored");
-    let up = "../".repeat(project.path().components().count());
-    let relative = format!(
-        "[dev-dependencies]\nmt-core = {{ path = '{up}{}/mt-core' }}",
-        repository().display().to_string().trim_start_matches('/')
+fn transforms_are_ranked_and_reports_are_not_and_so_are_the_places_of_a_panic_and_a_hang() {
+    let project = Project::new("explained", include_str!("subjects/explained.txt"));
+    // Neither a link, nor other paths in the debug information, nor the user's wrapper is in the way.
+    project.write("wrapper", "#!/bin/sh\necho $CARGO_CRATE_NAME >> \"$0.log\"; exec \"$@\"");
+    project.write(".cargo/config.toml", "build.rustc-wrapper = './wrapper'");
+    let run = shell(
+        &project,
+        "chmod +x wrapper; ln -s . link; export CARGO_ENCODED_RUSTFLAGS=\"--remap-path-prefix=$PWD=/elsewhere\"
+        cargo mt explain --json --seed 1 --runs 4 --manifest-path link/Cargo.toml",
     );
-    project.manifest("sums", "scored-sums", &relative);
-    project.write(
-        "sums/src/lib.rs",
-        "#![deny(warnings)] ".to_owned() + include_str!("subjects/sums.txt"),
-    );
-    project.write("fees/tests/wrapped.rs", "#[mt_core::metamorphic(transform = reverse())] fn wrapped(xs: &[u8]) -> usize { xs.len() }");
-    let before = tree(&project);
-    mt(&project, "score", 1).says("cannot be scored").says("fee_metamorphic::negate");
-    mt(&project, "score -p scored-sums --min-score 90%", 1)
-        .says("sums/src/lib.rs:14:5: replace band -> u8 with 0")
-        .says("below the --min-score");
-    assert!(tree(&project) == before);
+    let explanations: Value = serde_json::from_str(&run.passes().stdout).unwrap();
+    assert!(fs::read_to_string(project.path().join("wrapper.log")).unwrap().contains("explained"));
+    let [halve, pick, size] = [0, 1, 2].map(|index| &explanations[index]);
 
-    let score: serde_json::Value =
-        serde_json::from_slice(&fs::read(project.path().join("target/mt/score.json")).unwrap())
-            .unwrap();
-    assert_eq!(column(&score["functions"], "name"), ["total", "band"]);
-    assert_eq!(column(&score["relations"], "needed"), ["false", "true", "false"]);
-    let kills = |change: &str, line: usize| {
-        let mut rows = score["functions"][0]["mutants"].as_array().unwrap().iter();
-        rows.find(|row| row["change"] == change && row["line"] == line).unwrap()["kills"].clone()
-    };
-    assert_eq!(kills("replace total -> u32 with 0", 4), json!(["violated", null]));
-    assert_eq!(kills("replace < with <=", 5), json!(["crashed", "crashed"]));
-    assert_eq!(kills("replace += with *=", 7)[1], "timeout");
-
-    // The other package has no mutant that is annotated, only a relation.
-    fs::write(project.path().join("fees/src/lib.rs"), "").unwrap();
-    let whole = json(&project, "score --whole-crate --lib --test wrapped ap", 0);
-    assert_eq!((column(&whole["functions"], "name").len(), &whole["killed"]), (3, &json!(7)));
-    mt(&project, "report -p scored-sums", 0);
-    assert!(
-        fs::read_to_string(project.path().join("target/mt/report.html"))
-            .unwrap()
-            .contains("survived")
-    );
-}
-
-#[test]
-fn a_missing_tool_is_one_line_that_says_how_to_get_it() {
-    let run = shell(&Project::empty(), "CARGO=false cargo-mt score").fails();
     assert_eq!(
-        run.text,
-        "error: this needs cargo-mutants; get it with `cargo install --locked cargo-mutants`\n"
+        column(&halve["running"], "text"),
+        ["while n > 1 {", "n = if n == 6 { 12 } else { n / 2 };"]
     );
+    assert_eq!(halve["lines"][0]["text"], "n = if n == 6 { 12 } else { n / 2 };");
+    assert_eq!(pick["lines"][0]["text"], "items[at]");
+    assert_eq!(size["lines"][0]["text"], r#"write!(f, "{}", self.0 - 1)"#);
+    assert!(!size["lines"].to_string().contains("for_reports"), "{size}");
+    assert_eq!(size["free"], json!({ "source": "(Size(90), 0)", "marks": "           ^" }));
 }

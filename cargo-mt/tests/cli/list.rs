@@ -75,3 +75,15 @@ fn a_compiler_wrapper_that_cannot_read_its_variable_says_so() {
     let run = shell(&Project::empty(), "CARGO_MT_WRAPPING='{' cargo-mt rustc --version");
     run.fails().says("cannot read CARGO_MT_WRAPPING");
 }
+
+#[test]
+fn saved_cases_that_no_relation_runs_are_named() {
+    let library =
+        "#[cfg_attr(test, mt_core::metamorphic(property))] pub fn before(n: u8) { assert!(n < 9) }";
+    let project = Project::new("orphaned", library);
+    mt(&project, "run", 1);
+    mt(&project, "list", 0).never_says("warning");
+    project.write("src/lib.rs", library.replace("before", "after"));
+    mt(&project, "list", 0)
+        .says("runs the cases in metamorphic-cases/lib/before_metamorphic.holds");
+}

@@ -11,10 +11,12 @@ mod prove;
 mod released;
 mod report;
 mod run;
+mod score;
 mod stored;
 mod suggest;
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use mt_derive_tests::{Project, Run};
 use serde_json::Value;
@@ -59,5 +61,24 @@ fn two_packages(name: &str) -> Project {
     project
         .manifest("sums", &format!("{name}-sums"), DEPENDS)
         .write("sums/src/lib.rs", include_str!("subjects/sums.txt"));
+    project
+}
+
+/// The user's files, with their content.
+fn tree(project: &Project) -> Vec<(Vec<u8>, PathBuf)> {
+    [project.files("fees"), project.files("sums")]
+        .concat()
+        .into_iter()
+        .map(|file| (fs::read(&file).unwrap(), file))
+        .collect()
+}
+
+/// Spares the project builds of its own of the dependencies, for coverage and for mutants.
+fn sharing_builds(project: Project) -> Project {
+    let (shared, own) = (Path::new(env!("CARGO_TARGET_TMPDIR")), &project.path().join("target/mt"));
+    for name in ["coverage", "mutants"] {
+        fs::create_dir_all(shared.join(name)).and_then(|()| fs::create_dir_all(own)).unwrap();
+        std::os::unix::fs::symlink(shared.join(name), own.join(name)).unwrap();
+    }
     project
 }

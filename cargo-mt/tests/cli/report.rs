@@ -87,3 +87,35 @@ fn the_page_ranks_functions_and_lists_every_violating_row_as_text() {
     assert!(places.is_sorted(), "{ranking}");
     assert_eq!((page.matches("<code>&lt;row ").count(), page.matches("<row ").count()), (12, 0));
 }
+
+#[test]
+fn results_that_are_missing_overwritten_or_old_never_pass_unremarked() {
+    let library = r#"
+        #[cfg_attr(test, mt_core::metamorphic(property = |holds| holds))]
+        pub fn lucky(_: u8) -> bool { std::env::var("MT_SEED").is_ok_and(|seed| seed != "13") || std::env::var("MENDED").is_ok() }
+        #[cfg_attr(test, mt_core::metamorphic(property, ignore))]
+        pub fn resting(_: u8) {}"#;
+    let project = Project::new("unremarked", library);
+    mt(&project, "run --seed 1 --shard 1/2 --results shards --junit j.xml", 0);
+    assert!(fs::read_to_string(project.path().join("j.xml")).unwrap().contains("<skipped"));
+    mt(&project, "report --from shards", 1).says("shard 2/2 has no result for 1 relation");
+
+    for (run, folder) in [("cargo mt run", "tool"), ("cargo test", "plain")] {
+        let with = |variables: &str| {
+            shell(&project, &format!("MT_SAVE=0 MT_REPORT=$PWD/{folder} {variables} {run}"))
+        };
+        with("MT_SEED=13").fails();
+        with("MT_SEED=1").passes();
+        mt(&project, &format!("report --from {folder}"), 1).says("1 failed");
+        with("MT_SEED=13 MENDED=1").passes();
+        mt(&project, &format!("report --from {folder}"), 0);
+    }
+
+    shell(&project, "MT_CASES=1 cargo mt run --seed 1").passes();
+    assert!(page(&project, "report", 0).contains("ago, with MT_CASES=1 MT_SEED=1"));
+
+    project.write("src/lib.rs", "broken");
+    mt(&project, "run --results tool --junit j.xml", 2);
+    assert!(!project.path().join("j.xml").exists());
+    mt(&project, "report --from tool", 1).says("a run did not finish");
+}

@@ -123,3 +123,29 @@ fn forms_without_a_transform_are_listed_run_and_reported() {
     assert_eq!(column(&results, "source"), ["null", "1000", "null"]);
     shell(&project, "cargo mt report --output page.html; cat page.html").says("print(1000)");
 }
+
+#[test]
+fn a_signal_that_was_ignored_stays_ignored() {
+    let library = r#"
+        #[cfg_attr(test, mt_core::metamorphic(property, cases = 20))]
+        pub fn hangs_up(_: u8) {
+            let kill = format!("kill -HUP {}", std::os::unix::process::parent_id());
+            std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
+        }"#;
+    let project = Project::new("hung-up", library);
+    shell(&project, "nohup cargo mt run").passes().says("1 passed");
+}
+
+#[test]
+fn an_example_is_one_in_each_layout_of_the_build_folder() {
+    let relation =
+        "#[cfg_attr(test, mt_core::metamorphic(property))] fn f(_: u8) {} fn main() { f(0) }";
+    let project = Project::new("laid-out", "");
+    project.write("examples/twin.rs", relation).write("src/bin/twin.rs", relation);
+    let listed = shell(
+        &project,
+        "cargo test --no-run --bin twin --example twin --message-format json | grep -o '\"executable\":\"[^\"]*' | cut -d'\"' -f4 |
+        while read -r binary; do mkdir -p out; cp \"$binary\" out/twin; MT_REPORT=results out/twin; done; cat results/*",
+    );
+    listed.says(r#""target": "example-twin""#).says(r#""target": "bin-twin""#);
+}

@@ -1,7 +1,4 @@
-//! Measures what each call of the function executes.
-//!
-//! For that, `cargo mt` builds the user's crates with `-C instrument-coverage`, and this one with
-//! `--cfg mt_coverage`. In any other build there are no counters, and nothing is measured.
+//! Measures what a case executes, call by call. Outside a coverage build, that is nothing.
 
 use std::io;
 use std::sync::Arc;
@@ -9,76 +6,44 @@ use std::sync::Arc;
 use mt_protocol::survey::{Counts, Line};
 
 use super::step::Step;
+use crate::counters;
 
 /// Hears of each case that checked something.
 pub(crate) type Survey = Arc<dyn Fn(&Line) -> io::Result<()> + Send + Sync>;
 
+/// Until it is started, it leaves the counters alone.
 #[derive(Default)]
 pub(super) struct Meter {
-    is_running: bool,
-    calls: Vec<Counts>,
+    is_started: bool,
+    is_in_call: bool,
+    pub calls: Vec<Counts>,
+    pub around: Vec<Counts>,
 }
 
 impl Meter {
+    pub fn start() -> Self {
+        counters::take();
+        Self { is_started: true, ..Self::default() }
+    }
+
     pub fn enter(&mut self, step: Step) {
+        let is_call = matches!(step, Step::Function(_));
         // A lazy output, such as an iterator, does its work in `observe`.
-        if step != Step::Observe {
-            self.stop();
-        }
-        if let Step::Function(_) = step {
-            with_counters(|counters| counters.fill(0));
-            self.is_running = true;
+        if is_call || (self.is_in_call && step != Step::Observe) {
+            self.end_part();
+            self.is_in_call = is_call;
         }
     }
 
-    /// The calls of the case.
-    pub fn finish(&mut self) -> Vec<Counts> {
-        self.stop();
-        std::mem::take(&mut self.calls)
+    pub fn finish(&mut self) -> Self {
+        self.end_part();
+        std::mem::take(self)
     }
 
-    fn stop(&mut self) {
-        const CHUNK: usize = 64;
-        if !std::mem::take(&mut self.is_running) {
-            return;
+    fn end_part(&mut self) {
+        if self.is_started {
+            let parts = if self.is_in_call { &mut self.calls } else { &mut self.around };
+            parts.push(counters::take());
         }
-        let mut counts = Counts::new();
-        with_counters(|counters| {
-            // Most are 0, and comparing slices is fast even in a debug build.
-            let chunks = counters.chunks(CHUNK).zip((0..).step_by(CHUNK));
-            for (chunk, first) in chunks.filter(|(chunk, _)| **chunk != [0; CHUNK]) {
-                counts.extend((first..).zip(chunk.iter().copied()).filter(|(_, count)| *count > 0));
-            }
-        });
-        self.calls.push(counts);
     }
-}
-
-/// Writes each counter's position into its high half. The profile that LLVM writes as the process
-/// ends then tells which function each position belongs to.
-pub(crate) fn label_counters() {
-    with_counters(|counters| {
-        for (position, counter) in (0..).zip(counters) {
-            *counter = position << 32;
-        }
-    });
-}
-
-#[cfg(not(mt_coverage))]
-fn with_counters(visit: impl FnOnce(&mut [u64])) {
-    visit(&mut []);
-}
-
-#[cfg(mt_coverage)]
-#[expect(unsafe_code, reason = "LLVM's runtime offers its counters only as two pointers")]
-fn with_counters(visit: impl FnOnce(&mut [u64])) {
-    unsafe extern "C" {
-        safe fn __llvm_profile_begin_counters() -> *mut u64;
-        safe fn __llvm_profile_end_counters() -> *mut u64;
-    }
-    let (begin, end) = (__llvm_profile_begin_counters(), __llvm_profile_end_counters());
-    // SAFETY: the two bound one writable section of aligned 64-bit counters. Only instrumented code
-    // touches them, and this crate is not instrumented. `cargo mt` runs one test in a process, and
-    // this is called between its calls of the function.
-    visit(unsafe { std::slice::from_raw_parts_mut(begin, end.offset_from_unsigned(begin)) });
 }

@@ -11,7 +11,7 @@ use mt_protocol::survey::{Line, Stage};
 
 use super::case::{Case, Ending, Mode, Position};
 use super::categories::CategoryCounts;
-use super::coverage::Survey;
+use super::coverage::{Meter, Survey};
 use super::doubts::Doubts;
 use super::execution::{Execution, Offer, Purpose, Stall, Start, Status, Streak};
 use super::fault::{Cause, Fault, Verdict};
@@ -235,6 +235,9 @@ impl<'a> Executor<'a> {
         self.case.trace.omits_files = !purpose.traces() && is_watched;
         self.case.mode = Mode { purpose, traces, remakes, stop_from, ticket, ..self.case.mode };
 
+        if cfg!(mt_coverage) && self.survey.is_some() {
+            self.case.meter = Meter::start();
+        }
         let hook = (purpose == Purpose::Report || purpose == Purpose::Stored)
             .then(|| panics::set_hook(Hook::Backtrace));
         let mut execution = match purpose {
@@ -445,7 +448,7 @@ impl<'a> Executor<'a> {
     }
 
     fn take_sample(&mut self, execution: &mut Execution, recipe: &Recipe) {
-        let calls = self.case.meter.finish();
+        let Meter { calls, around, .. } = self.case.meter.finish();
         if let Some(feedback) = &mut execution.feedback {
             for call in &calls {
                 for &(counter, count) in call {
@@ -470,7 +473,8 @@ impl<'a> Executor<'a> {
             _ => return,
         };
         let (verdict, choices) = (verdict.to_string(), recipe.to_string());
-        survey(&Line { stage, verdict, choices, calls }).expect("the survey can be written");
+        survey(&Line { stage, verdict, choices, calls, around, running: Vec::new() })
+            .expect("the survey can be written");
     }
 }
 

@@ -27,7 +27,7 @@ mod watchdog;
 
 pub use case::{Case, Ending};
 pub(crate) use categories::Reached;
-pub(crate) use coverage::{Survey, label_counters};
+pub(crate) use coverage::Survey;
 pub(crate) use crash::{Listener, exit_at_once};
 pub use doubts::{Likeness, look_alike};
 pub(crate) use execution::{Execution, Offer, Purpose, Request, Stall, Start, Status, Streak};

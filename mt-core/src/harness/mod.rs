@@ -9,6 +9,8 @@ mod handover;
 mod recorded;
 mod saving;
 mod supervision;
+#[cfg(mt_coverage)]
+mod surveying;
 mod task;
 mod test_run;
 
@@ -16,11 +18,10 @@ use std::panic::resume_unwind;
 
 use mt_protocol::{Task, file, label, listing};
 
-use crate::execute::label_counters;
 use crate::invocation::Invocation;
 use crate::registry::{self, Registration, TestBody};
 use crate::settings::Environment;
-use crate::store;
+use crate::{counters, store};
 
 /// Runs the test that has the full path in `label`, and unwinds if it fails.
 pub fn run_test(label: &str, line: u32) {
@@ -34,7 +35,7 @@ pub fn run_test(label: &str, line: u32) {
     let environment = Environment::read();
     if let (Some(Task::List), Some(folder)) = (&environment.task, &environment.report) {
         let relations = listing::to_json(registry::iter().map(Registration::listed).collect());
-        label_counters();
+        counters::label();
         let written =
             store::write_whole(&folder.join(file::REGISTRY), relations.to_string().as_bytes());
         return written.expect("the registry can be written to the folder that MT_REPORT names");

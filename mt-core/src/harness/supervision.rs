@@ -11,7 +11,6 @@ use mt_protocol::Task;
 
 use super::child::{Child, Output, Parent};
 use super::handover::{Handover, decode_stall, encode_stall};
-use super::task;
 use super::test_run::TestRun;
 use crate::execute::{Cause, Listener, Probe, Prober, Start, Watchdog, exit_at_once, take_turn};
 use crate::invocation::Invocation;
@@ -79,11 +78,11 @@ impl Supervision {
         self.test.started = Instant::now();
         let Invocation { test: name, environment, seed, .. } = &self.test.invocation;
         self.test.load_saved(&mut self.plan);
-        if cfg!(mt_coverage) && matches!(environment.task, Some(Task::Survey(_) | Task::Cover(_))) {
-            match task::survey(environment.report.as_deref()) {
-                Ok(survey) => self.plan.survey = Some(survey),
-                Err(message) => return report(&self.test, &Findings::error(message)),
-            }
+        #[cfg(mt_coverage)]
+        match super::surveying::begin(&self.test, self.bodies.whole, &mut self.plan) {
+            Ok(std::ops::ControlFlow::Continue(())) => {}
+            Ok(std::ops::ControlFlow::Break(())) => return true,
+            Err(message) => return report(&self.test, &Findings::error(message)),
         }
         #[cfg(mt_fuzz)]
         if let Some(Task::Fuzz(..)) = environment.task {
@@ -101,6 +100,8 @@ impl Supervision {
                 Ok(findings) => return report(&self.test, &findings),
                 Err(interruption) => *interruption,
             };
+            #[cfg(mt_coverage)]
+            super::surveying::note_stall(&self.plan, &interruption.stall);
             let is_crash = matches!(interruption.stall.cause, Cause::Crash(..));
             if !is_crash {
                 // The stuck thread runs on, and may yet fill the memory.

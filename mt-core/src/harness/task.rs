@@ -1,17 +1,14 @@
 //! What each task from `cargo mt` does to the run of a relation.
 
-use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
-use mt_protocol::{Task, UnknownTask, file};
+use mt_protocol::{Task, UnknownTask};
 
 use crate::choices::Bits;
-use crate::execute::{Kind, Survey};
+use crate::execute::Kind;
 use crate::search::{Guidance, Plan, TimeLimit};
 use crate::settings::Method;
 use crate::source::Token;
-use crate::store::Journal;
 
 /// A survey with a budget of its own ends after this long.
 const SURVEY_TIME: Duration = Duration::from_secs(10);
@@ -33,7 +30,7 @@ pub(super) fn adjust(plan: &mut Plan, task: &Task) -> Result<(), String> {
         }
     };
     match task {
-        Task::Survey(_) | Task::Cover(_) if !cfg!(mt_coverage) => {
+        Task::Survey(_) | Task::Cover(_) | Task::Vary(_) if !cfg!(mt_coverage) => {
             return Err("MT_TASK is for a coverage build; unset it".into());
         }
         Task::Fuzz(..) if !cfg!(mt_fuzz) => {
@@ -55,8 +52,11 @@ pub(super) fn adjust(plan: &mut Plan, task: &Task) -> Result<(), String> {
             extend(*cases, TimeLimit::Default(SURVEY_TIME))
         }
         Task::Survey(None) | Task::Cover(None) => {}
-        Task::Verdict => plan.shrinking = None,
-        Task::Play(choices) | Task::Save(choices) | Task::Keep(_, choices) => {
+        Task::Verdict | Task::Reach => plan.shrinking = None,
+        Task::Play(choices)
+        | Task::Vary(choices)
+        | Task::Save(choices)
+        | Task::Keep(_, choices) => {
             let recipe = choices.parse().map_err(|_| UnknownTask(task.to_string()).to_string())?;
             plan.replay = Some(Token { recipe, source: None });
         }
@@ -68,12 +68,4 @@ pub(super) fn adjust(plan: &mut Plan, task: &Task) -> Result<(), String> {
         Task::Suggest => return Err("MT_TASK is for a `suggest` test; unset it".into()),
     }
     Ok(())
-}
-
-/// Starts the file in `report` to which a survey adds each case.
-pub(super) fn survey(report: Option<&Path>) -> Result<Survey, String> {
-    let folder = report.ok_or("MT_TASK needs MT_REPORT; unset it")?;
-    let journal = Journal::create(&folder.join(file::SURVEY))
-        .map_err(|error| format!("cannot write the survey: {error}"))?;
-    Ok(Arc::new(move |line| journal.add(&line.to_string())))
 }

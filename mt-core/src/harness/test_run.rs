@@ -133,8 +133,8 @@ impl TestRun {
         };
         let shard = self.invocation.settings.shard.map(|shard| format!(".{shard}"));
         let shard = shard.unwrap_or_default().replace('/', "-of-");
-        let name = format!("{}{shard}.json", store::file_name(&id));
-        store::write_whole(&folder.join(name), result.to_json().as_bytes())
+        let name = format!("{}{shard}", store::file_name(&id));
+        store::write_result(folder, &name, &result.to_json())
     }
 }
 

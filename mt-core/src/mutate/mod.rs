@@ -11,7 +11,7 @@ pub(crate) use substitution::{Comparison, Comparisons};
 
 use crate::choices::{Bits, Choice, Float, Integer, Lengths, Role, chars};
 
-const HOLE: Choice = Choice::Group(Vec::new());
+pub(crate) const HOLE: Choice = Choice::Group(Vec::new());
 
 /// No edit grows a tree that has so many choices.
 const LARGEST: usize = 4096;

@@ -75,7 +75,9 @@ impl<T: Fallible> Probe<'_, T> {
 
 impl<T: Hash> Probe<'_, T> {
     pub fn digest(self) -> Option<u64> {
-        Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(self.0))
+        Some(crate::counters::uncounted(|| {
+            BuildHasherDefault::<DefaultHasher>::new().hash_one(self.0)
+        }))
     }
 }
 

@@ -82,7 +82,7 @@ pub trait DebugJudge {
 #[diagnostic::do_not_recommend]
 impl<E: Debug> DebugJudge for Result<(), E> {
     fn judgement(self) -> Judgement {
-        Judge::judgement(self.map_err(|error| format!("{error:?}")))
+        Judge::judgement(self.map_err(|error| crate::counters::uncounted(|| format!("{error:?}"))))
     }
 }
 

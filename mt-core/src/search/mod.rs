@@ -3,6 +3,8 @@
 mod budget;
 mod diagnosis;
 mod findings;
+#[cfg(mt_coverage)]
+mod neighbourhood;
 mod plan;
 mod recovery;
 mod reduction;
@@ -18,6 +20,8 @@ pub(crate) use diagnosis::{Observer, Unobserved};
 pub(crate) use findings::{
     Conclusion, Drawing, Failure, Findings, Hint, Reduction, Unshrunk, Vacuity,
 };
+#[cfg(mt_coverage)]
+pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use plan::{Guidance, Plan, TimeLimit};
 pub use recovery::Bodies;
 pub(crate) use recovery::Recovery;

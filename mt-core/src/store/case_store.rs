@@ -20,7 +20,7 @@ const EXTENSION: &str = "case";
 pub(crate) struct CaseStore {
     package: PathBuf,
     /// The relation's folder, from the package's.
-    folder: PathBuf,
+    pub folder: PathBuf,
     test: String,
     /// It starts the name of each new file, and so decides when its case runs.
     pub prefix: String,

@@ -1,10 +1,11 @@
 //! Writes files so that no reader ever sees half of one.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::{env, fs, io, process};
+
+use mt_protocol::file;
 
 use crate::digest::short_digest;
 
@@ -24,9 +25,33 @@ pub(crate) fn write_whole(path: &Path, content: &[u8]) -> io::Result<()> {
     })
 }
 
+/// Replaces the result file of this `name`. A run that passed says nothing of a failure under another
+/// seed, so such a file moves aside, until its own seed has been run again.
+pub(crate) fn write_result(folder: &Path, name: &str, json: &str) -> io::Result<()> {
+    let aside = |json| Some(folder.join(file::earlier_result(name, field(json, "seed")?)));
+    let path = folder.join(format!("{name}.json"));
+    let before = fs::read_to_string(&path).unwrap_or_default();
+    if let (Some("false"), Some("true"), Some(aside)) =
+        (field(&before, "passed"), field(json, "passed"), aside(&before))
+        && field(&before, "seed") != field(json, "seed")
+    {
+        write_whole(&aside, before.as_bytes())?;
+    }
+    let _ = aside(json).map(fs::remove_file);
+    write_whole(&path, json.as_bytes())
+}
+
+/// A word or a number at the top level of a result file, where each field has a line of its own.
+fn field<'a>(json: &'a str, name: &str) -> Option<&'a str> {
+    let (_, rest) = json.split_once(&format!("\n  \"{name}\": "))?;
+    rest.trim_start_matches('"').split(|c: char| !c.is_ascii_alphanumeric()).next()
+}
+
 /// A file that grows by whole lines.
+#[cfg(mt_coverage)]
 pub(crate) struct Journal(fs::File);
 
+#[cfg(mt_coverage)]
 impl Journal {
     pub fn create(path: &Path) -> io::Result<Self> {
         write_whole(path, b"")?;
@@ -34,7 +59,7 @@ impl Journal {
     }
 
     pub fn add(&self, line: &str) -> io::Result<()> {
-        (&self.0).write_all(format!("{line}\n").as_bytes())
+        io::Write::write_all(&mut &self.0, format!("{line}\n").as_bytes())
     }
 }
 

@@ -9,6 +9,8 @@ mod tests;
 pub(crate) mod token;
 
 pub(crate) use case_store::{CaseStore, FOLDER};
-pub(crate) use files::{Journal, file_name, write_beside_binary, write_whole};
+#[cfg(mt_coverage)]
+pub(crate) use files::Journal;
+pub(crate) use files::{file_name, write_beside_binary, write_result, write_whole};
 pub use target::Build;
 pub(crate) use target::Target;

@@ -41,7 +41,9 @@ impl Target {
             PathBuf::from(at_run_time.unwrap_or_else(|| build.manifest_dir.unwrap_or(".").into()));
 
         let (kind, name) = match build.binary {
-            Some(name) if runs_from("examples") => ("example", Some(name.to_owned())),
+            Some(name) if is_example(&folder, &package, name, file) => {
+                ("example", Some(name.to_owned()))
+            }
             Some(name) => ("bin", Some(name.to_owned())),
             None if build.external => {
                 let is_bench = Path::new(file).iter().any(|part| part == "benches");
@@ -67,9 +69,29 @@ impl Target {
     }
 }
 
-fn runs_from(folder: &str) -> bool {
-    env::current_exe()
-        .is_ok_and(|binary| binary.parent().is_some_and(|parent| parent.ends_with(folder)))
+/// Cargo tells the compiler the same of an example as of a binary. One layout of its build folder
+/// keeps the two apart. In any other, the sources must tell.
+fn is_example(folder: &Path, package: &str, name: &str, file: &str) -> bool {
+    let binary = env::current_exe().unwrap_or_default();
+    let runs_from = |home| binary.parent().is_some_and(|parent| parent.ends_with(home));
+    if runs_from("examples") || runs_from("deps") {
+        return runs_from("examples");
+    }
+    let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
+    let has_target = |header: &str, home: &str| {
+        let mut tables = manifest.split(header).skip(1).filter_map(|it| it.split("\n[").next());
+        let path = folder.join(home).join(name);
+        tables.any(|table| table.split(['"', '\'']).any(|text| text == name))
+            || path.with_extension("rs").exists()
+            || path.join("main.rs").exists()
+    };
+    let has_binary = has_target("[[bin]]", "src/bin")
+        || (name == package && folder.join("src/main.rs").exists());
+    let is_among_examples = folder
+        .ancestors()
+        .map(|root| root.join(file))
+        .any(|file| file.starts_with(folder.join("examples")) && file.exists());
+    has_target("[[example]]", "examples") && (is_among_examples || !has_binary)
 }
 
 /// The compiler is told `my_test` for a target `my-test`, which cargo's flags do not accept. The

@@ -11,7 +11,7 @@ use crate::search_tree::cases_to_find;
 fn every_seed_hits<T: Generate>(trigger: fn(T) -> bool) {
     let misses: Vec<u64> =
         (0..100).filter(|&seed| !any().samples(seed).take(1000).any(trigger)).collect();
-    assert_eq!(misses, []);
+    assert!(misses.is_empty(), "{misses:?}");
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn textbook_relations_over_correct_code_raise_no_alarm() {
 
 #[test]
 fn relations_find_all_eight_bugs_of_the_search_tree_in_few_cases() {
-    assert_eq!(cases_to_find(0, 1), []);
+    assert_eq!(cases_to_find(0, 1).len(), 0);
     let found: Vec<Vec<u64>> = (1..=8).map(|bug| cases_to_find(bug, 1)).collect();
     assert!(found.iter().all(|counts| !counts.is_empty()), "{found:?}");
     let all = found.concat();

@@ -33,13 +33,13 @@ fn faulty(n: u32) -> u32 {
 /// Each relation, on a function of one item and on one of many.
 macro_rules! twins {
     ($($keys:tt),*) => {
-        #[metamorphic(defaults, should_fail)]
+        #[metamorphic(defaults, should_fail, seed = 1)]
         $(#[metamorphic $keys])*
         fn one(n: u32) -> u32 {
             faulty(n)
         }
 
-        #[metamorphic(defaults, should_fail, batch = 7)]
+        #[metamorphic(defaults, should_fail, seed = 1, batch = 7)]
         $(#[metamorphic $keys])*
         fn many(ns: Vec<u32>) -> Vec<u32> {
             ns.into_iter().map(faulty).collect()

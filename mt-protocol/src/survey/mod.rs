@@ -18,9 +18,9 @@ pub type Counts = Vec<(u64, u64)>;
 /// ```
 /// use mt_protocol::survey::{Line, Stage};
 ///
-/// let text = r#"{"stage": "search", "verdict": "held", "choices": "7", "calls": [[[4, 1]], []]}"#;
+/// let text = r#"{"stage": "search", "verdict": "held", "choices": "7", "calls": [[[4, 1]], []], "around": [], "running": []}"#;
 /// let (verdict, choices, calls) = ("held".into(), "7".into(), vec![vec![(4, 1)], vec![]]);
-/// let line = Line { stage: Stage::Search, verdict, choices, calls };
+/// let line = Line { stage: Stage::Search, verdict, choices, calls, around: vec![], running: vec![] };
 /// assert_eq!(line.to_string(), text);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +33,10 @@ pub struct Line {
     pub choices: String,
     /// What each call of the function executed.
     pub calls: Vec<Counts>,
+    /// What ran before, between and after those, such as the transform. The first release lacks it.
+    pub around: Vec<Counts>,
+    /// Of a case that hangs, what it executed in a moment of that.
+    pub running: Counts,
 }
 
 /// The part of a run that a case belongs to.
@@ -70,6 +74,8 @@ impl fmt::Display for Line {
             ("verdict", self.verdict.as_str().into()),
             ("choices", self.choices.as_str().into()),
             ("calls", Json::list(&self.calls, call)),
+            ("around", Json::list(&self.around, call)),
+            ("running", call(&self.running)),
         ];
         write!(f, "{}", Json::Object(fields))
     }

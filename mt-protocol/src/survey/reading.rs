@@ -39,12 +39,18 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn line(&mut self) -> Option<Line> {
         let stage = self.after(r#"{"stage": "#)?.text()?;
-        let line = Line {
+        let mut line = Line {
             stage: STAGES.into_iter().find(|known| known.name() == stage)?,
             verdict: self.after(r#", "verdict": "#)?.text()?,
             choices: self.after(r#", "choices": "#)?.text()?,
             calls: self.after(r#", "calls": "#)?.list(|call| call.list(Self::counter))?,
+            around: Vec::new(),
+            running: Vec::new(),
         };
+        if self.after(r#", "around": "#).is_some() {
+            line.around = self.list(|part| part.list(Self::counter))?;
+            line.running = self.after(r#", "running": "#)?.list(Self::counter)?;
+        }
         // A later release may add fields after these.
         let has_more_fields = self.rest.starts_with(", \"") && self.rest.ends_with('}');
         (self.rest == "}" || has_more_fields).then_some(line)
@@ -119,6 +125,8 @@ mod tests {
             verdict: "violated".into(),
             choices: "(\"é\\\n\t\")".into(),
             calls: vec![vec![(0, 1), (9, u64::MAX)], vec![]],
+            around: vec![vec![(2, 3)]],
+            running: vec![(4, 5)],
         }
     }
 

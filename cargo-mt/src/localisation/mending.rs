@@ -1,0 +1,101 @@
+//! Tries the mutants of the most suspicious lines, for one under which the relation holds.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use mt_protocol::{Task, variable};
+
+use super::explanation::Explanation;
+use super::ranking::{Suspect, order};
+use crate::flags::Running;
+use crate::interrupt;
+use crate::mutation::{self, Build, Mutant, Planted, Tried};
+use crate::outcome::{Outcome, Verdict};
+use crate::registry::Relation;
+use crate::workspace::Workspace;
+
+/// So many lines of each explanation are mutated.
+const LINES: usize = 15;
+
+/// Under a mutant, a case has so long, and a whole run.
+const LIMITS: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(30));
+
+/// `held` has for each relation whether it holds on the code as it is.
+pub fn add_mends(
+    workspace: &Workspace,
+    (relations, held): (&[Relation], &[bool]),
+    running: &Running,
+    explanations: &mut [Explanation],
+) -> Result<()> {
+    let is_on = |mutant: &Mutant, Suspect { code, .. }: &Suspect| {
+        code.line == mutant.place().0 && Path::new(&code.file) == Path::new(&mutant.file)
+    };
+    let bears_on = |mutant: &Mutant, it: &Explanation| {
+        it.lines.iter().take(LINES).any(|line| is_on(mutant, line))
+    };
+    let files = explanations
+        .iter()
+        .flat_map(|it| it.lines.iter().take(LINES))
+        .map(|it| workspace.root.join(&it.code.file));
+    let packages = BTreeSet::from_iter(
+        files.filter_map(|file| Some(workspace.package_of(&file)?.name.to_string())),
+    );
+    let mut mutants = mutation::list(workspace, &packages, &[])?;
+    // A function that always gives one answer has most relations.
+    mutants.retain(|mutant| {
+        !mutant.replaces_a_body() && explanations.iter().any(|it| bears_on(mutant, it))
+    });
+    if mutants.is_empty() {
+        return Ok(());
+    }
+
+    let variables = running.repeatable_variables();
+    let holds = |build: &Build, relation: usize, task| -> Result<bool> {
+        let job =
+            build.job(relation).with(&variables).set(variable::TIMEOUT, LIMITS.0.as_secs_f64());
+        let exit = job.limit(LIMITS.1).task(task).run()?;
+        Ok(Outcome::of(&relations[relation].entry, &exit)?.verdict == Verdict::Held)
+    };
+    let mends = |build: &Build, explanation: &Explanation| -> Result<bool> {
+        let Some(own) = relations.iter().position(|it| it.entry.id == explanation.id) else {
+            return Ok(false);
+        };
+        let function =
+            |index: usize| (&relations[index].entry.file, relations[index].entry.function.as_str());
+        let others =
+            (0..relations.len()).filter(|&other| held[other] && function(other) == function(own));
+        let cases = explanation.played.iter().map(|choices| (own, Task::Play(choices.clone())));
+        for (relation, task) in
+            cases.chain([own].into_iter().chain(others).map(|it| (it, Task::Verdict)))
+        {
+            if !holds(build, relation, task)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    };
+    let tried = Planted::new(workspace, relations, &mutants)?.try_each(
+        running.jobs(),
+        |number, build| {
+            let each = explanations
+                .iter()
+                .map(|it| Ok(bears_on(&mutants[number], it) && mends(build, it)?));
+            each.collect::<Result<Vec<bool>>>()
+        },
+    )?;
+    interrupt::check()?;
+
+    for (mutant, tried) in mutants.iter().zip(tried) {
+        let Tried::Viable(mended) = tried else { continue };
+        for (explanation, _) in
+            explanations.iter_mut().zip(mended).filter(|(_, is_mended)| *is_mended)
+        {
+            let line = explanation.lines.iter_mut().find(|line| is_on(mutant, line));
+            line.into_iter().for_each(|line| line.mends.push(mutant.change().into()));
+        }
+    }
+    explanations.iter_mut().for_each(|explanation| order(&mut explanation.lines));
+    Ok(())
+}
