@@ -54,7 +54,7 @@ fn the_score_counts_the_relations_alone_and_tells_kills_apart() {
     };
     let fees = include_str!("subjects/fees.txt").replace("+= 3", "+= 2");
     project.write("fees/src/lib.rs", fees.replace("< -50", "== -50").replace("> 50", "< 50"));
-    assert_eq!(changes("explain --mutants --seed 1 fee_"), [json!([5, 1, ["replace < with =="]])]);
+    assert_eq!(changes("explain --mutants --seed 1 fee_"), [json!([7, 1, ["replace == with !="]]), json!([5, 2, ["replace < with =="]])]);
 
     // The other package has no mutant that is annotated, only a relation.
     fs::write(project.path().join("fees/src/lib.rs"), "").unwrap();
