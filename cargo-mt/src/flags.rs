@@ -221,9 +221,9 @@ impl Running {
 
     /// The flags and variables that decide which cases run, as `MT_CASES=1 MT_SEED=2`.
     pub fn settings(&self) -> String {
-        use variable::{CASES, SEED, SELECT, SHARD, TIME, TIMEOUT};
+        use variable::{CASES, SAVE, SEED, SELECT, SHARD, TIME, TIMEOUT};
         let inherited =
-            [CASES, SEED, SELECT, SHARD, TIME, TIMEOUT].into_iter().filter_map(|name| {
+            [CASES, SAVE, SEED, SELECT, SHARD, TIME, TIMEOUT].into_iter().filter_map(|name| {
                 Some((name.to_owned(), read_variable(name)?.to_string_lossy().into_owned()))
             });
         let all = BTreeMap::from_iter(inherited.chain(self.variables()));

@@ -6,6 +6,7 @@ mod binaries;
 mod callback;
 mod campaign;
 mod commands;
+mod completeness;
 mod confinement;
 mod copy;
 mod coverage;

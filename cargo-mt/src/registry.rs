@@ -45,6 +45,12 @@ pub struct Entry {
     pub saved: Option<PathBuf>,
 }
 
+impl Entry {
+    pub fn is_of_first_release(&self) -> bool {
+        self.saved.is_none()
+    }
+}
+
 #[derive(Clone)]
 pub struct Relation {
     pub entry: Entry,

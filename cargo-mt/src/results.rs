@@ -1,6 +1,6 @@
 //! Folders of result files.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -8,13 +8,10 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use mt_protocol::file::earlier_result;
-use walkdir::{DirEntry, WalkDir};
 
 use crate::files::{read_json, remove, write, write_json};
 use crate::outcome::Outcome;
 use crate::registry::Relation;
-use crate::shard::Shard;
-use crate::table::count;
 use crate::workspace::Workspace;
 
 /// Where `run` leaves its results.
@@ -29,44 +26,10 @@ const BUILDS: &str = "results-built.json";
 /// Has the settings of the latest run, and is as old as that.
 const SETTINGS: &str = "results-settings.txt";
 
-/// So many of the shards that a relation lacks are named.
-const NAMED: usize = 10;
-
-const UNFINISHED: &str = "unfinished";
-
 /// The settings of the latest run, and how long ago it began.
 pub fn origin(workspace: &Workspace) -> Option<(String, Duration)> {
     let file = workspace.output_path(SETTINGS);
     Some((fs::read_to_string(&file).ok()?, file.metadata().ok()?.modified().ok()?.elapsed().ok()?))
-}
-
-pub fn unfinished_mark(folder: &Path, shard: Option<Shard>) -> PathBuf {
-    let Shard { number, count } = shard.unwrap_or(Shard::WHOLE);
-    folder.join(format!("shard-{number}-of-{count}.{UNFINISHED}"))
-}
-
-/// Why the `outcomes` of these folders are not those of whole runs.
-pub fn gaps(folders: &[PathBuf], outcomes: &[Outcome]) -> Vec<String> {
-    let files = folders.iter().flat_map(WalkDir::new).flatten().map(DirEntry::into_path);
-    let marks = files.filter(|file| file.extension().is_some_and(|it| it == UNFINISHED));
-    let mut gaps =
-        Vec::from_iter(marks.map(|it| format!("a run did not finish, and left {}", it.display())));
-
-    // For each count of shards, the relations that lack each number.
-    let shard = |outcome: &Outcome| Shard::parse(outcome.shard.as_ref()?).ok();
-    let mut lacking = BTreeMap::<_, usize>::new();
-    for runs in outcomes.chunk_by(|a, b| a.id == b.id) {
-        let present =
-            BTreeSet::from_iter(runs.iter().filter_map(shard).map(|it| (it.count, it.number)));
-        for count in BTreeSet::from_iter(present.iter().map(|(count, _)| *count)) {
-            let absent = (1..=count).filter(|&number| !present.contains(&(count, number)));
-            absent.take(NAMED).for_each(|number| *lacking.entry((count, number)).or_default() += 1);
-        }
-    }
-    gaps.extend(lacking.into_iter().map(|((shards, number), relations)| {
-        format!("shard {number}/{shards} has no result for {}", count(relations, "relation"))
-    }));
-    gaps
 }
 
 fn target_of(relation: &Relation) -> String {
@@ -108,7 +71,7 @@ fn clear(folder: &Path) -> Result<()> {
     }
 }
 
-/// Each relation and shard has a file of its own, which this replaces. A run that passed says
+/// Each relation and shard has a file of its own, which this replaces. A run says
 /// nothing of a failure under another seed, so that moves aside until its own seed has run again.
 pub fn keep(folder: &Path, outcome: &Outcome) -> Result<()> {
     const READABLE: usize = 100;
@@ -122,11 +85,12 @@ pub fn keep(folder: &Path, outcome: &Outcome) -> Result<()> {
     (&outcome.id.package, &outcome.id.target, &outcome.id.test, &outcome.shard).hash(&mut hasher);
     let name = format!("{readable}-{:08x}", hasher.finish() as u32);
     let path = folder.join(format!("{name}.json"));
-    let aside = |it: &Outcome| Some(folder.join(earlier_result(&name, it.seed.as_ref()?)));
-    if let Some(before) = Outcome::read(&path).ok().filter(|it| outcome.passed && !it.passed) {
-        aside(&before).iter().try_for_each(|aside| write_json(aside, &before))?;
+    let aside =
+        |it: &Outcome| folder.join(earlier_result(&name, it.seed.as_deref().unwrap_or("unknown")));
+    if let Some(before) = Outcome::read(&path).ok().filter(|before| !before.passed) {
+        write_json(&aside(&before), &before)?;
     }
-    aside(outcome).iter().try_for_each(|aside| remove(aside))?;
+    remove(&aside(outcome))?;
     write_json(&path, outcome)
 }
 

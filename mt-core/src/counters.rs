@@ -52,7 +52,8 @@ fn with_counters(visit: impl FnOnce(&mut [u64])) {
 fn with_counters(visit: impl FnOnce(&mut [u64])) {
     let (first, len) = section();
     // SAFETY: only instrumented code touches the counters, and this crate is not instrumented.
-    // `cargo mt` runs one test in a process, and this is called while that test's code is not running.
+    // `cargo mt` runs one test in a process, and this is called between its steps. A thread that the
+    // test has left running races with this as LLVM's own additions do with each other: a count can be lost.
     visit(unsafe { std::slice::from_raw_parts_mut(first, len) });
 }
 

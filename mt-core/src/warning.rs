@@ -26,6 +26,8 @@ pub(crate) enum Warning {
     Unsteady,
     /// So many cases checked nothing, for an error.
     ManyErrors(u64),
+    /// So many of so many listed sources are violations, and only generated cases keep the rate low.
+    DilutedRate(u64, u64),
     /// The frames that had no case.
     MissedFrames(Vec<String>),
     /// The saved case of this name no longer replays as it was saved.

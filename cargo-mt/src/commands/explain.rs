@@ -37,8 +37,9 @@ impl Explain {
         if self.mutants {
             mutation::require_tool()?;
         }
-        let (workspace, started) = (Workspace::open(&self.scope)?, SystemTime::now());
+        let workspace = Workspace::open(&self.scope)?;
         let relations = registry::runnable_in(&workspace, coverage::build(&workspace)?)?;
+        let started = SystemTime::now();
         let coverage_map = &CoverageMap::new(&workspace, &relations)?;
         let product = coverage_map.product(|file| !workspace.is_aside(file));
         let (variables, jobs) = (self.running.variables(), self.running.jobs());
@@ -85,6 +86,13 @@ impl Explain {
         }
         write_dated(&workspace.output_path(localisation::FILE_NAME), &explanations, started)?;
         let texts = Vec::from_iter(explanations.iter().map(|it| describe(it, self.top)));
-        Answer::new(texts.join("\n\n"), explanations)
+        let is_unmended =
+            explanations.iter().flat_map(|it| &it.lines).all(|line| line.mends.is_empty());
+        let remark = if self.mutants && is_unmended {
+            "\nno mutant of the top lines mends a failure"
+        } else {
+            ""
+        };
+        Answer::new(texts.join("\n\n") + remark, explanations)
     }
 }

@@ -49,12 +49,12 @@ pub struct Fuzz {
 }
 
 impl Fuzz {
-    pub fn answer(self) -> Result<Answer> {
-        self.records.begin()?;
+    pub fn answer(mut self) -> Result<Answer> {
+        self.records.begin(&self.scope)?;
         let mut workspace = Workspace::open(&self.scope)?;
         let binaries = fuzzing::build(&mut workspace)?;
         let (relations, ignored) = registry::runnable_and_ignored(&workspace, binaries)?;
-        results::start_anew(&workspace, "")?;
+        results::start_anew(&workspace, "`cargo mt fuzz`")?;
         let keep = self.records.keeper(&workspace, &relations)?;
 
         let corpus = path::absolute(self.corpus.unwrap_or(workspace.output_path("corpus")))?;

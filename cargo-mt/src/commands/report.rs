@@ -16,7 +16,7 @@ use crate::outcome::Outcome;
 use crate::page::Page;
 use crate::table::count;
 use crate::workspace::Workspace;
-use crate::{copy, interrupt, localisation, mutation, registry, results};
+use crate::{completeness, copy, interrupt, localisation, mutation, registry, results};
 
 #[derive(Args)]
 pub struct Report {
@@ -39,7 +39,8 @@ impl Report {
         let mut notes = Vec::new();
         let outcomes =
             if self.from.is_empty() { self.latest(&workspace, &mut notes)? } else { self.named()? };
-        let gaps = results::gaps(&self.from, if self.from.is_empty() { &[] } else { &outcomes });
+        let gaps =
+            completeness::gaps(&self.from, if self.from.is_empty() { &[] } else { &outcomes });
         let score = analysis(&workspace, mutation::FILE_NAME, "score", &mut notes);
         let explanations = analysis(&workspace, localisation::FILE_NAME, "explain", &mut notes);
         let mut page = Page::new(&outcomes, score, explanations.unwrap_or_default());
@@ -110,7 +111,7 @@ fn analysis<T: DeserializeOwned>(
     let file = workspace.output_path(file);
     let (analysis, written) = (read_json(&file).ok()?, file.metadata().ok()?.modified().ok()?);
     let changed = copy::entries(&workspace.root).flatten().find(|entry| {
-        entry.path().extension().is_some_and(|it| it == "rs" || it == "toml")
+        entry.path().extension().is_some_and(|it| it == "rs" || it == "toml" || it == "lock")
             && entry.metadata().is_ok_and(|it| it.modified().is_ok_and(|time| time > written))
     });
     notes.extend(changed.map(|entry| {

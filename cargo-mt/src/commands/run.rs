@@ -13,6 +13,7 @@ use mt_protocol::{progress_line, variable};
 
 use super::Answer;
 use crate::campaign::{Campaign, Search};
+use crate::completeness::unfinished_mark;
 use crate::files::{remove, write};
 use crate::flags::{Running, Scope, duration, read_variable};
 use crate::outcome::Outcome;
@@ -48,6 +49,8 @@ pub struct Records {
     /// Write the result files to this folder too
     #[arg(long, value_name = "DIR")]
     results: Option<PathBuf>,
+    #[arg(skip)]
+    mark: Option<PathBuf>,
 }
 
 impl Records {
@@ -62,19 +65,15 @@ impl Records {
     }
 
     /// To come before the build, so that no file of an earlier run can pass for this one's.
-    pub fn begin(&self) -> Result<()> {
+    pub fn begin(&mut self, scope: &Scope) -> Result<()> {
+        let shard = self.shard()?;
+        self.mark = self.folder().map(|folder| unfinished_mark(&folder, scope, shard));
         self.junit.iter().try_for_each(|file| remove(file))?;
-        self.mark()?.iter().try_for_each(|mark| write(mark, ""))
+        self.mark.iter().try_for_each(|mark| write(mark, ""))
     }
 
     fn folder(&self) -> Option<PathBuf> {
         self.results.clone().or(read_variable(variable::REPORT).map(PathBuf::from))
-    }
-
-    /// The file that lies among the results until the run has ended.
-    fn mark(&self) -> Result<Option<PathBuf>> {
-        let shard = self.shard()?;
-        Ok(self.folder().map(|folder| results::unfinished_mark(&folder, shard)))
     }
 
     /// What adds an outcome to the latest results.
@@ -99,8 +98,8 @@ impl Records {
         if let Some(file) = &self.junit {
             write(file, junit::xml(relations, ignored, outcomes)?)?;
         }
-        if outcomes.len() == relations.len() {
-            self.mark()?.iter().try_for_each(|mark| remove(mark))?;
+        if outcomes.len() == relations.len() && !interrupt::is_raised() {
+            self.mark.iter().try_for_each(|mark| remove(mark))?;
         }
         Ok(Answer::new(text, outcomes)?.failing_if(outcomes.iter().any(|outcome| !outcome.passed)))
     }
@@ -111,12 +110,16 @@ impl Run {
         Self { time: None, records: Records::default(), scope, running }
     }
 
-    pub fn answer(self) -> Result<Answer> {
-        self.records.begin()?;
+    pub fn answer(mut self) -> Result<Answer> {
+        self.records.begin(&self.scope)?;
         let workspace = Workspace::open(&self.scope)?;
         let binaries = binaries::build(&workspace, &workspace.target, &[])?;
         let (relations, ignored) = registry::runnable_and_ignored(&workspace, binaries)?;
-        results::start_anew(&workspace, &self.running.settings())?;
+        let shard = self.records.shard.map(|shard| format!(" --shard {shard}"));
+        results::start_anew(
+            &workspace,
+            (self.running.settings() + &shard.unwrap_or_default()).trim(),
+        )?;
         let outcomes = self.outcomes(&workspace, &relations)?;
         let text = [failures(&outcomes), summary(&outcomes), totals(&outcomes, relations.len())];
         self.records.answer(text.concat(), (&relations, &ignored), &outcomes)

@@ -63,8 +63,10 @@ struct Census<'a> {
 impl Score {
     pub fn answer(self) -> Result<Answer> {
         mutation::require_tool()?;
-        let (workspace, started) = (Workspace::open(&self.scope)?, SystemTime::now());
+        let workspace = Workspace::open(&self.scope)?;
+        self.in_diff.iter().try_for_each(|diff| mutation::check_diff(diff, &workspace.root))?;
         let mut relations = registry::runnable_in(&workspace, coverage::build(&workspace)?)?;
+        let started = SystemTime::now();
         relations.retain(|relation| !relation.entry.should_fail);
         ensure!(
             !relations.is_empty(),
@@ -83,10 +85,17 @@ impl Score {
         let reached = all.iter().filter(|mutant| census.is_reached(mutant)).count();
         let reached = Share { count: reached, of: all.len() };
 
-        let mut mutants = match self.narrowing()?.as_slice() {
-            [] => all,
-            flags => mutation::list(&workspace, &census.packages, flags)?,
-        };
+        let mut mutants = all;
+        if let flags @ [_, ..] = self.narrowing()?.as_slice() {
+            // It would add the files that the configuration names to those of the flag.
+            let narrow = mutation::list(
+                &workspace,
+                &census.packages,
+                &[flags, &["--no-config".into()]].concat(),
+            )?;
+            let names = BTreeSet::from_iter(narrow.into_iter().map(|mutant| mutant.name));
+            mutants.retain(|mutant| names.contains(&mutant.name));
+        }
         let listed = mutants.len();
         mutants.retain(|mutant| self.wants(&census, mutant));
         if mutants.is_empty() {
@@ -109,20 +118,22 @@ impl Score {
         let judged = baseline.judge(planted, &killers)?;
         if judged.viable.is_empty() {
             interrupt::check()?;
-            bail!("none of the {} compiles", count(mutants.len(), "mutant"));
+            let text = format!("none of the {} compiles", count(mutants.len(), "mutant"));
+            ensure!(self.in_diff.is_some(), text);
+            return no_score(text);
         }
 
         let entries = Vec::from_iter(relations.iter().map(|relation| &relation.entry));
         let reaches = |relation, mutant: &Mutant| census.reaching(mutant).contains(&relation);
         let analysis = Analysis {
             annotated: census.annotated(&judged.viable),
-            reached: Some(reached),
+            reached: reach.is_known().then_some(reached),
             untried: judged.untried,
+            unviable: judged.unviable,
             ..Analysis::new(&entries, &judged.viable, &reaches)
         };
         write_dated(&workspace.output_path(mutation::FILE_NAME), &analysis, started)?;
-        let (text, shortfall) =
-            (mutation::describe(&analysis, judged.unviable), self.shortfall(&analysis));
+        let (text, shortfall) = (mutation::describe(&analysis), self.shortfall(&analysis));
         Ok(Answer::new(text + shortfall.as_deref().unwrap_or_default(), &analysis)?
             .failing_if(shortfall.is_some()))
     }
@@ -158,7 +169,8 @@ impl Score {
         if self.in_diff.is_some() {
             let text =
                 format!("the diff has {}, and none of them is in scope", count(listed, "mutant"));
-            return Answer::new(text, json!({ "mutants": 0, "killed": 0, "relations": [] }));
+            let is_untested = listed > 0 && !self.annotated && self.min_score > Some(0.0);
+            return Ok(no_score(text)?.failing_if(is_untested));
         }
         let flags = [self.narrowing()?, vec!["--no-config".into()]].concat();
         let free = mutation::list(workspace, &census.packages, &flags)?;
@@ -219,6 +231,10 @@ impl Census<'_> {
         let killed = rows().filter(|(_, verdicts)| verdicts.iter().any(|it| *it != Verdict::Held));
         Some(Share { count: killed.count(), of: rows().count() }).filter(|share| share.of > 0)
     }
+}
+
+fn no_score(text: String) -> Result<Answer> {
+    Answer::new(text, json!({ "mutants": 0, "killed": 0, "relations": [] }))
 }
 
 fn unscored(failed: &[Outcome]) -> Result<Answer> {

@@ -21,8 +21,10 @@ const SAMPLES: usize = 2000;
 /// Each run that hangs costs a time limit, so there are no more than these.
 const HANGING_RUNS: u32 = 4;
 
-/// After the first run, a case hangs once it has taken this share of that run's time, and a margin.
-const PATIENCE: (f64, Duration) = (0.05, Duration::from_secs(1));
+/// After the first run, a case hangs once it has taken as long as that whole run, and this margin.
+/// Of a run that itself waited for a hang, only this share counts.
+const MARGIN: Duration = Duration::from_secs(1);
+const SHARE_OF_A_HANG: f64 = 0.05;
 
 pub struct Collector<'a> {
     pub coverage_map: &'a CoverageMap,
@@ -73,8 +75,8 @@ impl Collector<'_> {
     /// Adds runs that find failures of their own, up to `runs` in all, and the neighbours of each.
     pub fn add_runs(&self, relation: &Relation, cases: &mut Cases, runs: u32) -> Result<()> {
         let hangs = cases.outcome.verdict == Verdict::Timeout;
-        let share = if hangs { PATIENCE.0 } else { 1.0 };
-        let limit = share * cases.outcome.seconds + PATIENCE.1.as_secs_f64();
+        let share = if hangs { SHARE_OF_A_HANG } else { 1.0 };
+        let limit = share * cases.outcome.seconds + MARGIN.as_secs_f64();
         let job = |number: u32| {
             let job = relation.job().with(&self.variables).set(variable::TIMEOUT, limit);
             job.set(variable::SAVE, 0).set(variable::SHARD, Shard::WHOLE.part(number))

@@ -40,6 +40,9 @@ pub struct Explanation {
     /// The choices of some failing cases.
     #[serde(skip)]
     pub(super) played: Vec<String>,
+    /// That of the run which failed.
+    #[serde(skip)]
+    pub(super) seed: Option<String>,
 }
 
 /// The lines that, in the shrunk case, one call executed more of than another.
@@ -86,6 +89,7 @@ impl Explanation {
             has_calls_alike: shrunk.is_some_and(|Sample { calls, .. }| {
                 calls.len() > 1 && calls.iter().all(|call| call.keys().eq(calls[0].keys()))
             }),
+            seed: outcome.seed.clone(),
             played: cases.playable().take(PLAYED).map(str::to_owned).collect(),
         }
     }

@@ -19,8 +19,9 @@ use crate::workspace::Workspace;
 /// So many lines of each explanation are mutated.
 const LINES: usize = 15;
 
-/// Under a mutant, a case has so long, and a whole run.
-const LIMITS: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(30));
+/// How long a case and a whole run may take under a mutant.
+const CASE_LIMIT: Duration = Duration::from_secs(1);
+const RUN_LIMIT: Duration = Duration::from_secs(30);
 
 /// `held` has for each relation whether it holds on the code as it is.
 pub fn add_mends(
@@ -51,11 +52,10 @@ pub fn add_mends(
         return Ok(());
     }
 
-    let variables = running.repeatable_variables();
-    let holds = |build: &Build, relation: usize, task| -> Result<bool> {
-        let job =
-            build.job(relation).with(&variables).set(variable::TIMEOUT, LIMITS.0.as_secs_f64());
-        let exit = job.limit(LIMITS.1).task(task).run()?;
+    let variables = running.variables();
+    let holds = |build: &Build, relation: usize, seed: &str, task| -> Result<bool> {
+        let job = build.job(relation).with(&variables).set(variable::SEED, seed).task(task);
+        let exit = job.set(variable::TIMEOUT, CASE_LIMIT.as_secs_f64()).limit(RUN_LIMIT).run()?;
         Ok(Outcome::of(&relations[relation].entry, &exit)?.verdict == Verdict::Held)
     };
     let mends = |build: &Build, explanation: &Explanation| -> Result<bool> {
@@ -70,21 +70,21 @@ pub fn add_mends(
         for (relation, task) in
             cases.chain([own].into_iter().chain(others).map(|it| (it, Task::Verdict)))
         {
-            if !holds(build, relation, task)? {
+            if !holds(build, relation, explanation.seed.as_deref().unwrap_or("0"), task)? {
                 return Ok(false);
             }
         }
         Ok(true)
     };
-    let tried = Planted::new(workspace, relations, &mutants)?.try_each(
-        running.jobs(),
-        |number, build| {
-            let each = explanations
-                .iter()
-                .map(|it| Ok(bears_on(&mutants[number], it) && mends(build, it)?));
-            each.collect::<Result<Vec<bool>>>()
-        },
-    )?;
+    let planted = Planted::new(workspace, relations, &mutants)?;
+    // Every mutant would seem to mend a failure that does not come again.
+    let repeats = explanations.iter().map(|it| Ok(!mends(&planted.build, it)?));
+    let repeats = repeats.collect::<Result<Vec<bool>>>()?;
+    let tried = planted.try_each(running.jobs(), |number, build| {
+        let is_mended =
+            |(it, &repeats)| Ok(repeats && bears_on(&mutants[number], it) && mends(build, it)?);
+        explanations.iter().zip(&repeats).map(is_mended).collect::<Result<Vec<bool>>>()
+    })?;
     interrupt::check()?;
 
     for (mutant, tried) in mutants.iter().zip(tried) {

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use unicode_width::UnicodeWidthChar;
+
 use super::explanation::{Explanation, FreeParts};
 use super::ranking::Code;
 use crate::table::{count, table};
@@ -26,6 +28,11 @@ pub fn describe(explanation: &Explanation, top: usize) -> String {
     let table = table([">rank", ">score", ">failed", ">held", "line", ""], rows);
     let mut text = format!("{report}\n\n");
     if let Some(FreeParts { source, marks }) = free {
+        let widened = marks
+            .chars()
+            .zip(source.chars())
+            .map(|(mark, above)| mark.to_string().repeat(above.width().unwrap_or(0)));
+        let marks = String::from_iter(widened);
         let _ =
             writeln!(text, "it still fails when the marked parts vary:\n  {source}\n  {marks}\n");
     }
@@ -52,7 +59,7 @@ pub fn describe(explanation: &Explanation, top: usize) -> String {
     };
     match running.as_deref() {
         Some([]) => {
-            text += "\nwhile it hangs, no line of the workspace runs: it waits, or loops in a dependency\n"
+            text += "\nwhile it hangs, no line of the workspace ran twice in a second: it waits, or loops in a dependency\n"
         }
         Some(lines) => text += &list("while it hangs, it goes on running", shown(lines), top),
         None if explanation.has_calls_alike => {

@@ -27,7 +27,8 @@ pub struct Baseline {
 pub struct Judged {
     /// Each has a verdict for each relation. One that was not run on it counts as held.
     pub viable: Vec<(Mutant, Vec<Verdict>)>,
-    pub unviable: usize,
+    /// The names of those that do not compile.
+    pub unviable: Vec<String>,
     /// Those that an interruption came before.
     pub untried: usize,
 }
@@ -77,7 +78,7 @@ impl Baseline {
         for (mutant, tried) in mutants.iter().zip(tried) {
             match tried {
                 Tried::Viable(verdicts) => judged.viable.push((mutant.clone(), verdicts)),
-                Tried::Unviable => judged.unviable += 1,
+                Tried::Unviable => judged.unviable.push(mutant.name.clone()),
                 Tried::Interrupted => judged.untried += 1,
             }
         }

@@ -131,5 +131,7 @@ pub fn list(
             .context("cannot read the list of cargo-mutants; update cargo-mt")?,
     };
     mutants.sort_by(|a, b| (&a.file, a.place(), &a.name).cmp(&(&b.file, b.place(), &b.name)));
+    // It lists a file again for each target that has it as a module.
+    mutants.dedup_by(|a, b| a.name == b.name);
     Ok(mutants)
 }

@@ -28,6 +28,9 @@ pub struct Analysis {
     /// How many an interruption came before.
     #[serde(default)]
     pub untried: usize,
+    /// The names of those that do not compile.
+    #[serde(default)]
+    pub unviable: Vec<String>,
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -156,6 +159,7 @@ impl Analysis {
             annotated: None,
             reached: None,
             untried: 0,
+            unviable: Vec::new(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Mutation analysis: `cargo-mutants` proposes the faults, and the relations alone judge them.
 
+mod diff;
 mod judge;
 mod listing;
 mod matrix;
@@ -8,6 +9,7 @@ mod reach;
 mod schemata;
 mod text;
 
+pub use diff::check_diff;
 pub use judge::Baseline;
 pub use listing::{Mutant, NONE, list, require_tool};
 pub use matrix::{Analysis, Share};

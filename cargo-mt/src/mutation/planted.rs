@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs::{self, File};
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::diagnostic::Diagnostic;
+use cargo_metadata::{Package, Target};
 
 use super::listing::Mutant;
 use super::schemata::{self, Original, Owner, Schemata};
@@ -93,11 +95,17 @@ impl<'a> Planted<'a> {
         let mut variables = Wrapping::Mutate { members, switch }.variables()?;
         variables.push(("CARGO_BUILD_BUILD_DIR", target.into()));
 
-        let fates =
-            mutants.iter().map(|mutant| match originals[&*mutant.file].can_switch(mutant) {
-                true => Fate::Switched,
-                false => Fate::Alone,
-            });
+        // A macro has done its work before a test starts.
+        let is_macro = |package: &Package| package.targets.iter().any(Target::is_proc_macro);
+        let fates = mutants.iter().map(|mutant| {
+            let runs_early =
+                workspace.members.iter().any(|it| it.name == mutant.package && is_macro(it));
+            if originals[&*mutant.file].can_switch(mutant) && !runs_early {
+                Fate::Switched
+            } else {
+                Fate::Alone
+            }
+        });
         let (fates, (build, build_time)) = (fates.collect(), Default::default());
         let mut planted =
             Self { mutants, fates, build, build_time, relations, originals, copy, variables };
@@ -153,7 +161,9 @@ impl<'a> Planted<'a> {
                     number,
                     match self.compile()? {
                         Ok(build) => Tried::Viable(test(number, &build)?),
-                        Err(Refusal { errors }) if errors.is_empty() => return self.fail(&errors),
+                        Err(Refusal { errors }) if errors.iter().all(|it| it.spans.is_empty()) => {
+                            return self.fail(&errors);
+                        }
                         Err(_) => Tried::Unviable,
                     },
                 );
@@ -245,17 +255,20 @@ impl<'a> Planted<'a> {
 /// The mutants in whose code an error lies, and what becomes of them.
 fn blame(error: &Diagnostic, written: &BTreeMap<&str, Schemata>) -> Vec<(usize, Fate)> {
     let is_missing = error.code.as_ref().is_some_and(|code| MISSING.contains(&&*code.code));
-    match places(error).find_map(|(file, offset)| written.get(&*file)?.owner(offset)) {
-        Some(&Owner::Mutant(number)) if is_missing => vec![(number, Fate::Unviable)],
-        Some(&Owner::Mutant(number)) => vec![(number, Fate::Alone)],
-        Some(Owner::Site(numbers)) => numbers.iter().map(|&number| (number, Fate::Alone)).collect(),
-        None => Vec::new(),
-    }
+    let places = || places(error).filter_map(|(file, bytes)| Some((written.get(&*file)?, bytes)));
+    let alone = match places().find_map(|(schemata, bytes)| schemata.owner(bytes.start)) {
+        Some(&Owner::Mutant(number)) if is_missing => return vec![(number, Fate::Unviable)],
+        Some(&Owner::Mutant(number)) => vec![number],
+        Some(Owner::Site(numbers)) => numbers.clone(),
+        None => places().flat_map(|(schemata, bytes)| schemata.within(bytes)).collect(),
+    };
+    alone.into_iter().map(|number| (number, Fate::Alone)).collect()
 }
 
-/// The file and the byte of an error, and then those of the macro calls that lead there.
-fn places(error: &Diagnostic) -> impl Iterator<Item = (String, usize)> {
+/// The file and the bytes of an error, and then those of the macro calls that lead there.
+fn places(error: &Diagnostic) -> impl Iterator<Item = (String, Range<usize>)> {
     let primary = error.spans.iter().find(|span| span.is_primary);
-    std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span))
-        .map(|span| (span.file_name.replace('\\', "/"), span.byte_start as usize))
+    std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span)).map(|span| {
+        (span.file_name.replace('\\', "/"), span.byte_start as usize..span.byte_end as usize)
+    })
 }

@@ -16,6 +16,7 @@ use crate::pool;
 use crate::registry::Relation;
 use crate::workspace::Workspace;
 
+#[derive(Default)]
 pub struct Reach {
     /// The lines that each relation executes.
     executed: Vec<BTreeSet<Line>>,
@@ -30,6 +31,12 @@ impl Reach {
         relations: &[Relation],
         running: &Running,
     ) -> Result<Result<Self, Vec<Outcome>>> {
+        if relations.iter().any(|relation| relation.entry.is_of_first_release()) {
+            eprintln!(
+                "warning: this mt-core cannot tell what its relations reach; upgrade mt-core"
+            );
+            return Ok(Ok(Self::default()));
+        }
         let (map, variables) =
             (CoverageMap::new(workspace, relations)?, running.repeatable_variables());
         let runs = pool::map("Running", running.jobs(), relations, |relation| {
@@ -50,6 +57,11 @@ impl Reach {
         }
         let measured = map.measured_lines().into_iter().cloned().collect();
         Ok(if failed.is_empty() { Ok(Self { executed, measured }) } else { Err(failed) })
+    }
+
+    /// If not, it has nothing reached.
+    pub fn is_known(&self) -> bool {
+        !self.executed.is_empty()
     }
 
     /// The names of those that have a line which is executed.

@@ -19,12 +19,8 @@ pub const VARIABLE: &str = "CARGO_MT_MUTANT";
 /// The library with a function for each of `count` mutants. A number in the user's code would be one
 /// of its literals, which the relations would then draw.
 pub fn switch(count: usize) -> String {
-    let state = format!(
-        "static ON: std::sync::LazyLock<Option<usize>> =
-            std::sync::LazyLock::new(|| std::env::var({VARIABLE:?}).ok()?.parse().ok());
-        #[inline(never)] #[allow(dead_code)] fn is_on(number: usize) -> bool {{ *ON == Some(number) }}"
-    );
-    (0..count).fold(state, |code, n| code + &format!("\npub fn m{n}() -> bool {{ is_on({n}) }}"))
+    let state = include_str!("switch.rs").replace("VARIABLE", VARIABLE);
+    (0..count).fold(state, |code, n| code + &format!("pub fn m{n}() -> bool {{ is_on({n}) }}\n"))
 }
 
 /// A file of the user's, as it is.
@@ -51,7 +47,7 @@ pub struct Schemata {
 pub enum Owner {
     /// It is the code of this mutant.
     Mutant(usize),
-    /// It is the expression in which these lie.
+    /// It is the switch of these, or the expression in which they lie.
     Site(Vec<usize>),
 }
 
@@ -126,13 +122,20 @@ impl Original {
             out.text += &self.text[part.start..at];
             part.start = at;
             match site {
-                Site::Body(_) => mutants.iter().for_each(|(number, mutant)| {
-                    out.own(
-                        *number,
-                        &format!("if {} {{ return {}; }} ", is_on(*number), mutant.replacement),
-                    );
-                }),
-                Site::Guard(_) => out.own(mutants[0].0, &format!(" if !{}", is_on(mutants[0].0))),
+                Site::Body(_) => {
+                    for (number, mutant) in mutants {
+                        let start = out.text.len();
+                        out.text += &format!("if {} {{ return ", is_on(number));
+                        out.own(number, &mutant.replacement);
+                        out.text += "; } ";
+                        out.end_site(start, vec![number]);
+                    }
+                }
+                Site::Guard(_) => {
+                    let (start, number) = (out.text.len(), mutants[0].0);
+                    out.text += &format!(" if !{}", is_on(number));
+                    out.end_site(start, vec![number]);
+                }
                 Site::Expression(_, Reverse(end)) => {
                     let (start, numbers) =
                         (out.text.len(), Vec::from_iter(mutants.iter().map(|it| it.0)));
@@ -147,7 +150,7 @@ impl Original {
                         out.own(number, &self.mutated(at..end, mutant));
                     }
                     out.text += " })";
-                    out.parts.push((start..out.text.len(), Owner::Site(numbers)));
+                    out.end_site(start, numbers);
                     part.start = end;
                 }
             }
@@ -211,6 +214,20 @@ impl Schemata {
     pub fn owner(&self, offset: usize) -> Option<&Owner> {
         let around = self.parts.iter().filter(|(range, _)| range.contains(&offset));
         around.min_by_key(|(range, _)| range.len()).map(|(_, owner)| owner)
+    }
+
+    /// The mutants whose code lies within these bytes.
+    pub fn within(&self, bytes: Range<usize>) -> Vec<usize> {
+        let inner = self.parts.iter().filter(|(range, _)| bytes.contains(&range.start));
+        inner
+            .filter_map(
+                |(_, owner)| if let Owner::Mutant(number) = owner { Some(*number) } else { None },
+            )
+            .collect()
+    }
+
+    fn end_site(&mut self, start: usize, numbers: Vec<usize>) {
+        self.parts.push((start..self.text.len(), Owner::Site(numbers)));
     }
 
     fn own(&mut self, number: usize, code: &str) {

@@ -8,7 +8,8 @@ use crate::table::{count, percent, table};
 /// Of more mutants, the matrices would fill many screens.
 const IN_MATRICES: usize = 60;
 
-pub fn describe(analysis: &Analysis, unviable: usize) -> String {
+pub fn describe(analysis: &Analysis) -> String {
+    let unviable = analysis.unviable.len();
     let Analysis { mutants, killed, violated, relations, functions, .. } = analysis;
     let mut text = if *mutants <= IN_MATRICES {
         String::from_iter(functions.iter().map(matrix))

@@ -105,7 +105,8 @@ fn results_that_are_missing_overwritten_or_old_never_pass_unremarked() {
             shell(&project, &format!("MT_SAVE=0 MT_REPORT=$PWD/{folder} {variables} {run}"))
         };
         with("MT_SEED=13").fails();
-        with("MT_SEED=1").passes();
+        with("MT_SEED=2 MT_CASES=many").fails();
+        with("MT_SEED=2").passes();
         mt(&project, &format!("report --from {folder}"), 1).says("1 failed");
         with("MT_SEED=13 MENDED=1").passes();
         mt(&project, &format!("report --from {folder}"), 0);

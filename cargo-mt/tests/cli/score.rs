@@ -54,7 +54,10 @@ fn the_score_counts_the_relations_alone_and_tells_kills_apart() {
     };
     let fees = include_str!("subjects/fees.txt").replace("+= 3", "+= 2");
     project.write("fees/src/lib.rs", fees.replace("< -50", "== -50").replace("> 50", "< 50"));
-    assert_eq!(changes("explain --mutants --seed 1 fee_"), [json!([7, 1, ["replace == with !="]]), json!([5, 2, ["replace < with =="]])]);
+    assert_eq!(
+        changes("explain --mutants --seed 1 fee_"),
+        [json!([7, 1, ["replace == with !="]]), json!([5, 2, ["replace < with =="]])]
+    );
 
     // The other package has no mutant that is annotated, only a relation.
     fs::write(project.path().join("fees/src/lib.rs"), "").unwrap();
@@ -105,12 +108,13 @@ fn all_that_the_relations_reach_is_mutated_and_a_gate_keeps_to_the_annotated_fun
         "pick 2/7 by [0]",
         "stepped 2/2 by [2]",
         "greeting 2/2 by [1]",
+        "note 0/1 by [0,1,2]",
         "main 1/1 by [1]",
     ];
     assert_eq!(killed(&score), reached);
     assert_eq!(
         json!([score["annotated"], score["reached"]]),
-        json!([{ "count": 2, "of": 2 }, { "count": 17, "of": 25 }])
+        json!([{ "count": 2, "of": 2 }, { "count": 18, "of": 26 }])
     );
     mt(&project, "score --min-score 100% --reached --lib", 1).says("that is below the --min-score");
     assert_eq!(killed(&json(&project, "score --annotated", 0)), ["larger 2/2 by [0]"]);

@@ -63,3 +63,17 @@ fn score_ranks_by_mutants_killed_and_leaves_the_tree_as_it_is() {
     assert_eq!(fs::read_to_string(project.path().join("src/lib.rs")).unwrap(), MARKED);
     assert!(!project.path().join("metamorphic-cases").exists());
 }
+
+#[test]
+fn a_prefix_is_not_said_to_extend_a_text_whose_margin_it_changes() {
+    let library = r#"
+        #[cfg_attr(test, mt_core::metamorphic(suggest, cases = 3000))]
+        pub fn dedent(text: &str) -> String {
+            let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
+            let margin = text.split('\n').filter(|line| !line.is_empty()).map(indent).min().unwrap_or(0);
+            text.split_inclusive('\n').map(|line| &line[margin.min(indent(line))..]).collect()
+        }"#;
+    mt(&Project::new("dedenting", library), "suggest --seed 1", 0)
+        .says("name = suffix")
+        .never_says("ends_with");
+}

@@ -44,6 +44,13 @@ impl Tries {
 }
 
 impl Executor<'_> {
+    /// Shows a failure that a further run would hide.
+    pub fn run_once(&mut self, start: Start, purpose: Purpose) -> Execution {
+        let execution = self.run_screened(start, purpose);
+        self.case.unsteady = None;
+        execution
+    }
+
     /// A failure stands unless the case holds in a further run. One that is skipped says nothing,
     /// as when the failure has brought the subject down.
     pub(super) fn run_with_retries(&mut self, start: Start, purpose: Purpose) -> Execution {

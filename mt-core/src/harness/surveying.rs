@@ -10,12 +10,12 @@ use mt_protocol::{Json, Task, file};
 
 use super::test_run::TestRun;
 use crate::counters;
-use crate::execute::{Body, Fault, Stall, Step, Watchdog, with_executor};
+use crate::execute::{Body, Cause, Fault, Stall, Step, Watchdog, with_executor};
 use crate::search::{Neighbourhood, Plan};
 use crate::store::{Journal, write_whole};
 
-/// A case that has stalled is watched for so long, to see what it is doing.
-const MOMENT: Duration = Duration::from_millis(100);
+/// A case that hangs is watched for so long, to see what it is doing.
+const MOMENT: Duration = Duration::from_secs(1);
 
 /// Gives the plan its survey. It breaks if that was all of the task.
 pub(super) fn begin(
@@ -53,7 +53,9 @@ pub(super) fn begin(
 pub(super) fn note_stall(plan: &Plan, stall: &Stall) {
     let Some(survey) = plan.survey.as_ref().filter(|_| stall.steps > 0) else { return };
     let before = counters::peek();
-    thread::sleep(MOMENT);
+    if let Cause::Hang(_) = stall.cause {
+        thread::sleep(MOMENT);
+    }
     let after = counters::peek();
     let counts = |values: &mut dyn Iterator<Item = u64>| -> Counts {
         (0..).zip(values).filter(|(_, count)| *count > 0).collect()

@@ -35,8 +35,11 @@ pub(crate) fn warning_text(warning: &Warning, tally: &Tally) -> String {
             tally.unsteady
         ),
         Warning::ManyErrors(count) => {
-            format!("most cases, {count}, had nothing but errors; see that the subject stayed up")
+            format!("{count} of the cases had nothing but errors, and checked nothing; see that the subject stayed up")
         }
+        Warning::DilutedRate(violations, listed) => format!(
+            "{violations} of the {listed} listed sources violate it, and only the generated cases keep the rate low; for a data set, write `input = none()`"
+        ),
         Warning::MissedFrames(frames) => format!(
             "these frames had no case: {}; raise `cases`, or rule them out with `filter` if they cannot occur",
             super::page::elide(&frames.join(", "))

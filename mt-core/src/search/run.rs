@@ -155,6 +155,7 @@ impl<'s, 'a> Search<'s, 'a> {
             self.drain_ahead(&mut InOrder::listed(self.executor), &mut unlimited())?;
         }
 
+        let listed_alone = self.tally;
         let mut budget = Budget::new(plan, started, self.tally);
         // Running the same rows again would narrow the interval of their rate with no new evidence.
         if !generates && self.rate.is_some() {
@@ -176,6 +177,12 @@ impl<'s, 'a> Search<'s, 'a> {
         }
         if self.tally.unsteady * UNSTEADY_PART > self.tally.cases {
             return Ok(Conclusion::Unsteady);
+        }
+        if self.rate.is_some_and(|rate| {
+            listed_alone.violations > 0 && listed_alone.exceeds(rate, listed_alone.violations)
+        }) {
+            self.warnings
+                .push(Warning::DilutedRate(listed_alone.violations, listed_alone.informative()));
         }
         self.warnings.extend(budget.shortfall(&self.tally));
         self.warn_of_doubts();
@@ -435,11 +442,11 @@ impl<'s, 'a> Search<'s, 'a> {
             Vacuity::Skipped(tally.commonest_skip())
         } else if tally.cases == 0 {
             Vacuity::NoBudget
-        } else if tally.informative() == 0 {
-            Vacuity::Trivial
         } else if self.unanswered() > (tally.cases - tally.only_errors).saturating_mul(MOST_ERRORS)
         {
             Vacuity::OnlyErrors
+        } else if tally.informative() == 0 {
+            Vacuity::Trivial
         } else if self.exceeds_rate(tally.informative()) {
             return None;
         } else if self.executor.subject.generates {
@@ -466,7 +473,8 @@ impl<'s, 'a> Search<'s, 'a> {
             (doubts.drops_state, Warning::DroppedState),
             (tally.unsteady > 0, Warning::Unsteady),
             (
-                self.unanswered() > tally.cases - tally.only_errors,
+                self.unanswered()
+                    > if self.rate.is_some() { 0 } else { tally.cases - tally.only_errors },
                 Warning::ManyErrors(self.unanswered()),
             ),
         ];

@@ -19,6 +19,8 @@ pub(crate) struct Tally {
     pub unsteady: u64,
     /// Under `retry`, those that compared nothing but errors.
     pub only_errors: u64,
+    /// Those of them that would else count as holding.
+    held_on_errors: u64,
     pub panicked: u64,
     /// Of the cases that are not trivial.
     pub follow_ups: u64,
@@ -64,6 +66,8 @@ impl Tally {
         }
         self.cases += 1;
         self.only_errors += u64::from(execution.has_only_errors);
+        self.held_on_errors +=
+            u64::from(execution.has_only_errors && matches!(status, Status::Held));
         self.panicked +=
             u64::from(execution.fault().is_some_and(|it| it.verdict() == Verdict::Panicked));
         self.unsteady += u64::from(execution.unsteady.is_some());
@@ -82,7 +86,7 @@ impl Tally {
 
     /// The cases that are evidence for a rate.
     pub fn informative(&self) -> u64 {
-        self.cases - self.trivial - self.panicked
+        self.cases - self.trivial - self.panicked - self.held_on_errors
     }
 
     /// The cases that were skipped for an error.

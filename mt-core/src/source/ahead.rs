@@ -70,8 +70,8 @@ impl<'s> Ahead<'s> {
         let window = Vec::from_iter(self.window.iter().map(|start| executor.ask(start.clone()).1));
         let own = window[place].clone();
         executor.answer(window, self.first_alone).ok()?;
-        let execution = executor.run(own, Purpose::Check);
-        execution.has_failed_once().then(|| execution.into_evidence().trace)
+        let execution = executor.run_once(own, Purpose::Check);
+        execution.fault().is_some().then(|| execution.into_evidence().trace)
     }
 
     /// Says so if the case at `place` fails because of the other items of its batches.

@@ -25,15 +25,14 @@ pub(crate) fn write_whole(path: &Path, content: &[u8]) -> io::Result<()> {
     })
 }
 
-/// Replaces the result file of this `name`. A run that passed says nothing of a failure under another
+/// Replaces the result file of this `name`. A run says nothing of a failure under another
 /// seed, so such a file moves aside, until its own seed has been run again.
 pub(crate) fn write_result(folder: &Path, name: &str, json: &str) -> io::Result<()> {
     let aside = |json| Some(folder.join(file::earlier_result(name, field(json, "seed")?)));
     let path = folder.join(format!("{name}.json"));
     let before = fs::read_to_string(&path).unwrap_or_default();
-    if let (Some("false"), Some("true"), Some(aside)) =
-        (field(&before, "passed"), field(json, "passed"), aside(&before))
-        && field(&before, "seed") != field(json, "seed")
+    if field(&before, "passed") == Some("false")
+        && let Some(aside) = aside(&before)
     {
         write_whole(&aside, before.as_bytes())?;
     }

@@ -247,3 +247,13 @@ fn a_transform_does_not_change_the_source_through_what_they_share() {
         "RefCell { value: [] } -> RefCell { value: [1] }"
     );
 }
+
+#[metamorphic(input = 100..200, sources = 0..100, transform = shift(1000), max_rate = 0.02, ignore)]
+fn diluted(n: u32) -> bool {
+    n < 15
+}
+
+#[test]
+fn a_rate_that_only_generated_cases_keep_low_has_a_warning() {
+    assert!(warns("diluted_metamorphic::shift", "15 of the 100 listed sources violate it"));
+}

@@ -124,3 +124,12 @@ fn in_bulk(fails: &Every, ns: &[u32]) -> io::Result<Vec<u32>> {
 fn a_batch_that_is_made_again_counts_once() {
     assert_eq!(run("retries::in_bulk_metamorphic::shift").unsteady(), 4);
 }
+
+#[metamorphic(input = none(), sources = 0..100, transform = shift(1000), retry = 1, max_rate = 0.05, should_fail)]
+fn half_refused(n: u32) -> Result<u32, &'static str> {
+    match n % 1000 {
+        0..5 => Ok(n),
+        5..50 => Ok(0),
+        _ => Err("too many requests"),
+    }
+}
