@@ -36,14 +36,18 @@ pub fn add_mends(
     let bears_on = |mutant: &Mutant, it: &Explanation| {
         it.lines.iter().take(LINES).any(|line| is_on(mutant, line))
     };
-    let files = explanations
-        .iter()
-        .flat_map(|it| it.lines.iter().take(LINES))
-        .map(|it| workspace.root.join(&it.code.file));
-    let packages = BTreeSet::from_iter(
-        files.filter_map(|file| Some(workspace.package_of(&file)?.name.to_string())),
-    );
-    let mut mutants = mutation::list(workspace, &packages, &[])?;
+    let tops = explanations.iter().flat_map(|it| it.lines.iter().take(LINES));
+    let files = BTreeSet::from_iter(tops.map(|suspect| &suspect.code.file));
+    let package =
+        |file: &&String| Some(workspace.package_of(&workspace.root.join(file))?.name.to_string());
+    // To list all of a large crate is slow. Any character stands for one that a glob would take as special.
+    let glob = |file: &&String| file.replace('\\', "/").replace(|c| "*[]{}!".contains(c), "?");
+    let flags = Vec::from_iter(files.iter().map(|file| format!("--file={}", glob(file)).into()));
+    if flags.is_empty() {
+        return Ok(());
+    }
+    let mut mutants =
+        mutation::list(workspace, &files.iter().filter_map(package).collect(), &flags)?;
     // A function that always gives one answer has most relations.
     mutants.retain(|mutant| {
         !mutant.replaces_a_body() && explanations.iter().any(|it| bears_on(mutant, it))
