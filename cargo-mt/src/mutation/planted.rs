@@ -26,6 +26,9 @@ use crate::{interrupt, pool, progress, rlib};
 const MISSING: [&str; 9] =
     ["E0061", "E0277", "E0368", "E0369", "E0412", "E0425", "E0433", "E0599", "E0600"];
 
+/// For more builds than these, it pays to know how long one takes.
+const FEW: usize = 5;
+
 const LOG: &str = "cargo.log";
 
 pub struct Planted<'a> {
@@ -110,6 +113,10 @@ impl<'a> Planted<'a> {
         let mut planted =
             Self { mutants, fates, build, build_time, relations, originals, copy, variables };
         planted.build_with_switches()?;
+        // The time of a first build may be mostly that of the dependencies, and so no estimate.
+        if planted.with_fate(Fate::Alone).len() > FEW {
+            planted.build_with_switches()?;
+        }
         Ok(planted)
     }
 
