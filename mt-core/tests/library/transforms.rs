@@ -36,9 +36,9 @@ fn negate_flips_the_sign_of_every_float() {
 
 #[test]
 fn an_overflow_skips_the_case() {
-    assert_eq!(follow_ups(negate(), i8::MIN), []);
+    assert_eq!(follow_ups(negate(), i8::MIN).len(), 0);
     assert_eq!(follow_ups(shift(1), vec![0, u8::MAX]).len(), 0);
-    assert_eq!(follow_ups(scale(2.0), f64::MAX), []);
+    assert_eq!(follow_ups(scale(2.0), f64::MAX).len(), 0);
     assert_eq!(follow_ups(scale(2.0), f64::INFINITY)[0], f64::INFINITY);
 }
 
@@ -99,7 +99,7 @@ fn one_action_that_can_be_split_is() {
     let halves = || split_action(|&n: &u8, _| (n % 2 == 0).then_some((n / 2, n / 2)));
     assert_eq!(reached(halves(), vec![4, 3, 8]), [[2, 2, 3, 8], [4, 3, 4, 4]]);
     assert_eq!(reached(halves(), vec![3]), [[3]]);
-    assert_eq!(reached(halves(), vec![]), [[]]);
+    assert_eq!(reached(halves(), vec![]), [[0; 0]]);
 }
 
 #[test]

@@ -62,8 +62,10 @@ fn a_panic_on_another_thread_is_the_same_failure() {
 #[metamorphic(concurrency = 2, input = none(), sources = [1, 2, 3, 4], timeout = Duration::from_secs(1),
     transform = shift(10), relation = greater(), ignore)]
 fn stuck(n: u32) -> u32 {
-    while n == 13 {
-        std::thread::park();
+    if n == 13 {
+        loop {
+            std::thread::park();
+        }
     }
     n
 }

@@ -8,7 +8,7 @@ use mt_core::{Degree, Settings, Verdict, metamorphic};
 
 use crate::{assert_reports, find, run, shrunk};
 
-#[metamorphic(name = by_item, transforms = |xs| xs.into_iter().map(|x| vec![x]), relation = |all, each| all == each.iter().sum())]
+#[metamorphic(name = by_item, transforms = |xs| xs.into_iter().map(|x| vec![x]), relation = |all, each| all == each.iter().sum::<u32>())]
 #[metamorphic(name = without_each, relation = at_most(),
     transforms = |xs| (0..xs.len()).map(move |at| [&xs[..at], &xs[at + 1..]].concat()))]
 #[metamorphic(name = by_expectation, transforms = |xs, #[rng] rng| (0..rng.draw(0..4)).map(move |times| xs.repeat(times)),
