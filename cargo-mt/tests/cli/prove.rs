@@ -161,7 +161,7 @@ fn an_interruption_does_not_wait_for_the_solver() {
         pub fn product(a: u32, b: u32) -> u32 { a.wrapping_mul(b) ^ a }";
     let project = Project::new("unsolved", library);
     // It never answers, and ends with its input.
-    project.write("bin/z3", "#!/bin/sh\nkill -INT $PPID; exec 3>&1; cat > /dev/null");
+    project.write("bin/z3", "#!/bin/sh\nkill -TERM $PPID; exec 3>&1; cat > /dev/null");
     let run = shell(&project, "chmod +x bin/z3; PATH=$PWD/bin:$PATH cargo mt prove --timeout 1h");
     assert_eq!(run.says("interrupted").status, Some(2));
 }

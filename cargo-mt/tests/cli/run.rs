@@ -78,7 +78,7 @@ fn an_interruption_keeps_what_has_finished() {
         #[cfg_attr(test, mt_core::metamorphic(transform = identity()))]
         pub fn b_interrupts(_: u8) -> u8 {
             let parent = std::os::unix::process::parent_id();
-            std::process::Command::new("sh").args(["-c", &format!("kill -INT {parent}")]).status().unwrap();
+            std::process::Command::new("sh").args(["-c", &format!("kill -TERM {parent}")]).status().unwrap();
             loop { std::thread::park() }
         }"#;
     let project = Project::new("interrupted", library);

@@ -147,7 +147,7 @@ fn an_interruption_keeps_the_mutants_that_have_been_judged() {
 
         fn guarded(next: u8, n: u8) -> u8 {
             if next == n {
-                let kill = format!("kill -INT {}", std::os::unix::process::parent_id());
+                let kill = format!("kill -TERM {}", std::os::unix::process::parent_id());
                 std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
                 loop { std::thread::park() }
             }
