@@ -87,7 +87,8 @@ pub fn keep(folder: &Path, outcome: &Outcome) -> Result<()> {
     let path = folder.join(format!("{name}.json"));
     let aside =
         |it: &Outcome| folder.join(earlier_result(&name, it.seed.as_deref().unwrap_or("unknown")));
-    if let Some(before) = Outcome::read(&path).ok().filter(|before| !before.passed) {
+    let is_to_stay = |before: &Outcome| !before.passed && before.seed != outcome.seed;
+    if let Some(before) = Outcome::read(&path).ok().filter(is_to_stay) {
         write_json(&aside(&before), &before)?;
     }
     remove(&aside(outcome))?;

@@ -1,5 +1,6 @@
 //! The user's workspace, and the folder in which the commands keep what they found.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
@@ -43,6 +44,12 @@ impl Workspace {
             .iter()
             .filter(|member| file.starts_with(member.manifest_path.with_file_name("")));
         around.max_by_key(|member| member.manifest_path.as_str().len())
+    }
+
+    /// The names of the packages that have these files, which are named from the root.
+    pub fn package_names(&self, files: impl IntoIterator<Item: AsRef<Path>>) -> BTreeSet<String> {
+        let packages = files.into_iter().filter_map(|file| self.package_of(&self.root.join(file)));
+        packages.map(|package| package.name.to_string()).collect()
     }
 
     /// Whether the file is among a package's tests, benchmarks or examples.

@@ -55,7 +55,6 @@ pub struct Score {
 /// The mutants of the packages, and who has to do with each.
 struct Census<'a> {
     relations: &'a [Relation],
-    packages: BTreeSet<String>,
     /// By the name of each mutant, the positions of the relations that reach it.
     reaching: HashMap<String, Vec<usize>>,
 }
@@ -79,27 +78,21 @@ impl Score {
         let mut packages = reach.packages(&workspace);
         packages.extend(relations.iter().map(|relation| relation.entry.id.package.clone()));
         let all = mutation::list(&workspace, &packages, &[])?;
-        let names = all.iter().map(|mutant| mutant.name.clone());
-        let mut census = Census { relations: &relations, packages, reaching: HashMap::new() };
-        census.reaching.extend(names.zip(reach.of(&workspace, &all)?));
+        let census = Census::new(&workspace, &relations, &reach, &all)?;
         let reached = all.iter().filter(|mutant| census.is_reached(mutant)).count();
         let reached = Share { count: reached, of: all.len() };
 
         let mut mutants = all;
-        if let flags @ [_, ..] = self.narrowing()?.as_slice() {
+        if self.is_narrowed() {
             // It would add the files that the configuration names to those of the flag.
-            let narrow = mutation::list(
-                &workspace,
-                &census.packages,
-                &[flags, &["--no-config".into()]].concat(),
-            )?;
+            let narrow = self.list_without_config(&workspace, &packages)?;
             let names = BTreeSet::from_iter(narrow.into_iter().map(|mutant| mutant.name));
             mutants.retain(|mutant| names.contains(&mutant.name));
         }
         let listed = mutants.len();
         mutants.retain(|mutant| self.wants(&census, mutant));
         if mutants.is_empty() {
-            return self.without_mutants(&workspace, &census, &reach, listed);
+            return self.without_mutants(&workspace, &packages, &relations, &reach, listed);
         }
 
         let mut planted = Planted::new(&workspace, &relations, &mutants)?;
@@ -138,14 +131,22 @@ impl Score {
             .failing_if(shortfall.is_some()))
     }
 
-    /// The flags for cargo-mutants.
-    fn narrowing(&self) -> Result<Vec<OsString>> {
-        let mut flags =
-            Vec::from_iter(self.file.iter().map(|glob| format!("--file={glob}").into()));
+    fn is_narrowed(&self) -> bool {
+        !self.file.is_empty() || self.in_diff.is_some()
+    }
+
+    /// The mutants that `--file` and `--in-diff` let through, whatever `mutants.toml` says.
+    fn list_without_config(
+        &self,
+        workspace: &Workspace,
+        packages: &BTreeSet<String>,
+    ) -> Result<Vec<Mutant>> {
+        let mut flags = vec![OsString::from("--no-config")];
+        flags.extend(self.file.iter().map(|glob| format!("--file={glob}").into()));
         if let Some(diff) = &self.in_diff {
             flags.extend(["--in-diff".into(), path::absolute(diff)?.into()]);
         }
-        Ok(flags)
+        mutation::list(workspace, packages, &flags)
     }
 
     fn wants(&self, census: &Census<'_>, mutant: &Mutant) -> bool {
@@ -162,7 +163,8 @@ impl Score {
     fn without_mutants(
         &self,
         workspace: &Workspace,
-        census: &Census<'_>,
+        packages: &BTreeSet<String>,
+        relations: &[Relation],
         reach: &Reach,
         listed: usize,
     ) -> Result<Answer> {
@@ -172,11 +174,8 @@ impl Score {
             let is_untested = listed > 0 && !self.annotated && self.min_score > Some(0.0);
             return Ok(no_score(text)?.failing_if(is_untested));
         }
-        let flags = [self.narrowing()?, vec!["--no-config".into()]].concat();
-        let free = mutation::list(workspace, &census.packages, &flags)?;
-        let names = free.iter().map(|mutant| mutant.name.clone());
-        let reaching = names.zip(reach.of(workspace, &free)?).collect();
-        let unconfigured = Census { reaching, packages: BTreeSet::new(), ..*census };
+        let free = self.list_without_config(workspace, packages)?;
+        let unconfigured = Census::new(workspace, relations, reach, &free)?;
         ensure!(
             !free.iter().any(|mutant| self.wants(&unconfigured, mutant)),
             "the configuration of cargo-mutants, in .cargo/mutants.toml, leaves out every mutant in scope"
@@ -193,8 +192,7 @@ impl Score {
     /// The last line of a score that is too low.
     fn shortfall(&self, analysis: &Analysis) -> Option<String> {
         let least = self.min_score.filter(|_| analysis.untried == 0)?;
-        let has_flag =
-            self.reached || self.whole_crate || !self.file.is_empty() || self.in_diff.is_some();
+        let has_flag = self.reached || self.whole_crate || self.is_narrowed();
         let (what, Share { count, of }) = match analysis.annotated.filter(|_| !has_flag) {
             Some(annotated) => ("the score of the annotated functions", annotated),
             None => ("that", Share { count: analysis.killed, of: analysis.mutants }),
@@ -204,7 +202,17 @@ impl Score {
     }
 }
 
-impl Census<'_> {
+impl<'a> Census<'a> {
+    fn new(
+        workspace: &Workspace,
+        relations: &'a [Relation],
+        reach: &Reach,
+        mutants: &[Mutant],
+    ) -> Result<Self> {
+        let names = mutants.iter().map(|mutant| mutant.name.clone());
+        Ok(Self { relations, reaching: names.zip(reach.of(workspace, mutants)?).collect() })
+    }
+
     fn reaching(&self, mutant: &Mutant) -> &[usize] {
         self.reaching.get(&mutant.name).map_or(&[], Vec::as_slice)
     }

@@ -38,16 +38,13 @@ pub fn add_mends(
     };
     let tops = explanations.iter().flat_map(|it| it.lines.iter().take(LINES));
     let files = BTreeSet::from_iter(tops.map(|suspect| &suspect.code.file));
-    let package =
-        |file: &&String| Some(workspace.package_of(&workspace.root.join(file))?.name.to_string());
     // To list all of a large crate is slow. Any character stands for one that a glob would take as special.
     let glob = |file: &&String| file.replace('\\', "/").replace(|c| "*[]{}!".contains(c), "?");
     let flags = Vec::from_iter(files.iter().map(|file| format!("--file={}", glob(file)).into()));
     if flags.is_empty() {
         return Ok(());
     }
-    let mut mutants =
-        mutation::list(workspace, &files.iter().filter_map(package).collect(), &flags)?;
+    let mut mutants = mutation::list(workspace, &workspace.package_names(files), &flags)?;
     // A function that always gives one answer has most relations.
     mutants.retain(|mutant| {
         !mutant.replaces_a_body() && explanations.iter().any(|it| bears_on(mutant, it))

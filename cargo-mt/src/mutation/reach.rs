@@ -67,9 +67,7 @@ impl Reach {
     /// The names of those that have a line which is executed.
     pub fn packages(&self, workspace: &Workspace) -> BTreeSet<String> {
         let files = BTreeSet::from_iter(self.executed.iter().flatten().map(|(file, _)| file));
-        let package =
-            |file| Some(workspace.package_of(&workspace.root.join(file))?.name.to_string());
-        files.into_iter().filter_map(package).collect()
+        workspace.package_names(files)
     }
 
     /// For each mutant, the positions of the relations that reach it.
