@@ -4,7 +4,6 @@
 //! cargo's configuration. So cargo is asked to run the binaries through this program, which only
 //! prints what it was given.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -29,8 +28,6 @@ pub struct Binary {
     pub invocation: Invocation,
     pub package: PackageId,
     pub target: Target,
-    /// With those that its build script turns on.
-    pub features: Vec<String>,
     /// The package's other programs, which its tests may start.
     pub programs: Vec<PathBuf>,
 }
@@ -144,7 +141,7 @@ pub fn attempt(
     let mut child =
         command.stdout(Stdio::piped()).stderr(log).spawn().context("cannot run cargo")?;
     let (mut artifacts, mut invocations) = (Vec::new(), Vec::<Invocation>::new());
-    let (mut scripted, mut errors, mut programs) = (HashMap::new(), Vec::new(), Vec::new());
+    let (mut errors, mut programs) = (Vec::new(), Vec::new());
     for message in
         Message::parse_stream(BufReader::new(child.stdout.take().context("cargo has no output")?))
     {
@@ -162,10 +159,6 @@ pub fn attempt(
             {
                 errors.push(said.message);
             }
-            Message::BuildScriptExecuted(script) => {
-                let features: Vec<_> = script.cfgs.iter().filter_map(|it| feature_of(it)).collect();
-                scripted.insert(script.package_id, features);
-            }
             Message::TextLine(line) => invocations.extend(recorded(&line)?),
             _ => {}
         }
@@ -177,8 +170,7 @@ pub fn attempt(
     }
 
     let binaries = artifacts.into_iter().filter_map(|artifact| {
-        let Artifact { executable, package_id, target, mut features, .. } = artifact;
-        features.extend(scripted.get(&package_id).into_iter().flatten().cloned());
+        let Artifact { executable, package_id, target, .. } = artifact;
         let executable = executable?;
         let invocation = invocations.iter().find(|invocation| {
             invocation.program.file_name() == executable.as_std_path().file_name()
@@ -193,7 +185,6 @@ pub fn attempt(
             invocation: invocation.clone(),
             package: package_id,
             target,
-            features,
         }))
     });
     binaries.collect::<Result<_>>().map(Ok)
@@ -201,20 +192,13 @@ pub fn attempt(
 
 /// Takes a line that could not be read as a message from cargo. `None` if it is not the recorder's.
 fn recorded(line: &str) -> Result<Option<Invocation>> {
-    // Without one of these messages, a binary or a feature would go missing unnoticed.
+    // Without such a message, a binary would go missing unnoticed.
     let message: Value = line.parse().unwrap_or_default();
-    let is_needed =
-        matches!(message["reason"].as_str(), Some("compiler-artifact" | "build-script-executed"));
+    let is_needed = message["reason"] == "compiler-artifact";
     ensure!(!is_needed, "cannot read this message from cargo; upgrade cargo-mt: {line}");
     // The error leaves the line out, since it has the user's whole environment.
     let invocation = line.strip_prefix(MARK).map(serde_json::from_str).transpose();
     invocation.context("cannot read how cargo starts a test binary")
-}
-
-/// The `name` of `feature="name"`.
-fn feature_of(cfg: &str) -> Option<String> {
-    let (key, value) = cfg.split_once('=')?;
-    (key.trim() == "feature").then(|| value.trim().trim_matches('"').to_owned())
 }
 
 #[cfg(test)]

@@ -11,8 +11,8 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::flags::read_variable;
-use crate::sancov;
-use crate::workspace::{Workspace, cargo};
+use crate::workspace::{Workspace, host};
+use crate::{llvm_ir, sancov};
 
 const WRAPPING: &str = "CARGO_MT_WRAPPING";
 
@@ -29,6 +29,8 @@ pub enum Wrapping {
     Instrument(Vec<PathBuf>),
     /// Adds the hooks of a guided search to all crates of the target.
     Fuzz { idle_hooks: PathBuf, wraps_memcmp: bool },
+    /// Has all crates of the target write their LLVM IR, in a build that has this root.
+    Prove(PathBuf),
     /// Makes annotated functions note their arguments.
     Record,
     /// Gives the packages in these folders the library that turns a mutant on. Lets a mutant compile
@@ -64,13 +66,13 @@ impl Wrapping {
     pub fn run(&self, arguments: &[OsString]) -> Result<ExitCode> {
         let mut command = match self {
             Self::Document { rustdoc, folder } => document(rustdoc, folder, arguments),
-            _ => self.compile(&arguments[0], &arguments[1..]),
+            _ => self.compile(&arguments[0], &arguments[1..])?,
         };
         let status = command.status().context("cannot run the compiler")?;
         Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    fn compile(&self, rustc: &OsStr, arguments: &[OsString]) -> Command {
+    fn compile(&self, rustc: &OsStr, arguments: &[OsString]) -> Result<Command> {
         let has = |flag: &str| {
             arguments.iter().any(|argument| argument.to_string_lossy().starts_with(flag))
         };
@@ -97,6 +99,11 @@ impl Wrapping {
             Self::Fuzz { idle_hooks, wraps_memcmp } if has("--target") && !has("--print") => {
                 sancov::flags(&name, has("--test"), idle_hooks, *wraps_memcmp)
             }
+            Self::Prove(root) if has("--target") && !has("--print") => {
+                llvm_ir::list_modules(root, &name, rustc, &arguments)?;
+                arguments = without_remapping(&arguments);
+                llvm_ir::flags(&name, &arguments)
+            }
             Self::Record if is_engine || name == "mt_macros" => vec!["--cfg=mt_record".into()],
             Self::Record => Vec::from_iter(lint_cap),
             _ => Vec::new(),
@@ -104,11 +111,11 @@ impl Wrapping {
         let inner = read_variable(INNER);
         let mut command = Command::new(inner.as_deref().unwrap_or(rustc));
         command.args(inner.map(|_| rustc)).args(arguments).args(flags);
-        command
+        Ok(command)
     }
 }
 
-/// The map from counters to lines must name the files that are on the disk.
+/// Lines must be of the files that are on the disk.
 fn without_remapping(arguments: &[OsString]) -> Vec<OsString> {
     let (mut kept, mut rest) = (Vec::new(), arguments.iter());
     while let Some(argument) = rest.next() {
@@ -160,10 +167,4 @@ pub fn set_runner(command: &mut Command, workspace: &Workspace, role: &str) -> R
 pub fn is_hook(value: &OsStr) -> bool {
     env::current_exe()
         .is_ok_and(|this| value.as_encoded_bytes().starts_with(this.as_os_str().as_encoded_bytes()))
-}
-
-pub fn host() -> Result<String> {
-    let version = String::from_utf8(cargo().arg("-vV").output()?.stdout)?;
-    let host = version.lines().find_map(|line| line.strip_prefix("host: "));
-    Ok(host.context("`cargo -vV` names no host")?.to_owned())
 }

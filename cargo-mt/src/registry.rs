@@ -37,9 +37,6 @@ pub struct Entry {
     /// Whether several runs add up to one longer run.
     #[serde(skip_serializing)]
     pub divisible: bool,
-    /// As the compiler had it, which `RUSTFLAGS` can set against the profile.
-    #[serde(skip_serializing)]
-    pub debug_assertions: bool,
     /// The folder of its saved cases, from that of the package. The first release lacks it.
     #[serde(skip_serializing)]
     pub saved: Option<PathBuf>,
@@ -193,7 +190,8 @@ mod tests {
         let entry = &read(&written).unwrap()[0];
         let mut fields = json!(entry);
         fields["divisible"] = entry.divisible.into();
-        fields["debug_assertions"] = entry.debug_assertions.into();
+        // Only the first release's prover reads it.
+        fields["debug_assertions"] = false.into();
         fields["saved"] = json!(entry.saved);
         assert_eq!(fields, written.parse::<Value>().unwrap()["relations"][0]);
     }

@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cargo_metadata::{MetadataCommand, Package, PackageId};
 
 use crate::flags::Scope;
@@ -35,6 +35,13 @@ impl Workspace {
             members: metadata.packages,
             target: target.unwrap_or(metadata.target_directory.into()),
         })
+    }
+
+    /// Has cargo build macros and build scripts apart from the tests, so that a wrapper can leave
+    /// them as they are. Returns the triple.
+    pub fn name_the_target(&mut self) -> Result<String> {
+        let triple = self.scope.build.target.clone().map_or_else(host, Ok)?;
+        Ok(self.scope.build.target.insert(triple).clone())
     }
 
     /// Packages may lie within each other, and then the innermost has the file.
@@ -76,4 +83,10 @@ impl Workspace {
 
 pub fn cargo() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or_else(|| OsString::from("cargo")))
+}
+
+pub fn host() -> Result<String> {
+    let version = String::from_utf8(cargo().arg("-vV").output()?.stdout)?;
+    let host = version.lines().find_map(|line| line.strip_prefix("host: "));
+    Ok(host.context("`cargo -vV` names no host")?.to_owned())
 }

@@ -63,6 +63,7 @@ pub fn target(score: f64) {
 /// assert!(outcome.to_string().contains("3 features"));
 /// ```
 pub fn reached(id: impl Hash) {
+    under_prover!();
     let id = BuildHasherDefault::<DefaultHasher>::new().hash_one(id);
     LISTENER.with_borrow_mut(|listener| {
         let Some(Listener { case, features, .. }) = listener else { return };
@@ -83,6 +84,7 @@ pub(crate) fn margin(share: f64) {
 /// Whether a relation that is being built is to tell its [`margin`]. That of a `Check` is built
 /// before its search, and cannot know.
 pub(crate) fn may_be_guided() -> bool {
+    under_prover!(false);
     LISTENER.with_borrow(|listener| listener.as_ref().is_none_or(|it| it.is_guided))
 }
 
@@ -99,6 +101,7 @@ pub(crate) fn exchange(case: Option<Hints>) -> Option<Hints> {
 }
 
 fn with_case(note: impl FnOnce(&mut Hints)) {
+    under_prover!();
     LISTENER
         .with_borrow_mut(|listener| listener.as_mut().and_then(|it| it.case.as_mut()).map(note));
 }

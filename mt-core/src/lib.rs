@@ -22,6 +22,8 @@
 //! - [`Check`] builds a relation without the attribute, and [`registry`] lists those with it.
 
 #[macro_use]
+mod symbolic;
+#[macro_use]
 mod tuples;
 
 mod attachment;

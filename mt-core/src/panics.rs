@@ -76,6 +76,7 @@ impl Skip {
     /// Ends the case. This passes by the panic hook, and so prints nothing.
     #[cold]
     pub fn raise(self) -> ! {
+        under_prover!(prover::skip(self == Self::Overflow));
         panic::resume_unwind(Box::new(self))
     }
 }
@@ -102,7 +103,7 @@ impl Skip {
 #[track_caller]
 pub fn assume(condition: bool) {
     if !condition {
-        assert!(CATCHING.get(), "`assume` failed outside a metamorphic case");
+        assert!(is_catching(), "`assume` failed outside a metamorphic case");
         Skip::Assumption.raise()
     }
 }
@@ -113,7 +114,7 @@ struct Misuse(String);
 #[cold]
 #[track_caller]
 pub(crate) fn misuse(message: String) -> ! {
-    assert!(CATCHING.get(), "{message}");
+    assert!(is_catching(), "{message}");
     panic::resume_unwind(Box::new(Misuse(message)))
 }
 
@@ -166,10 +167,14 @@ impl Panic {
 
 impl Location {
     pub fn is_in_std(&self) -> bool {
-        let file = self.file.replace('\\', "/");
-        ["library/core/src/", "library/alloc/src/", "library/std/src/"]
-            .iter()
-            .any(|folder| file.contains(folder))
+        let folders: Vec<&str> = self.file.split(['/', '\\']).collect();
+        folders.windows(3).any(|it| matches!(it, ["library", "core" | "alloc" | "std", "src"]))
+    }
+}
+
+impl From<&panic::Location<'_>> for Location {
+    fn from(at: &panic::Location<'_>) -> Self {
+        Self { file: at.file().to_owned(), line: at.line(), column: at.column() }
     }
 }
 
@@ -190,6 +195,11 @@ pub(crate) fn catch<T>(f: impl FnOnce() -> T) -> Result<T, Unwound> {
     let (mut f, mut result) = (Some(f), None);
     catch_dyn(&mut || result = f.take().map(|f| f()))?;
     Ok(result.expect("the closure has run"))
+}
+
+fn is_catching() -> bool {
+    under_prover!(true);
+    CATCHING.get()
 }
 
 fn catch_dyn(f: &mut dyn FnMut()) -> Result<(), Unwound> {
@@ -218,11 +228,7 @@ fn install_hook() {
             if HOOK.get() == Hook::Print {
                 stderr::write(&format!("{info}\n"));
             }
-            let location = info.location().map(|at| Location {
-                file: at.file().to_owned(),
-                line: at.line(),
-                column: at.column(),
-            });
+            let location = info.location().map(Location::from);
             let backtrace = (HOOK.get() == Hook::Backtrace).then(|| Arc::new(Backtrace::capture()));
             let _ = LATEST.try_with(|latest| latest.replace((location, backtrace)));
         }));

@@ -13,6 +13,8 @@ pub mod file;
 pub mod fuzzing;
 pub mod label;
 pub mod listing;
+#[cfg(any(mt_prove, feature = "reading"))]
+pub mod proving;
 pub mod survey;
 pub mod variable;
 

@@ -20,30 +20,21 @@ pub struct Proof {
     pub length: Option<usize>,
     /// Whether cases may be left out because their transform overflows.
     pub skips_overflow: bool,
-    /// A case that is neither skipped nor trivial, which shows that there is one.
-    pub witness: Case,
+    /// The choices of a case that is neither skipped nor trivial, which shows that there is one.
+    pub witness: String,
 }
 
 /// A small case that fails, and why.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Counterexample {
-    /// The case.
-    pub case: Case,
+    /// The choices that make a test draw it, in their text form.
+    pub choices: String,
     /// The function's panic and its line. Without one, the relation is violated.
     pub panic: Option<String>,
     /// The failure-causing condition, if one was found that is short enough to read.
     pub condition: Option<Condition>,
     /// The branches that each call takes, the source's first.
     pub calls: Vec<Vec<Decision>>,
-}
-
-/// One case of a relation.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Case {
-    /// The choices that make a test draw it, in their text form.
-    pub choices: String,
-    /// The `Debug` text of its source, unless a `Debug` in it is written by hand.
-    pub source: Option<String>,
 }
 
 /// Every case of the domain that meets it fails.

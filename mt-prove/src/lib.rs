@@ -2,47 +2,42 @@
 //!
 //! It serves `cargo mt prove`, which pins its version. It has no stable interface.
 //!
-//! The code flows one way. `source` reads a crate that is known to compile. `lower` turns an
-//! attribute, and the functions that it calls, into the language of `ir`. `machine` runs that on
-//! symbolic inputs and leaves formulas of `terms`. `decide` puts those to the `solver`, and `explain`
-//! makes a failure readable. Each of them may stop with an `unknown`, and none may guess.
+//! The code flows one way. `llvm` reads the IR that rustc has written for a test binary. `machine` runs
+//! a case of it on symbols, with `facts` to prune its paths, and leaves formulas of `terms`. `decide`
+//! puts those to the `solver`, and `explain` makes a failure readable. Each of them may stop with an
+//! `unknown`, and none may guess.
 
 #![doc(hidden)]
 
 mod answer;
 mod decide;
 mod explain;
-mod ir;
-mod lower;
+mod facts;
+mod llvm;
 mod machine;
 mod request;
 mod solver;
-mod source;
-mod syntax;
 mod terms;
-#[cfg(test)]
-mod tests;
-mod types;
 mod unknown;
-mod words;
 
 use std::{io, panic, thread};
 
-pub use answer::{Answer, Case, Condition, Counterexample, Decision, Proof};
+pub use answer::{Answer, Condition, Counterexample, Decision, Proof};
+pub use llvm::Program;
 pub use request::{Limits, Target};
 
 /// The machine recurses as the user's code does, and a formula is as deep as its loops are long.
 const STACK_BYTES: usize = 1 << 28;
 
-/// Decides the relation whose test has the name `test`.
+/// Decides a relation.
 ///
-/// The answer is about a model of the code. Run its case on the compiled function before it is told.
+/// Run the answer's case on the binary before it is told.
 ///
 /// # Errors
 ///
 /// If z3 cannot be started.
-pub fn prove(target: &Target, test: &str, limits: &Limits) -> io::Result<Answer> {
-    on_large_stack(|| decide::decide(target, test, limits))?
+pub fn prove(target: Target<'_>, limits: &Limits) -> io::Result<Answer> {
+    on_large_stack(|| decide::decide(target, limits))?
 }
 
 fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {

@@ -1,21 +1,20 @@
-//! What the prover is told: how the crate was built, and how far to go.
+//! What the prover is told: the code, the relation, and how far to go.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::Duration;
 
-/// A crate of edition 2018 or later, whose tests have been compiled.
-#[derive(Clone, Debug)]
-pub struct Target {
-    /// Its first file, such as `src/lib.rs`.
-    pub root: PathBuf,
-    /// The folder that paths are shown from.
-    pub base: PathBuf,
-    /// The features that were on.
-    pub features: Vec<String>,
-    /// Whether `debug_assert!` was on.
-    pub debug_assertions: bool,
-    /// The bits of a `usize`.
-    pub pointer_width: u32,
+use crate::llvm::Program;
+use crate::unknown::Unknown;
+
+/// A relation of a test binary.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    /// The IR of the binary.
+    pub program: &'a Program,
+    /// The name that the test harness prints.
+    pub test: &'a str,
+    /// The root of the workspace. Lines are shown from there, and only those that lie within it.
+    pub base: &'a Path,
 }
 
 /// The bounds of a proof.
@@ -29,4 +28,10 @@ pub struct Limits {
     pub time: Duration,
     /// The time for making a counterexample small, and again for finding its condition.
     pub explaining: Duration,
+}
+
+impl Limits {
+    pub(crate) fn out_of_time(&self) -> Unknown {
+        Unknown(format!("no answer within {:?}; see `--timeout`", self.time))
+    }
 }

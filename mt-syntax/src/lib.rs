@@ -1,7 +1,7 @@
-//! The one parser of `#[metamorphic]`: gathers the attributes of an item, parses their keys, and
+//! The parser of `#[metamorphic]`: gathers the attributes of an item, parses their keys, and
 //! validates them against the function's signature.
 //!
-//! It serves `mt-macros` and `mt-prove`, which pin its version. It has no stable interface.
+//! It serves `mt-macros`, which pins its version. It has no stable interface.
 
 #![doc(hidden)]
 

@@ -48,6 +48,8 @@ pub enum Supply {
 }
 
 pub struct Argument {
+    /// `None` for a pattern.
+    pub name: Option<Ident>,
     /// The type as the user wrote it, for errors to point at.
     pub syntax: TokenStream,
     /// The type that a case holds. Under `batch`, that of one item.
@@ -119,7 +121,7 @@ impl Call {
         }
         let mut parameters = Vec::new();
         for Input { name, ty, .. } in declared {
-            match Parameter::new(ty, fixture_of(name), &bindings, library) {
+            match Parameter::new(name, ty, fixture_of(name), &bindings, library) {
                 Ok(parameter) => parameters.push(parameter),
                 Err(error) => errors.push(error),
             }
@@ -217,6 +219,7 @@ fn path(Function { definition, owner, .. }: Function<'_>, bindings: &[Binding]) 
 
 impl Parameter {
     fn new(
+        name: &Option<Ident>,
         syntax: &Type,
         fixture: Option<usize>,
         bindings: &[Binding],
@@ -273,6 +276,7 @@ impl Parameter {
         Ok(Self {
             access,
             supply: Supply::Input(Box::new(Argument {
+                name: name.clone(),
                 syntax: syntax.to_token_stream(),
                 owned,
                 lender,

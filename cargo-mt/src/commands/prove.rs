@@ -1,6 +1,7 @@
 //! `cargo mt prove`
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,7 +10,7 @@ use mt_prove::Limits;
 
 use super::Answer;
 use crate::flags::{Scope, duration, jobs};
-use crate::proof::{Branch, Conclusion, Detail, Finding, Prover};
+use crate::proving::{self, Branch, Conclusion, Detail, Finding, Prover};
 use crate::table::{count, table};
 use crate::workspace::Workspace;
 use crate::{pool, registry};
@@ -47,8 +48,9 @@ pub struct Prove {
 
 impl Prove {
     pub fn answer(self) -> Result<Answer> {
-        let workspace = &Workspace::open(&self.scope)?;
-        let relations = registry::runnable(workspace)?;
+        let workspace = &mut Workspace::open(&self.scope)?;
+        let binaries = proving::build(workspace)?;
+        let relations = registry::runnable_in(workspace, binaries)?;
         let time = self.timeout.min(LONGEST);
         let limits = Limits {
             length: self.length.into(),
@@ -59,7 +61,13 @@ impl Prove {
         let prover = Prover { workspace, limits, saves: self.save };
         let jobs = jobs(self.jobs);
         crate::interrupt::make_fatal();
-        let findings = pool::map("Proving", jobs, &relations, |relation| prover.decide(relation))?;
+        // The IR of one binary is in memory at a time.
+        let mut findings = Vec::new();
+        for relations in relations.chunk_by(|a, b| Arc::ptr_eq(&a.binary, &b.binary)) {
+            let program = proving::program(workspace, &relations[0].binary)?;
+            findings
+                .extend(pool::map("Proving", jobs, relations, |it| prover.decide(&program, it))?);
+        }
 
         let reports: Vec<String> = findings.iter().filter_map(|it| report(&it.detail)).collect();
         Ok(Answer::new(reports.concat() + &summary(&findings), &findings)?

@@ -5,14 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::binaries::{self, Binary};
-use crate::callback::{self, Wrapping};
+use crate::callback::Wrapping;
 use crate::rlib;
 use crate::workspace::Workspace;
 
 pub fn build(workspace: &mut Workspace) -> Result<Vec<Binary>> {
-    // With a target, cargo builds macros and build scripts apart, and they stay as they are.
-    let triple = workspace.scope.build.target.clone().map_or_else(callback::host, Ok)?;
-    workspace.scope.build.target = Some(triple.clone());
+    let triple = workspace.name_the_target()?;
     let target = workspace.output_path("fuzz");
     let wrapping = Wrapping::Fuzz {
         idle_hooks: idle_hooks(&target.join(&triple), &triple)?,

@@ -14,7 +14,7 @@ use cargo_metadata::{Package, Target};
 use super::listing::Mutant;
 use super::schemata::{self, Original, Owner, Schemata};
 use crate::binaries::{self, Binary, Refusal};
-use crate::callback::{self, SWITCH, Wrapping};
+use crate::callback::{SWITCH, Wrapping};
 use crate::copy::Scratch;
 use crate::job::Job;
 use crate::registry::Relation;
@@ -93,7 +93,8 @@ impl<'a> Planted<'a> {
         let copy = Scratch::of(workspace, "mutants")?;
         let originals = originals(&copy.workspace, mutants)?;
         let (target, members) = (&copy.workspace.target, copy.workspace.folders());
-        let triple = workspace.scope.build.target.clone().map_or_else(callback::host, Ok)?;
+        let triple =
+            workspace.scope.build.target.clone().map_or_else(crate::workspace::host, Ok)?;
         let switch = rlib::build(target, SWITCH, &schemata::switch(mutants.len()), &triple)?;
         let mut variables = Wrapping::Mutate { members, switch }.variables()?;
         variables.push(("CARGO_BUILD_BUILD_DIR", target.into()));

@@ -1,9 +1,9 @@
 //! `cargo mt prove`
 
-use mt_derive_tests::Project;
+use mt_derive_tests::{Project, repository};
 use serde_json::Value;
 
-use crate::{DEPENDS, column, json, mt, shell};
+use crate::{DEPENDS, column, json, mt, sharing_builds, shell};
 
 const NEEDLE: &str = "
 #[cfg_attr(test, mt_core::metamorphic(transform = shift(1), relation = at_least()))]
@@ -19,6 +19,10 @@ pub fn sum(a: u8, b: u8) -> u8 {
 // In the function's own body, the generators would try it.
 const RARE: u32 = 0xDEAD_BEEF;
 ";
+
+fn project(name: &str, code: &str) -> Project {
+    sharing_builds(Project::new(name, code))
+}
 
 fn summary(finding: &Value) -> String {
     let text = |field: &str| finding[field].as_str().unwrap_or_default();
@@ -59,56 +63,107 @@ fn check_comments(findings: &Value, code: &str) {
 #[ignore = "needs z3"]
 fn each_key_and_library_value_is_decided_and_its_case_replays() {
     let code = include_str!("subjects/prove/keys.txt");
-    check_comments(&json(&Project::new("prove-keys", code), "prove --timeout 5m", 1), code);
+    check_comments(&json(&project("prove-keys", code), "prove --timeout 90s", 1), code);
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn the_examples_are_decided() {
+    let project = &project(
+        "prove-examples",
+        "#![cfg(test)] mod arithmetic; mod business; mod ordering; mod ordinary;",
+    );
+    for file in ["arithmetic.rs", "business.rs", "ordering.rs", "ordinary.rs"] {
+        let code = std::fs::read_to_string(repository().join("examples/tests/proving").join(file));
+        project.write(format!("src/{file}"), code.unwrap());
+    }
+    let findings = json(project, "prove --include-ignored --timeout 90s", 1);
+    let all = findings.as_array().unwrap().iter();
+    let (proved, others): (Vec<_>, Vec<_>) = all.partition(|finding| finding["result"] == "proved");
+    let expected = [
+        "refuted: (1, 4294967295) just if a + b > u32::MAX",
+        "refuted: 1234587252 just if id == 1234587252 || id == 3060380043",
+        "refuted: Booking { room: Double, nights: 13, breakfast: false } just if self.nights == 13 && matches!(self.room, Room::Double | Room::Suite)",
+        "refuted: (0, 1) just if results == 0",
+        "refuted: (0, 0, 1) just if (u < v && w <= u) || (v <= u && u < w)",
+        "refuted: [0, 0, 1, 1] if items[2] <= items[3] && items[0] <= items[1]",
+        "unknown: the static `<std::hash::random::RandomState>",
+    ];
+    assert_eq!((proved.len(), others.len()), (40, expected.len()), "{others:#?}");
+    for (found, expected) in others.into_iter().map(summary).zip(expected) {
+        assert!(found.starts_with(expected), "{found}");
+    }
 }
 
 #[test]
 #[ignore = "needs z3"]
 fn the_prover_and_the_test_agree_on_whose_panic_it_is() {
     let code = include_str!("subjects/prove/panics.txt");
-    check_comments(&json(&Project::new("prove-panics", code), "prove", 1), code);
+    check_comments(&json(&project("prove-panics", code), "prove", 1), code);
 }
 
 #[test]
 #[ignore = "needs z3"]
-fn what_is_not_understood_exactly_is_never_proved() {
-    let (project, code) = (Project::empty(), include_str!("subjects/prove/traps.txt"));
+fn no_false_relation_is_proved() {
+    let usual = "#[mt_core::metamorphic(input = input(), transform = |a| !a)]";
+    let code = include_str!("subjects/prove/falsehoods.txt").replace("    #[trap]", usual);
+    let library = "#![cfg(test)] #![allow(warnings, overflowing_literals)]
+        mod falsehoods;
+        #[path = \"first.rs\"] #[path = \"second.rs\"] mod twice;
+        const RARE: u64 = 0x1234_5678_9ABC;";
+    let manifest =
+        format!("{DEPENDS}\nforeign.path = 'foreign'\n[features]\nrare = []\n[workspace]");
+    let project = &sharing_builds(Project::empty());
     project
-        .manifest(
-            "",
-            "prove-traps",
-            &format!("{DEPENDS}\nforeign = {{ path = 'foreign' }}\n[workspace]"),
-        )
+        .manifest("", "prove-falsehoods", &manifest)
+        .write("src/lib.rs", library)
+        .write("src/falsehoods.rs", &code)
+        .write("src/first.rs", "pub fn is_odd(a: u64) -> bool { a == crate::RARE }")
+        .write("src/second.rs", "pub fn is_odd(_: u64) -> bool { false }")
         .write(
-            "src/lib.rs",
-            "#![allow(warnings)]\n#[cfg(test)] mod traps;\nconst RARE: u64 = 0x1234_5678_9ABC;",
+            "src/included.rs",
+            "impl Drop for Guard { fn drop(&mut self) { assert!(self.0 != RARE) } }",
         )
-        .write("src/traps.rs", code)
         .manifest("foreign", "foreign", "[lib]\nproc-macro = true")
         .write("foreign/src/lib.rs", include_str!("subjects/prove/foreign.txt"));
-    check_comments(&json(&project, "prove", 1), code);
+    let findings = json(project, "prove --timeout 90s", 1);
+    check_comments(&findings, &code);
+    assert!(findings.as_array().unwrap().len() >= 80);
+
+    let runs = json(project, "run --features rare --cases 3", 1);
+    let verdicts = column(&runs, "test").into_iter().zip(column(&runs, "verdict"));
+    let unshown =
+        verdicts.filter(|(_, verdict)| !["violated", "panicked"].contains(&verdict.as_str()));
+    assert_eq!(unshown.collect::<Vec<_>>(), []);
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn undefined_behaviour_is_never_proved() {
+    let code = include_str!("subjects/prove/undefined.txt");
+    check_comments(&json(&project("prove-undefined", code), "prove", 0), code);
 }
 
 #[test]
 #[ignore = "needs z3"]
 fn a_fault_that_a_million_cases_miss_is_refuted_and_saved() {
-    let project = Project::new("prove-needle", NEEDLE);
-    mt(&project, "run needle --cases 1000000 --seed 1", 0);
-    mt(&project, "prove needle", 1)
+    let project = &project("prove-needle", NEEDLE);
+    mt(project, "run needle --cases 1000000 --seed 1", 0);
+    mt(project, "prove needle", 1)
         .says("needle(3735928559)  =  0")
         .says("a case fails exactly when\n      n == 3735928558\n")
         .says("the source takes\n      src/lib.rs:4 false\n  the follow-up takes\n      src/lib.rs:4 true\n");
     assert_eq!(project.files("metamorphic-cases").len(), 0);
 
-    assert_eq!(column(&json(&project, "prove needle --save", 1), "saved"), ["true"]);
-    shell(&project, "cargo test needle").fails().says("needle(3735928558)");
+    assert_eq!(column(&json(project, "prove needle --save", 1), "saved"), ["true"]);
+    shell(project, "cargo test needle").fails().says("needle(3735928558)");
 }
 
 #[test]
 #[ignore = "needs z3"]
 fn an_overflow_refutes_only_if_the_compiled_function_panics() {
-    let project = Project::new("prove-overflow", NEEDLE);
-    let checked = json(&project, "prove sum", 1);
+    let project = &project("prove-overflow", NEEDLE);
+    let checked = json(project, "prove sum", 1);
     assert_eq!(column(&checked, "reason"), ["the function ends in an overflow (src/lib.rs:9)"]);
     assert_eq!(column(&checked, "condition"), ["a + b > 255"]);
 
@@ -117,7 +172,7 @@ fn an_overflow_refutes_only_if_the_compiled_function_panics() {
         "Cargo.toml",
         manifest + "\n[profile.dev.package.prove-overflow]\noverflow-checks = false",
     );
-    mt(&project, "prove sum", 0).says("does not confirm that; are overflow checks on?");
+    assert_eq!(column(&json(project, "prove sum", 0), "result"), ["proved"]);
 }
 
 #[test]
@@ -131,7 +186,7 @@ fn the_code_is_read_as_it_was_compiled_whatever_the_profile_says() {
         #[cfg(not(feature = \"scripted\"))] const IS_ON: bool = false;
         #[cfg_attr(test, mt_core::metamorphic(transform = |a| !a))]
         pub fn featured(a: u32) -> bool { IS_ON && a == 0xDEAD_BEEF }";
-    let project = Project::new("prove-as-compiled", code);
+    let project = &project("prove-as-compiled", code);
     let manifest = std::fs::read_to_string(project.path().join("Cargo.toml")).unwrap();
     let script = r#"fn main() { println!("cargo::rustc-cfg=feature=\"scripted\"") }"#;
     project.write("build.rs", script).write(
@@ -140,18 +195,18 @@ fn the_code_is_read_as_it_was_compiled_whatever_the_profile_says() {
     );
     // It does what `RUSTFLAGS` would, and spares the dependencies a new build.
     project.write("wrapper", "#!/bin/sh\nexec \"$@\" -C debug-assertions=on");
-    shell(&project, "chmod +x wrapper; RUSTC_WORKSPACE_WRAPPER=$PWD/wrapper cargo mt prove")
+    shell(project, "chmod +x wrapper; RUSTC_WORKSPACE_WRAPPER=$PWD/wrapper cargo mt prove")
         .says("0 proved, 2 refuted, 0 unknown");
 }
 
 #[test]
 fn without_z3_it_says_how_to_install_it() {
-    let project = Project::new("prove-no-solver", NEEDLE);
+    let project = &project("prove-no-solver", NEEDLE);
     // The tests are built first, so that nothing but cargo and rustc need be found afterwards.
-    mt(&project, "list", 0);
+    mt(project, "prove absent", 2);
     let bare = "PATH=$(dirname \"$(rustup which cargo 2>/dev/null || command -v cargo)\") \
         \"$(command -v cargo-mt)\" prove";
-    let run = shell(&project, bare).says("install it with `apt install z3`");
+    let run = shell(project, bare).says("install it with `apt install z3`");
     assert_eq!(run.status, Some(2));
 }
 
@@ -159,9 +214,9 @@ fn without_z3_it_says_how_to_install_it() {
 fn an_interruption_does_not_wait_for_the_solver() {
     let library = "#[cfg_attr(test, mt_core::metamorphic(transform = swap_args()))]
         pub fn product(a: u32, b: u32) -> u32 { a.wrapping_mul(b) ^ a }";
-    let project = Project::new("unsolved", library);
+    let project = &project("unsolved", library);
     // It never answers, and ends with its input.
     project.write("bin/z3", "#!/bin/sh\nkill -TERM $PPID; exec 3>&1; cat > /dev/null");
-    let run = shell(&project, "chmod +x bin/z3; PATH=$PWD/bin:$PATH cargo mt prove --timeout 1h");
+    let run = shell(project, "chmod +x bin/z3; PATH=$PWD/bin:$PATH cargo mt prove --timeout 1h");
     assert_eq!(run.says("interrupted").status, Some(2));
 }

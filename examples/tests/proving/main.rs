@@ -6,4 +6,5 @@
 mod arithmetic;
 mod business;
 mod ordering;
+mod ordinary;
 mod undecided;

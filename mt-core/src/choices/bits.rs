@@ -113,6 +113,7 @@ impl Bits {
 
     #[inline(always)]
     pub fn word(&mut self) -> u64 {
+        under_prover!(0);
         self.taken += 1;
         let Ok(word) = self.generator.try_next_u64();
         word

@@ -14,6 +14,8 @@ mod nesting;
 mod rng;
 mod sampler;
 mod simplicity;
+#[cfg(mt_prove)]
+mod symbols;
 mod tape;
 pub(crate) mod text;
 

@@ -39,6 +39,8 @@ pub struct Rng {
     nesting: Nesting,
     /// Where the sampler stood at the start of the latest outermost collection, and its length.
     last_list: Option<(Bits, usize)>,
+    #[cfg(mt_prove)]
+    symbols: super::symbols::Symbols,
 }
 
 /// One of the test frames of a category partition.
@@ -61,6 +63,8 @@ impl Rng {
             frame: None,
             nesting: Nesting::default(),
             last_list: None,
+            #[cfg(mt_prove)]
+            symbols: Default::default(),
         }
     }
 
@@ -114,14 +118,21 @@ impl Rng {
         self.tape.take().map_or(Choice::Group(Vec::new()), |tape| tape.finish())
     }
 
+    /// Where the next top-level draw will stand.
+    pub(crate) fn mark(&self) -> usize {
+        under_prover!(self.symbols.position);
+        self.draws().len()
+    }
+
     /// The top-level draws that were recorded so far.
-    pub(crate) fn draws(&self) -> &[Choice] {
+    fn draws(&self) -> &[Choice] {
         self.tape.as_ref().map_or(&[], |tape| tape.so_far())
     }
 
     /// One that makes those draws again, from the one at `first` on.
     pub(crate) fn replica(&self, first: usize) -> Self {
         let mut replica = Self::new();
+        under_prover!(Self { symbols: super::symbols::Symbols { position: first }, ..replica });
         replica.record(Some(Choice::Group(self.draws()[first..].to_vec())));
         replica
     }
@@ -131,12 +142,14 @@ impl Rng {
     }
 
     pub(crate) fn is_playing(&self) -> bool {
+        under_prover!(true);
         self.tape.as_ref().is_some_and(|tape| tape.is_playing())
     }
 
     /// Keeps the choices up to the matching [`close`](Self::close) together, as one value.
     #[inline(always)]
     pub(crate) fn open_group(&mut self) {
+        under_prover!(self.symbols.open_group());
         if self.is_recording
             && let Some(tape) = &mut self.tape
         {
@@ -146,6 +159,7 @@ impl Rng {
 
     #[inline(always)]
     pub(crate) fn close(&mut self) {
+        under_prover!(self.symbols.close());
         if self.is_recording
             && let Some(tape) = &mut self.tape
         {
@@ -161,6 +175,7 @@ impl Rng {
 
     #[inline(always)]
     fn settle(&mut self, value: i128, min: i128, max: i128, role: Role) -> i128 {
+        under_prover!(self.symbols.integer(min, max, role));
         match &mut self.tape {
             None => value,
             Some(tape) => tape.integer(Integer { value, min, max, role }),
@@ -169,6 +184,7 @@ impl Rng {
 
     #[inline(always)]
     pub(crate) fn integer(&mut self, min: i128, max: i128) -> i128 {
+        under_prover!(self.settle(min, min, max, Role::Number));
         let proposed = self.sampler.integer(min, max);
         self.settle(proposed, min, max, Role::Number)
     }
@@ -181,6 +197,7 @@ impl Rng {
         len: usize,
         narrow: impl Fn(i128) -> T,
     ) -> Vec<T> {
+        under_prover!((0..len).map(|_| narrow(self.integer(min, max))).collect());
         match self.tape {
             None => self.sampler.integers(min, max, len, narrow),
             Some(_) => (0..len).map(|_| narrow(self.integer(min, max))).collect(),
@@ -190,6 +207,7 @@ impl Rng {
     /// A float from `domain`, without its `max` unless that is `inclusive`.
     #[inline(always)]
     pub(crate) fn float(&mut self, domain: &Floats, inclusive: bool) -> f64 {
+        under_prover!(prover::unsupported("an input with floats"));
         let value = self.sampler.float(domain);
         let rounded = if domain.single { value as f32 as f64 } else { value };
         match self.is_recording {
@@ -218,6 +236,7 @@ impl Rng {
     }
 
     pub(crate) fn char(&mut self) -> char {
+        under_prover!(self.symbols.char(false));
         let literal = self.sampler.literal_char().map(chars::position);
         let proposed = literal.unwrap_or_else(|| self.sampler.char());
         self.settle_char(proposed)
@@ -244,11 +263,13 @@ impl Rng {
 
     #[inline(always)]
     fn settle_char(&mut self, proposed: u32) -> char {
+        under_prover!(self.symbols.char(true));
         chars::at(self.settle(proposed.into(), 0, chars::LAST.into(), Role::Char) as u32)
     }
 
     #[cfg(feature = "proptest")]
     pub(crate) fn foreign(&mut self) -> super::Foreign {
+        under_prover!(prover::unsupported("a strategy of proptest"));
         let proposed = super::Foreign { seed: self.sampler.bits.word(), steps: Vec::new() };
         match &mut self.tape {
             None => proposed,
@@ -259,27 +280,14 @@ impl Rng {
     /// Reorders `len` items through calls of `swap`. With `must_move`, a fresh case never leaves
     /// two or more items as they were.
     #[inline]
-    pub(crate) fn shuffle(
-        &mut self,
-        len: usize,
-        must_move: bool,
-        mut swap: impl FnMut(usize, usize),
-    ) {
+    pub(crate) fn shuffle(&mut self, len: usize, must_move: bool, swap: impl FnMut(usize, usize)) {
+        under_prover!(rearrange(self.symbols.permutation(len, must_move), swap));
         let Some(tape) = &mut self.tape else {
             return fisher_yates(&mut self.sampler, len, must_move, swap);
         };
         let mut proposed: Vec<usize> = (0..len).collect();
         fisher_yates(&mut self.sampler, len, must_move, |a, b| proposed.swap(a, b));
-        let mut order = tape.permutation(proposed);
-        for start in 0..len {
-            let mut to = start;
-            while order[to] != start {
-                let from = std::mem::replace(&mut order[to], to);
-                swap(to, from);
-                to = from;
-            }
-            order[to] = to;
-        }
+        rearrange(tape.permutation(proposed), swap);
     }
 
     /// Chooses a length, and has `fill` draw that many items, each as one choice or group.
@@ -316,6 +324,10 @@ impl Rng {
 
     #[inline(always)]
     fn propose_list(&mut self, lengths: Lengths) -> (usize, Option<Bits>) {
+        under_prover!({
+            self.nesting.lists += 1;
+            (0, None)
+        });
         let mut len = self.sampler.length(lengths, self.nesting.typical_length());
         let mut resume = None;
         if self.nesting.lists == 0 && !self.sampler.is_uniform {
@@ -337,6 +349,7 @@ impl Rng {
 
     #[inline(always)]
     fn settle_list(&mut self, proposed: usize, lengths: Lengths) -> usize {
+        under_prover!(self.symbols.open_list(lengths));
         match &mut self.tape {
             Some(tape) => tape.open_list(proposed, lengths),
             None => proposed,
@@ -368,6 +381,19 @@ impl Rng {
     /// Whether the value being generated must take its shortest way out of a recursion.
     pub(crate) fn must_end(&self) -> bool {
         self.nesting.is_spent()
+    }
+}
+
+/// Brings the item at `order[i]` to position `i`.
+fn rearrange(mut order: Vec<usize>, mut swap: impl FnMut(usize, usize)) {
+    for start in 0..order.len() {
+        let mut to = start;
+        while order[to] != start {
+            let from = std::mem::replace(&mut order[to], to);
+            swap(to, from);
+            to = from;
+        }
+        order[to] = to;
     }
 }
 

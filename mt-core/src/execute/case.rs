@@ -135,6 +135,7 @@ impl Case<'_> {
     /// Says whose code runs from here on.
     #[inline(always)]
     pub fn enter(&mut self, step: Step) {
+        under_prover!(prover::enter(step.number()));
         self.position.step = step;
         self.position.steps += 1;
         self.progress.steps.store(self.position.steps, Relaxed);
@@ -201,7 +202,7 @@ impl Case<'_> {
     /// Where the next draw will stand among those that [`remake`](Self::remake) can repeat.
     #[inline(always)]
     pub fn mark(&self) -> usize {
-        if self.mode.remakes { self.rng.draws().len() } else { 0 }
+        if self.mode.remakes { self.rng.mark() } else { 0 }
     }
 
     /// Makes a value again, from the draws that began at `mark`.
@@ -217,6 +218,7 @@ impl Case<'_> {
     }
 
     pub fn categorize<C: Class>(&mut self, category: usize, choice: &C, text: &dyn Debug) {
+        under_prover!();
         let will_run = !matches!(self.mode.purpose, Purpose::Candidate { .. });
         self.categories.set(category, choice, will_run.then_some(text));
     }
@@ -305,6 +307,7 @@ impl Case<'_> {
 
     /// `values` is one value, or the arguments of an input.
     pub fn show(&mut self, slot: Slot, values: &[&dyn Debug]) {
+        under_prover!(super::proving::show(slot, values));
         self.progress.untimed(&mut || self.trace.note(slot, values));
     }
 

@@ -75,6 +75,7 @@ impl Doubts {
     /// Most runs have seen enough after two cases.
     #[inline(always)]
     pub fn wants_output(&self) -> bool {
+        under_prover!(false);
         !matches!(self.outputs, Outputs::Varied)
     }
 
@@ -91,6 +92,7 @@ impl Doubts {
     }
 
     pub fn wants_states(&self) -> bool {
+        under_prover!(false);
         !self.drops_state && self.state_cases < STATE_CASES
     }
 

@@ -17,7 +17,7 @@ use super::execution::{Execution, Offer, Purpose, Stall, Start, Status, Streak};
 use super::fault::{Cause, Fault, Verdict};
 use super::progress::{Progress, STREAK};
 use super::step::Step;
-use super::subject::{Driver, Form, Subject, set_up};
+use super::subject::{Driver, Form, Site, Subject, set_up};
 use super::trace::{Evidence, Trace};
 use crate::choices::{Bias, Bits, Choice, Recipe, Rng, Stream, StreamPosition, Supply};
 use crate::hints::{self, Hints};
@@ -409,19 +409,15 @@ impl<'a> Executor<'a> {
         Execution { follow_ups, judgement, evidence, ..Execution::new(status) }
     }
 
-    /// An overflow in a transform skips the case, unless it is in the function's own body.
     fn blame(&mut self, panic: Panic) -> Status {
-        let mut step = self.case.position.step;
-        let place = self.subject.site.as_ref().zip(panic.location.as_ref());
-        if step == Step::Transform && place.is_some_and(|(site, at)| site.is_in_body(at)) {
-            step = Step::NestedCall;
-        } else if step == Step::Transform && panic.is_overflow() {
-            if let Some((_, at)) = place.filter(|(site, at)| site.is_elsewhere(at)) {
-                self.case.doubts.stray_overflow.get_or_insert_with(|| at.clone());
-            }
-            return Status::Skipped(Skip::Overflow);
+        let site = self.subject.site.as_ref();
+        if let Some(step) = Site::blame(site, self.case.position.step, &panic) {
+            return Status::Failed(Box::new(Fault::new(step, Cause::Panic(panic))));
         }
-        Status::Failed(Box::new(Fault::new(step, Cause::Panic(panic))))
+        if let Some((_, at)) = site.zip(panic.location).filter(|(site, at)| site.is_elsewhere(at)) {
+            self.case.doubts.stray_overflow.get_or_insert(at);
+        }
+        Status::Skipped(Skip::Overflow)
     }
 
     /// A source whose transform overflows is still a valid input, and is often the very edge on

@@ -13,6 +13,8 @@ mod feedback;
 mod lanes;
 mod pool;
 mod progress;
+#[cfg(mt_prove)]
+mod proving;
 mod retry;
 mod rounds;
 #[cfg(mt_fuzz)]

@@ -36,6 +36,11 @@ pub(crate) struct Progress {
     is_abandoned: AtomicBool,
 }
 
+fn now() -> Instant {
+    under_prover!(prover::now());
+    Instant::now()
+}
+
 impl Progress {
     pub fn new(limit: Duration) -> Self {
         let progress = Self {
@@ -47,7 +52,7 @@ impl Progress {
             suspects: Mutex::default(),
             restarts: AtomicU64::new(0),
             limit: AtomicU64::new(0),
-            created: Instant::now(),
+            created: now(),
             set_up: OnceLock::new(),
             is_abandoned: AtomicBool::new(false),
         };

@@ -22,6 +22,34 @@ pub enum Step {
     Unknown,
 }
 
+#[cfg(mt_prove)]
+impl Step {
+    /// Those that are no call, each with the key whose code it runs.
+    const KEYS: [(Self, &str); 8] = [
+        (Self::Generator, "input"),
+        (Self::Assume, "assume"),
+        (Self::Categories, "categories"),
+        (Self::Transform, "transform"),
+        (Self::Observe, "observe"),
+        (Self::Expect, "expect"),
+        (Self::Prepare, "relation"),
+        (Self::Relation, "relation"),
+    ];
+
+    /// What the prover knows it by.
+    pub(super) fn number(self) -> usize {
+        match self {
+            Self::Function(call) => mt_protocol::proving::FIRST_CALL + call,
+            _ => Self::KEYS.iter().position(|(step, _)| *step == self).unwrap_or(0),
+        }
+    }
+
+    /// The step of this number and its key, unless it is a call.
+    pub(super) fn with_key(number: usize) -> Option<(Self, &'static str)> {
+        Self::KEYS.get(number).copied()
+    }
+}
+
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

@@ -3,14 +3,17 @@
 use std::path::Path;
 
 use super::case::{Case, Ending};
+use super::step::Step;
 use crate::choices::{Encoder, Literals};
-use crate::panics::{self, Location, Unwound};
+use crate::panics::{self, Location, Panic, Unwound};
 use crate::select::Strategy;
 
 /// A relation whose generators and fixtures are built. Behind `dyn`, so that the engine is compiled
 /// once and not for every relation.
 #[doc(hidden)]
 pub struct Subject<'a> {
+    /// The names of the function's arguments.
+    pub arguments: &'a [&'static str],
     /// The number of `sources`.
     pub listed: usize,
     /// The name of each, if it came with one.
@@ -103,6 +106,7 @@ impl<'a> Subject<'a> {
     /// A subject with nothing but generated sources.
     pub fn new(case: &'a mut dyn FnMut(&mut Case<'_>) -> Ending) -> Self {
         Self {
+            arguments: &[],
             listed: 0,
             names: &[],
             generates: true,
@@ -203,7 +207,19 @@ impl Calling {
 }
 
 impl Site {
-    pub(super) fn is_in_body(&self, location: &Location) -> bool {
+    /// The step whose fault a panic is. An overflow in a transform is none's, and skips the case,
+    /// unless it is in the function's own body.
+    pub(super) fn blame(site: Option<&Self>, step: Step, panic: &Panic) -> Option<Step> {
+        let is_own =
+            || site.zip(panic.location.as_ref()).is_some_and(|(site, at)| site.is_in_body(at));
+        match step {
+            Step::Transform if is_own() => Some(Step::NestedCall),
+            Step::Transform if panic.is_overflow() => None,
+            _ => Some(step),
+        }
+    }
+
+    fn is_in_body(&self, location: &Location) -> bool {
         let place = (location.line, location.column);
         location.file == self.file && self.body[0] < place && place < self.body[1]
     }

@@ -125,20 +125,25 @@ impl<T: PartialEq + Debug> Overlap<T> {
         let mut overlap = Self { only_left: left, both: Vec::new(), only_right: right };
         if overlap.only_left.len().min(overlap.only_right.len()) > FEW {
             // Only `==` decides, but equal elements nearly always print alike, and text can be hashed.
-            overlap.pair_within(|element| one_line(element));
+            overlap.pair_by_text();
         }
-        overlap.pair_within(|_| ());
+        for element in std::mem::take(&mut overlap.only_left) {
+            let partner = overlap.only_right.iter().position(|other| *other == element);
+            let partner = partner.map(|at| overlap.only_right.remove(at));
+            if partner.is_some() { &mut overlap.both } else { &mut overlap.only_left }
+                .push(element);
+        }
         overlap
     }
 
-    /// Pairs the equal elements that have the same key.
-    fn pair_within<K: Eq + std::hash::Hash>(&mut self, key: impl Fn(&T) -> K) {
-        let mut buckets: HashMap<K, VecDeque<(usize, T)>> = HashMap::new();
+    /// Pairs the equal elements that print alike.
+    fn pair_by_text(&mut self) {
+        let mut buckets: HashMap<String, VecDeque<(usize, T)>> = HashMap::new();
         for (index, element) in self.only_right.drain(..).enumerate() {
-            buckets.entry(key(&element)).or_default().push_back((index, element));
+            buckets.entry(one_line(&element)).or_default().push_back((index, element));
         }
         for element in std::mem::take(&mut self.only_left) {
-            let partner = buckets.get_mut(&key(&element)).and_then(|bucket| {
+            let partner = buckets.get_mut(&one_line(&element)).and_then(|bucket| {
                 bucket.remove(bucket.iter().position(|(_, other)| *other == element)?)
             });
             if partner.is_some() { &mut self.both } else { &mut self.only_left }.push(element);

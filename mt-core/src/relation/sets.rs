@@ -207,6 +207,7 @@ fn hint_for<T: PartialEq>(offender: &T) -> Option<&'static str> {
 
 /// Holds if every list is empty. Otherwise says, for each that is not, what its items are.
 fn none_of<T: PartialEq + Debug>(offenders: &[(&[T], &str)]) -> Judgement {
+    under_prover!(super::Judge::judgement(offenders.iter().all(|(items, _)| items.is_empty())));
     let reasons: Vec<String> = offenders
         .iter()
         .filter(|(items, _)| !items.is_empty())

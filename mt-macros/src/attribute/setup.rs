@@ -31,6 +31,9 @@ impl Writer<'_> {
         };
         let categories =
             writer.keys.categories.iter().map(|category| category.name.unraw().to_string());
+        let arguments = writer.call.arguments().into_iter().zip(1..).map(|(argument, number)| {
+            argument.name.as_ref().map_or_else(|| format!("argument_{number}"), ToString::to_string)
+        });
         let (remakes, ty, literals) =
             (sourcing.remakes(), writer.input_type(), literals::of(writer.body, &private));
         let is_clone =
@@ -41,6 +44,7 @@ impl Writer<'_> {
             #setup
             __mt_drive(#private::Subject {
                 #fields
+                arguments: &[#(#arguments),*],
                 form: #private::Form::#form,
                 criteria: #criteria,
                 calling: #calling,

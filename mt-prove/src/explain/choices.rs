@@ -1,49 +1,30 @@
 //! Writes the choices that make a test draw a case, in the text form of `mt-core`.
 
-use num_bigint::BigInt;
+use std::collections::BTreeMap;
 
-use crate::machine::{Draw, Record};
+use crate::machine::{Choice, Record};
 use crate::terms::Model;
 
-/// A group or a list that is still open, with the text of its parts.
-type Open = (bool, Vec<String>);
-
-pub(super) fn choices(record: &Record, model: &Model<'_>) -> String {
-    let mut open: Vec<Open> = vec![(false, Vec::new())];
-    for (_, draw) in record.draws.iter().filter(|(when, _)| model.holds(*when)) {
-        let words = match draw {
-            Draw::Group | Draw::List => {
-                open.push((matches!(draw, Draw::List), Vec::new()));
-                continue;
-            }
-            Draw::Close => vec![close(&mut open)],
-            Draw::Integer(value) => vec![model.value(*value).to_string()],
-            Draw::Wide(value, ends) => {
-                halves(model.value(*value), ends.map(|end| model.value(end)))
-            }
-            Draw::Permutation(order) => {
-                let order: Vec<String> = order.iter().map(usize::to_string).collect();
-                vec![format!("<{}>", order.join(" "))]
-            }
-        };
-        open.last_mut().expect("the outermost is never closed").1.extend(words);
-    }
-    open.swap_remove(0).1.join(" ")
+pub(crate) fn choices(record: &Record<'_>, model: &Model<'_>) -> String {
+    // A draw that is made again stands at the same position.
+    let made = record.draws.iter().filter(|draw| model.holds(draw.when));
+    let tree: BTreeMap<_, _> = made.map(|draw| (&draw.position[..], draw.choice)).collect();
+    texts(&tree, &[], model).join(" ")
 }
 
-/// A group of one choice is that choice, unless that is itself a group.
-fn close(open: &mut Vec<Open>) -> String {
-    let (is_list, parts) = open.pop().expect("only what is open is closed");
-    match &parts[..] {
-        _ if is_list => format!("[{}]", parts.join(" ")),
-        [only] if !only.starts_with('(') => only.clone(),
-        _ => format!("({})", parts.join(" ")),
-    }
-}
-
-/// A `u128` is an offset into a half of its type, after a choice of half if its range has both.
-fn halves(value: BigInt, [first, last]: [BigInt; 2]) -> Vec<String> {
-    let half = BigInt::from(1) << 127;
-    let which = (first < half && half <= last).then(|| &value / &half);
-    which.into_iter().chain([value % half]).map(|choice: BigInt| choice.to_string()).collect()
+/// Those of the choices directly below a position.
+fn texts(tree: &BTreeMap<&[usize], Choice>, parent: &[usize], model: &Model<'_>) -> Vec<String> {
+    let positions = (0..).map(|child| [parent, &[child]].concat());
+    let children = positions.map_while(|position| Some((*tree.get(&position[..])?, position)));
+    let text = |(choice, position): (Choice, Vec<usize>)| match choice {
+        Choice::Integer { value, .. } => model.value(value).to_string(),
+        Choice::Nest(bracket) => match (bracket, &texts(tree, &position, model)[..]) {
+            (b'[', items) => format!("[{}]", items.join(" ")),
+            (b'<', order) => format!("<{}>", order.join(" ")),
+            // A group of one choice is that choice, unless that is itself a group.
+            (_, [only]) if !only.starts_with('(') => only.clone(),
+            (_, parts) => format!("({})", parts.join(" ")),
+        },
+    };
+    children.map(text).collect()
 }

@@ -21,14 +21,15 @@ impl<'t> Explainer<'_, 't> {
     /// A condition that `model` meets, and whether all failures do. `wanted` are those of its kind.
     pub(super) fn cause(
         &mut self,
-        names: &Names<'_, '_>,
+        names: &Names<'_>,
         all: &Failures,
         wanted: Term,
         model: &Model<'t>,
     ) -> Option<(String, bool)> {
         let terms = self.terms;
         let fails = terms.or(all.violated, all.panicked);
-        let (counts, passes) = (terms.not(all.skipped), terms.not(terms.or(all.skipped, fails)));
+        let passes = terms.or(all.held, all.undecided);
+        let counts = terms.or(passes, fails);
         let first = self.cube(names, wanted, counts, passes, model)?;
         let mut cubes = vec![first.clone()];
         while cubes.len() < MAX_CUBES
@@ -57,7 +58,7 @@ impl<'t> Explainer<'_, 't> {
     /// A cube around `model` in which no case `passes`. Outside of `counts`, it may be anything.
     fn cube(
         &mut self,
-        names: &Names<'_, '_>,
+        names: &Names<'_>,
         wanted: Term,
         counts: Term,
         passes: Term,
@@ -66,7 +67,7 @@ impl<'t> Explainer<'_, 't> {
         let terms = self.terms;
         let inputs = names.inputs_of(wanted).into_iter();
         let points: Cube = inputs.map(|it| Literal::point(terms, model, it)).collect();
-        let mut cube = justify(terms, names, model, wanted);
+        let mut cube = justify(names, model, wanted);
         cube.retain(|literal| model.holds(literal.term(terms)));
         if !self.excludes(&cube, passes) {
             cube.extend(&points);
@@ -131,7 +132,7 @@ impl<'t> Explainer<'_, 't> {
         self.terms.any(cubes.iter().map(|cube| self.all_of(cube)))
     }
 
-    fn text(&self, names: &Names<'_, '_>, cubes: &[Cube]) -> String {
+    fn text(&self, names: &Names<'_>, cubes: &[Cube]) -> String {
         let alternatives = cubes.iter().map(|cube| match &self.conjuncts(names, cube)[..] {
             [] => "true".to_owned(),
             parts if parts.len() > 1 && cubes.len() > 1 => format!("({})", parts.join(" && ")),
@@ -141,7 +142,7 @@ impl<'t> Explainer<'_, 't> {
     }
 
     /// All that a cube says about one pick becomes one conjunct.
-    fn conjuncts(&self, names: &Names<'_, '_>, cube: &[Literal]) -> Vec<String> {
+    fn conjuncts(&self, names: &Names<'_>, cube: &[Literal]) -> Vec<String> {
         let (terms, mut parts) = (self.terms, Vec::new());
         for literal in cube {
             let pick =

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
-use super::names::Names;
+use super::names::{Names, letter};
 use crate::terms::{Model, Node, Op, Term, Terms};
 
 /// A side of a comparison with more operations than this is not worth reading.
@@ -24,7 +24,7 @@ type Plain = (Term, usize);
 
 struct Finder<'a> {
     terms: &'a Terms,
-    names: &'a Names<'a, 'a>,
+    names: &'a Names<'a>,
     model: &'a Model<'a>,
     literals: Vec<Literal>,
     justified: HashSet<Term>,
@@ -49,8 +49,11 @@ impl Literal {
         self.orders[(order as i8 + 1) as usize]
     }
 
-    pub fn text(self, terms: &Terms, names: &Names<'_, '_>) -> String {
-        let (left, right) = (names.text(self.left, 1), names.text(self.right, 1));
+    pub fn text(self, terms: &Terms, names: &Names<'_>) -> String {
+        let code = terms.as_number(self.right).filter(|_| names.letters.contains(&self.left));
+        let right =
+            code.and_then(|code| letter(&code)).unwrap_or_else(|| names.text(self.right, 1));
+        let left = names.text(self.left, 1);
         let is_bound = terms.as_number(self.right).is_some();
         match self.orders {
             [true, false, false] => format!("{left} < {right}"),
@@ -66,31 +69,21 @@ impl Literal {
 }
 
 /// Together they imply `formula`, unless some were too long to keep.
-pub(super) fn justify(
-    terms: &Terms,
-    names: &Names<'_, '_>,
-    model: &Model<'_>,
-    formula: Term,
-) -> Vec<Literal> {
-    let mut finder = Finder::new(terms, names, model);
+pub(super) fn justify(names: &Names<'_>, model: &Model<'_>, formula: Term) -> Vec<Literal> {
+    let mut finder = Finder::new(names, model);
     finder.justify(formula);
     finder.literals
 }
 
 /// The term as it is on the model's path, if that is short.
-pub(super) fn without_branches(
-    terms: &Terms,
-    names: &Names<'_, '_>,
-    model: &Model<'_>,
-    term: Term,
-) -> Option<Term> {
-    Finder::new(terms, names, model).plain(term).map(|(term, _)| term)
+pub(super) fn without_branches(names: &Names<'_>, model: &Model<'_>, term: Term) -> Option<Term> {
+    Finder::new(names, model).plain(term).map(|(term, _)| term)
 }
 
 impl<'a> Finder<'a> {
-    fn new(terms: &'a Terms, names: &'a Names<'a, 'a>, model: &'a Model<'a>) -> Self {
+    fn new(names: &'a Names<'a>, model: &'a Model<'a>) -> Self {
         let (literals, justified, plain) = Default::default();
-        Self { terms, names, model, literals, justified, plain }
+        Self { terms: names.terms, names, model, literals, justified, plain }
     }
 
     /// Adds the literals that give a truth value the value that it has.
@@ -128,6 +121,11 @@ impl<'a> Finder<'a> {
             let inverse = if op == Op::Add { Op::Sub } else { Op::Add };
             (left, right) = (inner, terms.binary(inverse, right, offset));
         }
+        if let Some((&named, value)) = self.names.multiples.get(&left).zip(terms.as_number(right))
+            && terms.interval(left).contains(&value)
+        {
+            (left, right) = (named, terms.number(Model::new(terms, [(left, value)]).value(named)));
+        }
         let literal = Literal { left, right, orders, operations: a + b };
         match self.literals.iter_mut().find(|known| (known.left, known.right) == (left, right)) {
             Some(known) => known.orders = std::array::from_fn(|at| known.orders[at] && orders[at]),
@@ -150,7 +148,7 @@ impl<'a> Finder<'a> {
             Node::Checked(inner) => self.plain(inner),
             Node::Wrap(inner) => self
                 .plain(inner)
-                .map(|(inner, size)| (terms.wrap(inner, &terms.interval(term)), size + 1)),
+                .map(|(inner, size)| (terms.wrap(inner, terms.width(term)), size + 1)),
             Node::Binary(op, a, b) => {
                 self.plain(a).zip(self.plain(b)).map(|((left, m), (right, n))| {
                     let is_shift = matches!(op, Op::Shl | Op::Shr);
@@ -159,6 +157,8 @@ impl<'a> Finder<'a> {
                     (terms.binary(op, left, right), m + n + 1)
                 })
             }
+            // An address, say, which no user could name.
+            Node::Variable(_) if !self.names.picks.contains_key(&term) => None,
             _ => Some((term, 0)),
         };
         let counted = |(term, size)| (term, if terms.as_number(term).is_some() { 0 } else { size });

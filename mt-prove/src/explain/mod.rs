@@ -3,12 +3,12 @@
 mod choices;
 mod cubes;
 mod explainer;
+mod layout;
 mod literals;
 mod names;
 mod shown;
 mod smallest;
+mod spelling;
 
+pub(crate) use choices::choices;
 pub(crate) use explainer::{Explainer, Failures};
-pub(crate) use shown::Shown;
-#[cfg(test)]
-pub(crate) use shown::Style;

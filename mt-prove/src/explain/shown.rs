@@ -1,119 +1,91 @@
-//! Writes symbolic values as text.
+//! A value of one case, with the terms that its parts come from.
 
-use super::choices::choices;
-use crate::answer::Case;
-use crate::ir::Role;
-use crate::lower::Program;
-use crate::machine::{Record, Value};
-use crate::source::name_of;
-use crate::terms::{Model, Term, Terms};
-use crate::types::{Head, Ty};
-use crate::unknown::{Result, unknown};
+use crate::terms::Term;
 
-/// One run of a case, with what it takes to read it.
-#[derive(Clone, Copy)]
-pub(crate) struct Shown<'a, 't> {
-    pub program: &'a Program<'a>,
-    pub terms: &'t Terms,
-    pub record: &'a Record,
+pub(super) enum Shown {
+    Integer(Term),
+    /// A `bool`, a `char` or a borrowed text: how it is written, and the terms that decide that.
+    Word(String, Vec<Term>),
+    /// A struct, or without a name a tuple.
+    Struct(String, Vec<(String, Shown)>),
+    Variant {
+        of: String,
+        name: String,
+        is_it: Term,
+        fields: Vec<(String, Shown)>,
+    },
+    Array(Vec<Shown>),
+    Vector(Vec<Shown>),
+    /// The characters of a `String`.
+    Text(Vec<(char, Shown)>),
+    Opaque,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Style<'a> {
-    /// As a derived `Debug` would. A `Debug` that is written by hand is an error.
-    Debug,
-    /// As code, with this text for the numbers that have one.
-    Code(&'a dyn Fn(Term) -> Option<String>),
-}
-
-impl Shown<'_, '_> {
-    pub fn case(self, model: &Model<'_>) -> Result<Case> {
-        let sources = self.record.notes.iter().filter(|it| matches!(it.role, Role::Source(_)));
-        let texts = sources.map(|it| self.text(&it.value, &it.ty, model, Style::Debug).ok());
-        let source = texts.collect::<Option<Vec<_>>>().map(|texts| match &texts[..] {
-            [only] => only.clone(),
-            several => format!("({})", several.join(", ")),
-        });
-        Ok(Case { choices: choices(self.record, model), source })
+impl Shown {
+    pub fn of_char(letter: char, terms: Vec<Term>) -> Self {
+        Self::Word(format!("{letter:?}"), terms)
     }
 
-    pub fn text(
-        self,
-        value: &Value,
-        ty: &Ty,
-        model: &Model<'_>,
-        style: Style<'_>,
-    ) -> Result<String> {
-        let all = |values: &[Value], types: &mut dyn Iterator<Item = &Ty>| {
-            let texts = values.iter().zip(types).map(|(it, ty)| self.text(it, ty, model, style));
-            texts.collect::<Result<Vec<_>>>()
-        };
-        Ok(match (ty.head(), value) {
-            (Some(Head::Shared), _) => self.text(value, &ty.arguments()[0], model, style)?,
-            (Some(Head::Bool), _) => model.holds(value.scalar()?).to_string(),
-            (Some(Head::Char), _) => {
-                let code = u32::try_from(model.value(value.scalar()?)).ok();
-                format!("{:?}", code.and_then(char::from_u32).unwrap_or_default())
+    /// It and all its parts, each with an expression for it, and each before its own parts.
+    pub fn parts(&self, name: String) -> Vec<(String, &Self)> {
+        let item = |(index, item)| (format!("{name}[{index}]"), item);
+        let children: Vec<(String, &Self)> = match self {
+            Self::Struct(_, fields) => {
+                fields.iter().map(|(own, it)| (format!("{name}.{own}"), it)).collect()
             }
-            (Some(Head::Str), _) => {
-                format!("{:?}", self.record.texts[model.index(value.scalar()?)])
-            }
-            (_, Value::Scalar(term)) => {
-                let own = if let Style::Code(text) = style { text(*term) } else { None };
-                own.unwrap_or_else(|| model.value(*term).to_string())
-            }
-            (_, Value::Sequence { len, items }) => {
-                let items = items.get(..model.index(*len)).unwrap_or(items);
-                format!("[{}]", all(items, &mut ty.item().into_iter().cycle())?.join(", "))
-            }
-            (Some(Head::Adt(id)), _) => {
-                let (adt, (index, fields)) = (self.program.krate.adt(id), variant(value, model)?);
-                let (own, types) = (&adt.variants[index], self.program.fields(ty, index)?);
-                let name = match style {
-                    Style::Code(_) => self.variant_name(ty, index),
-                    Style::Debug if !self.is_derived_debug(ty)? => {
-                        return unknown("no derived `Debug`");
-                    }
-                    Style::Debug => own.name.clone(),
+            Self::Variant { of, name: variant, fields, .. } => {
+                let access = |field| match (of.as_str(), variant.as_str()) {
+                    ("Result", "Err") => format!("{name}.unwrap_err()"),
+                    ("Option" | "Result", _) => format!("{name}.unwrap()"),
+                    _ => format!("{name}.{variant}.{field}"),
                 };
-                let texts = all(fields, &mut types.iter())?;
-                let named = own.fields.iter().zip(&texts).filter_map(|(field, text)| {
-                    Some(format!("{}: {text}", name_of(field.ident.as_ref()?)))
-                });
-                match named.collect::<Vec<_>>() {
-                    _ if texts.is_empty() => name,
-                    named if named.is_empty() => format!("{name}({})", texts.join(", ")),
-                    named => format!("{name} {{ {} }}", named.join(", ")),
-                }
+                fields.iter().map(|(own, it)| (access(own), it)).collect()
             }
-            _ => match &all(value.fields()?, &mut ty.arguments().iter())?[..] {
-                [only] => format!("({only},)"),
-                parts => format!("({})", parts.join(", ")),
-            },
-        })
+            Self::Array(items) | Self::Vector(items) => {
+                items.iter().enumerate().map(item).collect()
+            }
+            Self::Text(letters) => letters.iter().map(|(_, it)| it).enumerate().map(item).collect(),
+            Self::Integer(_) | Self::Word(..) | Self::Opaque => Vec::new(),
+        };
+        let below: Vec<_> =
+            children.into_iter().flat_map(|(name, child)| child.parts(name)).collect();
+        std::iter::once((name, self)).chain(below).collect()
     }
 
-    /// As code would write it.
-    pub fn variant_name(self, ty: &Ty, index: usize) -> String {
-        let Some(Head::Adt(id)) = ty.head() else { return String::new() };
-        let adt = self.program.krate.adt(id);
-        match adt.is_enum && !adt.module.is_model() {
-            true => format!("{}::{}", adt.name, adt.variants[index].name),
-            false => adt.variants[index].name.clone(),
+    /// The terms that decide its pattern.
+    pub fn basis(&self) -> &[Term] {
+        match self {
+            Self::Integer(term) | Self::Variant { is_it: term, .. } => std::slice::from_ref(term),
+            Self::Word(_, terms) => terms,
+            _ => &[],
         }
     }
 
-    fn is_derived_debug(self, ty: &Ty) -> Result<bool> {
-        let Some(Head::Adt(id)) = ty.head() else { return Ok(true) };
-        let is_range =
-            self.program.krate.adt(id).module.is_model() && !self.program.krate.adt(id).is_enum;
-        Ok(!is_range && self.program.krate.derives(id, "Debug")?)
+    /// Its text as code. `whole` may give that of any part at once.
+    pub fn code(&self, whole: &dyn Fn(&Self) -> Option<String>) -> String {
+        let list = |items: &mut dyn Iterator<Item = &Self>| {
+            items.map(|it| it.code(whole)).collect::<Vec<_>>().join(", ")
+        };
+        let with_fields = |head: String, fields: &[(String, Self)]| match fields.first() {
+            None if !head.is_empty() => head,
+            Some((first, _)) if first != "0" => {
+                let named: Vec<_> =
+                    fields.iter().map(|(name, it)| format!("{name}: {}", it.code(whole))).collect();
+                format!("{head} {{ {} }}", named.join(", "))
+            }
+            _ => format!("{head}({})", list(&mut fields.iter().map(|(_, it)| it))),
+        };
+        whole(self).unwrap_or_else(|| match self {
+            Self::Word(word, _) => word.clone(),
+            Self::Struct(name, fields) => with_fields(name.clone(), fields),
+            Self::Variant { of, name, fields, .. } => with_fields(variant_path(of, name), fields),
+            Self::Array(items) | Self::Vector(items) => format!("[{}]", list(&mut items.iter())),
+            Self::Text(letters) => format!("[{}]", list(&mut letters.iter().map(|(_, it)| it))),
+            Self::Integer(_) | Self::Opaque => "_".into(),
+        })
     }
 }
 
-/// The variant that a struct or an enum is, and its fields.
-fn variant<'v>(value: &'v Value, model: &Model<'_>) -> Result<(usize, &'v [Value])> {
-    let Value::Enum { tag, variants } = value else { return Ok((0, value.fields()?)) };
-    let index = model.index(*tag);
-    Ok((index, variants.get(&index).unwrap_or(&Value::Lost).fields()?))
+pub(super) fn variant_path(of: &str, name: &str) -> String {
+    if matches!(of, "Option" | "Result") { name.into() } else { format!("{of}::{name}") }
 }

@@ -1,44 +1,33 @@
-//! The decisions that are not symbolic: the length of a drawn vector, and a permutation.
-//!
-//! The case is run once for each way to take them, shortest and least shuffled first.
+//! The choices that are not left to the solver: lengths and orders. Each way gets a run of its own.
 
+use std::ops::RangeInclusive;
+
+/// The choices of the present run, in the order in which they first came up.
 #[derive(Default)]
-pub(crate) struct Forks {
-    /// The decisions of this run, each with the number of its alternatives.
-    taken: Vec<(usize, usize)>,
-    reached: usize,
+pub(super) struct Forks(Vec<Fork>);
+
+struct Fork {
+    position: i128,
+    range: RangeInclusive<usize>,
+    chosen: usize,
 }
 
 impl Forks {
-    pub(super) fn take(&mut self, count: usize) -> usize {
-        if self.reached == self.taken.len() {
-            self.taken.push((0, count));
+    /// Within a run, the same question has the same answer.
+    pub fn choose(&mut self, position: i128, range: RangeInclusive<usize>) -> usize {
+        let chosen = *range.start();
+        match self.0.iter().find(|fork| (fork.position, &fork.range) == (position, &range)) {
+            Some(fork) => return fork.chosen,
+            None => self.0.push(Fork { position, range, chosen }),
         }
-        self.reached += 1;
-        self.taken[self.reached - 1].0
+        chosen
     }
 
-    pub(super) fn permutation(&mut self, len: usize) -> Vec<usize> {
-        let mut left: Vec<usize> = (0..len).collect();
-        (0..len).map(|_| left.remove(self.take(left.len()))).collect()
-    }
-
-    /// A swap of two neighbours, if there are two.
-    pub(super) fn transposition(&mut self, len: usize) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..len).collect();
-        if len > 1 {
-            let second = len - 1 - self.take(len - 1);
-            order.swap(second - 1, second);
-        }
-        order
-    }
-
-    /// Prepares the next run, if there is one.
+    /// Goes on to the next run, if there is one.
     pub fn advance(&mut self) -> bool {
-        self.reached = 0;
-        while let Some((taken, count)) = self.taken.pop() {
-            if taken + 1 < count {
-                self.taken.push((taken + 1, count));
+        while let Some(last) = self.0.pop() {
+            if last.chosen < *last.range.end() {
+                self.0.push(Fork { chosen: last.chosen + 1, ..last });
                 return true;
             }
         }

@@ -1,129 +1,278 @@
-//! The primitives that the model is built on, among them the making of choices.
+//! LLVM's intrinsics, and the little that is done with floats.
 
-use super::forks::Forks;
-use super::record::{Draw, Ending};
-use super::state::{Flow, Run};
-use super::value::Value;
-use crate::ir::{Expr, Intrinsic};
-use crate::terms::{Interval, Op, Term};
-use crate::types::{Head, Int, Ty};
-use crate::unknown::{Result, unknown, unsupported};
+use super::cells::Cells;
+use super::control::Arguments;
+use super::state::State;
+use super::value::{Scalar, Value};
+use super::{Machine, Step};
+use crate::facts::Known;
+use crate::llvm::Size;
+use crate::terms::{Op, Term, Width};
+use crate::unknown::Unknown;
 
-/// The most items of one array or vector.
-const MAX_ITEMS: usize = 4096;
+/// The most bytes that `memset` fills with one that depends on the input.
+const MAX_FILL: usize = 4096;
 
-impl Run<'_> {
-    pub fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[Value], ty: &Ty) -> Flow {
-        let terms = self.terms;
-        let int = match self.ty(ty).head() {
-            Some(Head::Int(int)) => Ok(int),
-            _ => unsupported("this, for a type that is not an integer,"),
-        };
-        Ok(Value::Scalar(match (intrinsic, arguments) {
-            (Intrinsic::Least, []) => terms.number(int?.interval().min),
-            (Intrinsic::Greatest, []) => terms.number(int?.interval().max),
-            (Intrinsic::Bits, []) => terms.number(int?.bits),
-            (Intrinsic::Trusted, [value]) => terms.checked(value.scalar()?, &int?.interval()),
-            (Intrinsic::Length, [items]) => items.items()?.0,
-            (Intrinsic::Chosen, [first, last]) => {
-                self.choose(first.scalar()?, last.scalar()?, int?)?
-            }
-            (Intrinsic::Same, [value]) => return Ok(value.clone()),
-            (Intrinsic::Pushed, [items, item]) => return Ok(self.pushed(items, item)?),
-            (Intrinsic::Permuted, [items]) => return Ok(self.reordered(items, Forks::permutation)?),
-            (Intrinsic::Transposed, [items]) => {
-                self.record.is_transposed = true;
-                return Ok(self.reordered(items, Forks::transposition)?);
-            }
-            (Intrinsic::Truncated, [items, len]) => {
-                return Ok(Value::Sequence { len: len.scalar()?, items: items.items()?.1.into() });
-            }
-            (Intrinsic::Repeated, [item, len]) => {
-                let items = vec![item.clone(); self.most(len.scalar()?)?].into();
-                return Ok(Value::Sequence { len: len.scalar()?, items });
-            }
-            (Intrinsic::Assume, _) if self.record.is_transposed => {
-                return Ok(unsupported("`assume` after `permute()`")?);
-            }
-            (Intrinsic::Assume, [holds]) => {
-                self.end_if(terms.not(holds.scalar()?), Ending::Skip, &None)?;
-                return Ok(Value::unit());
-            }
-            _ => unreachable!("the model declares each intrinsic with its parameters"),
-        }))
-    }
-
-    fn most(&self, len: Term) -> Result<usize> {
-        match usize::try_from(&self.terms.interval(len).max) {
-            Ok(most @ ..=MAX_ITEMS) => Ok(most),
-            _ => unknown(format!("a sequence may have more than {MAX_ITEMS} items")),
-        }
-    }
-
-    fn pushed(&self, items: &Value, item: &Value) -> Result<Value> {
-        let (terms, (len, old)) = (self.terms, items.items()?);
-        let count = self.most(len).unwrap_or(old.len()).min(old.len());
-        let kept = old[..count]
-            .iter()
-            .enumerate()
-            .map(|(at, old)| item.merge(terms, terms.is(len, at), old));
-        let len = terms
-            .checked(terms.binary(Op::Add, len, terms.number(1)), &Interval::new(1, count + 1));
-        Ok(Value::Sequence { len, items: kept.chain([item.clone()]).collect() })
-    }
-
-    fn choose(&mut self, first: Term, last: Term, int: Int) -> Flow<Term> {
-        let (terms, values) = (self.terms, int.interval());
-        let min = values.nearest(&terms.interval(first).min);
-        let max = values.nearest(&terms.interval(last).max).max(min.clone());
-        let value = terms.variable(self.variables, Interval { min, max });
-        self.variables += 1;
-        self.draw(match int.bits == 128 && !int.is_signed {
-            true => Draw::Wide(value, [first, last]),
-            false => Draw::Integer(value),
-        });
-        self.end_if(terms.not(terms.between(value, first, last)), Ending::Skip, &None)?;
-        Ok(value)
-    }
-
-    fn reordered(
+impl<'a> Machine<'a> {
+    pub(super) fn intrinsic(
         &mut self,
-        items: &Value,
-        order: fn(&mut Forks, usize) -> Vec<usize>,
-    ) -> Result<Value> {
-        let (len, items) = items.items()?;
-        let Some(len) = self.terms.as_index(len) else {
-            return unsupported("a permutation of a vector whose length depends on a branch");
-        };
-        let order = order(self.machine.forks, len);
-        let permuted =
-            Value::sequence(self.terms, order.iter().map(|&from| items[from].clone()).collect());
-        self.record.has_permutation = true;
-        self.draw(Draw::Permutation(order));
-        Ok(permuted)
+        state: &mut State<'a>,
+        name: &str,
+        arguments: &Arguments,
+        returns: Size,
+    ) -> Step<Value> {
+        let (terms, mut words) = (self.terms, name.split('.').skip(1));
+        let (first, second) = (words.next().unwrap_or(""), words.next().unwrap_or(""));
+        match (first, second) {
+            ("memcpy" | "memmove", "p0") => self.copy(state, arguments, first == "memcpy"),
+            ("memset", "p0") => self.fill(state, arguments),
+            ("assume", "") => {
+                let [holds] = self.sizes(state, arguments, 0)?;
+                let reason = "undefined behaviour: what the code assumes may be false";
+                self.give_up_if(state, terms.equal(holds, Term::ZERO), reason)
+                    .map(|()| Value::UNDEFINED)
+            }
+            ("expect", _) => self.scalars(state, arguments, 0).map(|[value]| value.into()),
+            // So it is in a build that is not optimised.
+            ("is", "constant") => Ok(Value::of(Term::ZERO)),
+            // The static itself says why it cannot be used.
+            ("threadlocal", "address") => {
+                self.scalars(state, arguments, 0).map(|[value]| value.into())
+            }
+            ("trap", "") => self.give_up(state, Unknown("the process may abort".into())),
+            ("minnum", "f64") => {
+                let operands = self.scalars(state, arguments, 0)?;
+                // Which NaN or which zero comes back is left open.
+                self.on_floats(state, returns, operands, |a, b| {
+                    let is_plain = a < b || b < a || (a == b && a.to_bits() == b.to_bits());
+                    is_plain.then(|| a.min(b).to_bits().into())
+                })
+            }
+            _ => self.on_integers(state, name, (first, second), arguments, returns),
+        }
     }
 
-    pub fn list(&mut self, [first, last]: &[Expr; 2], item: &Expr, is_array: bool) -> Flow {
-        let (first, last) = (self.eval(first)?.scalar()?, self.eval(last)?.scalar()?);
-        let Some((least, most)) = self.terms.as_number(first).zip(self.terms.as_number(last))
+    fn on_integers(
+        &mut self,
+        state: &mut State<'a>,
+        name: &str,
+        words: (&str, &str),
+        arguments: &Arguments,
+        returns: Size,
+    ) -> Step<Value> {
+        let (terms, known) = (self.terms, state.path.known);
+        let scalars: Vec<Scalar> = arguments
+            .iter()
+            .filter(|it| it.1.is_scalar)
+            .map(|(it, size)| state.as_scalar(it, *size))
+            .collect();
+        let numbers: Vec<Term> = scalars.iter().map(|&it| self.address(known, it)).collect();
+        let is_on_integers = name.rsplit('.').next().is_some_and(|last| last.starts_with('i'));
+        let own = arguments
+            .first()
+            .map(|it| it.1)
+            .filter(|_| is_on_integers && scalars.len() == arguments.len());
+        let Some((own, (result, overflows))) =
+            own.and_then(|own| Some((own, integer_intrinsic(known, words, own.bits, &numbers)?)))
         else {
-            return Ok(unsupported("a range of lengths that depends on the input")?);
+            let is_on_floats = name.ends_with(".f32") || name.ends_with(".f64");
+            let what = if is_on_floats {
+                "arithmetic on floats".into()
+            } else {
+                format!("the intrinsic `{name}`")
+            };
+            return self.give_up(state, Unknown::unsupported(what));
         };
-        if least > most {
-            return self.end(Ending::Panic("an empty range of lengths"), &None);
-        }
-        let least = self.most(first)?;
-        let bound = if is_array { least } else { self.machine.limits.length.max(least) };
-        let longest = usize::try_from(&most).map_or(bound, |most| most.min(bound));
-        if most > longest.into() {
-            self.record.longest = Some(self.record.longest.map_or(longest, |it| it.min(longest)));
-        }
-        self.record.has_lengths |= most > least.into();
-
-        let len = least + self.machine.forks.take(longest - least + 1);
-        self.draw(Draw::List);
-        let items = (0..len).map(|_| self.eval(item)).collect::<Flow<_>>()?;
-        self.draw(Draw::Close);
-        Ok(Value::sequence(self.terms, items))
+        let undefined = terms.any(scalars.iter().map(|it| it.undefined));
+        let result = result.undefined_if(terms, undefined);
+        let Some(overflows) = overflows else { return Ok(result.into()) };
+        let mut pair = Cells::undefined(returns.bytes());
+        pair.write(0, Cells::of_scalar(result, own.bytes()));
+        pair.write(
+            returns.bytes() / 2,
+            Cells::of_scalar(Scalar::of(terms.bit(overflows)).undefined_if(terms, undefined), 1),
+        );
+        Ok(pair.into())
     }
+
+    fn copy(
+        &mut self,
+        state: &mut State<'a>,
+        arguments: &Arguments,
+        are_apart: bool,
+    ) -> Step<Value> {
+        let (terms, [to, from], [len]) =
+            (self.terms, self.scalars(state, arguments, 0)?, self.sizes(state, arguments, 2)?);
+        self.for_each_value(state, len, &mut |this, state, len| {
+            let [to, from] = [to, from].map(|it| it.settled(state.path.known, Size::POINTER));
+            let cells = this.read(state, from, len as usize)?;
+            if are_apart && len > 0 {
+                let in_part = terms.and_not(
+                    this.overlap(state, [to, from], terms.int(len)),
+                    terms.equal(to.number, from.number),
+                );
+                this.give_up_if(state, in_part, "undefined behaviour: a copy overlaps its source")?;
+            }
+            this.write(state, to, cells, 1).map(|()| Value::UNDEFINED)
+        })
+    }
+
+    fn fill(&mut self, state: &mut State<'a>, arguments: &Arguments) -> Step<Value> {
+        let (terms, [to, byte], [len]) =
+            (self.terms, self.scalars(state, arguments, 0)?, self.sizes(state, arguments, 2)?);
+        self.for_each_value(state, len, &mut |this, state, len| {
+            // The read finds whether so many bytes are there.
+            let mut cells = Cells::undefined(this.read(state, to, len as usize)?.len);
+            match terms.as_int(byte.number).filter(|_| byte == Scalar::of(byte.number)) {
+                Some(number) => cells = Cells::of_bytes(&vec![number as u8; cells.len]),
+                None if byte.undefined == Term::TRUE => {}
+                None if cells.len <= MAX_FILL => {
+                    (0..cells.len).for_each(|at| cells.write(at, Cells::of_scalar(byte, 1)))
+                }
+                None => {
+                    return this.give_up(
+                        state,
+                        Unknown::unsupported("filling more than 4096 bytes with the input"),
+                    );
+                }
+            }
+            this.write(state, to, cells, 1).map(|()| Value::UNDEFINED)
+        })
+    }
+
+    /// For two `f64` that have few values each, as the degree of a judgement has.
+    pub(super) fn on_floats(
+        &mut self,
+        state: &mut State<'a>,
+        size: Size,
+        [a, b]: [Scalar; 2],
+        result: impl Fn(f64, f64) -> Option<i128>,
+    ) -> Step<Value> {
+        let (terms, known) = (self.terms, state.path.known);
+        let cases = |it: Scalar| {
+            let values =
+                known.values(it.number).filter(|_| size.bits == 64 && it.object == Term::ZERO)?;
+            let float = |value| {
+                Some((terms.equal(it.number, value), f64::from_bits(terms.as_int(value)? as u64)))
+            };
+            values.into_iter().map(float).collect::<Option<Vec<_>>>()
+        };
+        let chosen = cases(a).zip(cases(b)).and_then(|(left, right)| {
+            let mut chosen = None;
+            for (&(first, a), &(second, b)) in
+                left.iter().flat_map(|a| right.iter().map(move |b| (a, b)))
+            {
+                let own = terms.int(result(a, b)?);
+                chosen = Some(
+                    chosen
+                        .map_or(own, |others| terms.choose(terms.and(first, second), own, others)),
+                );
+            }
+            chosen
+        });
+        match chosen {
+            Some(number) => Ok(Scalar::of(number)
+                .undefined_if(terms, terms.or(a.undefined, b.undefined))
+                .into()),
+            None => self.give_up(state, Unknown::unsupported("arithmetic on floats")),
+        }
+    }
+}
+
+/// The result, and whether it overflowed if the intrinsic says that too.
+fn integer_intrinsic(
+    known: Known<'_>,
+    (name, more): (&str, &str),
+    bits: u32,
+    operands: &[Term],
+) -> Option<(Scalar, Option<Term>)> {
+    let terms = known.terms;
+    let width = Width { bits, is_signed: name.starts_with('s') || name == "abs" };
+    let view = |it: &Term| known.view(*it, width);
+    let op = match name.get(1..)? {
+        "add" => Some(Op::Add),
+        "sub" => Some(Op::Sub),
+        "mul" => Some(Op::Mul),
+        _ => None,
+    };
+    let number = match (op.filter(|_| name.starts_with(['s', 'u'])), name, operands) {
+        (Some(op), _, [a, b]) if more == "with" => {
+            let exact = terms.binary(op, view(a), view(b));
+            return Some((Scalar::of(exact), Some(terms.not(terms.fits(exact, width)))));
+        }
+        (Some(op), _, [a, b]) if more == "sat" => {
+            let (exact, range) = (terms.binary(op, view(a), view(b)), width.interval());
+            let [min, max] = [&range.min, &range.max].map(|end| terms.number(end.clone()));
+            let not_below = terms.choose(terms.less(max, exact), max, terms.checked(exact, &range));
+            terms.choose(terms.less(exact, min), min, not_below)
+        }
+        (_, "smin" | "umin", [a, b]) => {
+            terms.choose(terms.less(view(b), view(a)), view(b), view(a))
+        }
+        (_, "smax" | "umax", [a, b]) => {
+            terms.choose(terms.less(view(b), view(a)), view(a), view(b))
+        }
+        (_, "scmp" | "ucmp", [a, b]) => terms.choose(
+            terms.less(view(a), view(b)),
+            terms.int(-1),
+            terms.bit(terms.less(view(b), view(a))),
+        ),
+        (_, "abs", [a, is_strict]) => {
+            let number = terms.choose(
+                terms.less(view(a), Term::ZERO),
+                terms.binary(Op::Sub, Term::ZERO, view(a)),
+                view(a),
+            );
+            let is_poison = terms
+                .and((*is_strict != Term::ZERO).into(), terms.is(view(a), width.interval().min));
+            return Some((Scalar::of(number).undefined_if(terms, is_poison), None));
+        }
+        (_, "ctlz" | "cttz", [a, is_strict]) => {
+            let is_poison =
+                terms.and((*is_strict != Term::ZERO).into(), terms.equal(view(a), Term::ZERO));
+            return Some((
+                Scalar::of(on_bits(known, name, bits, view(a))?).undefined_if(terms, is_poison),
+                None,
+            ));
+        }
+        (_, "fshl" | "fshr", [high, low, amount]) => {
+            let count = terms.int(bits.into());
+            let amount = terms.binary(Op::Rem, view(amount), count);
+            let rest = terms.binary(Op::Sub, count, amount);
+            let (left, right) = if name == "fshl" { (amount, rest) } else { (rest, amount) };
+            let high = terms.wrap(terms.binary(Op::Shl, view(high), left), width);
+            terms.binary(Op::Or, high, terms.binary(Op::Shr, view(low), right))
+        }
+        (_, _, [a]) => on_bits(known, name, bits, view(a))?,
+        _ => return None,
+    };
+    Some((Scalar::of(number), None))
+}
+
+/// Of an unsigned number.
+fn on_bits(known: Known<'_>, name: &str, bits: u32, a: Term) -> Option<Term> {
+    let terms = known.terms;
+    let int = |number: u32| terms.int(number.into());
+    let field = |at, len| terms.wrap(terms.binary(Op::Shr, a, int(at)), Width::unsigned(len));
+    let reversed = |len: u32| {
+        let moved = (0..bits / len)
+            .map(|at| terms.binary(Op::Shl, field(at * len, len), int(bits - (at + 1) * len)));
+        moved.fold(Term::ZERO, |sum, it| terms.add(sum, it))
+    };
+    Some(match name {
+        "ctpop" => (0..bits).fold(Term::ZERO, |count, at| terms.add(count, field(at, 1))),
+        "ctlz" => (0..bits).fold(int(bits), |zeros, at| {
+            terms.choose(
+                terms.less(a, terms.binary(Op::Shl, Term::ONE, int(at))),
+                zeros,
+                int(bits - 1 - at),
+            )
+        }),
+        "cttz" => (0..bits).rev().fold(int(bits), |zeros, at| {
+            terms.choose(terms.equal(field(at, 1), Term::ZERO), zeros, int(at))
+        }),
+        "bswap" => reversed(8),
+        "bitreverse" => reversed(1),
+        _ => return None,
+    })
 }

@@ -1,23 +1,147 @@
-//! Runs a case on symbolic inputs, along all of its paths at once.
+//! Runs LLVM IR on symbols.
 //!
-//! Both sides of a branch run, and their states are merged where they meet, so the work grows with
-//! the code and not with its paths. What would end a case, such as a panic, is recorded with the
-//! condition under which it happens, and the run goes on for the inputs to which it does not.
+//! A branch that depends on them splits the state, and states merge where their paths meet, so a
+//! call returns once. What ends a case is an event with the condition under which it happens. So is
+//! all that cannot be modelled exactly: the solver then says whether any input gets there.
 
-mod arithmetic;
-mod compare;
+mod access;
+mod allocation;
+mod builtin;
+mod cells;
 mod control;
-mod eval;
 mod forks;
+mod globals;
+mod hooks;
+mod instructions;
+mod integers;
 mod intrinsics;
-mod patterns;
-mod places;
+mod lines;
+mod memory;
+mod path;
+mod pointers;
+mod positions;
 mod record;
+mod runtime;
+mod session;
 mod state;
-mod transforms;
+#[cfg(test)]
+mod tests;
 mod value;
 
-pub(crate) use forks::Forks;
-pub(crate) use record::{Draw, Ending, Event, Record};
-pub(crate) use state::Machine;
-pub(crate) use value::Value;
+use std::time::Instant;
+
+pub(crate) use cells::Cells;
+pub(crate) use globals::Globals;
+pub(crate) use lines::Lines;
+pub(crate) use record::{Choice, Ending, Input, Record, Role};
+pub(crate) use value::Scalar;
+
+use crate::facts::Abstraction;
+use crate::request::Limits;
+use crate::terms::{Term, Terms};
+use crate::unknown::Unknown;
+use allocation::Allocation;
+use forks::Forks;
+use hooks::Harness;
+use positions::Positions;
+use record::{Event, Site};
+use state::State;
+
+/// What a machine works with.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub terms: &'a Terms,
+    pub abstraction: &'a Abstraction<'a>,
+    pub globals: &'a Globals<'a>,
+    pub lines: &'a Lines,
+    pub limits: &'a Limits,
+    pub deadline: Instant,
+    /// False only for a formula that cannot hold.
+    pub may_hold: &'a dyn Fn(Term) -> bool,
+}
+
+pub(crate) struct Machine<'a> {
+    context: Context<'a>,
+    terms: &'a Terms,
+    /// All that the stack and the heap have had in this run. A state says which are alive.
+    allocations: Vec<Allocation>,
+    /// Where each running function is, the outermost first.
+    stack: Vec<Site<'a>>,
+    stack_bytes: usize,
+    /// Skipped cases on their way out of the innermost call.
+    unwinding: Vec<State<'a>>,
+    /// What the set-up has handed over.
+    harness: Option<Harness>,
+    parameters: Vec<String>,
+    forks: Forks,
+    positions: Positions,
+    record: Record<'a>,
+    blocks_run: u64,
+    /// How often `memcmp` has been called.
+    comparisons: usize,
+}
+
+/// Why a state goes no further.
+enum Stop {
+    /// An event covers all of its cases.
+    Ended,
+    /// The whole run is given up.
+    Aborted(Unknown),
+}
+
+type Step<T> = Result<T, Stop>;
+
+impl<'a> Machine<'a> {
+    pub fn new(context: Context<'a>) -> Self {
+        let (allocations, stack, unwinding, parameters, forks, positions, record) =
+            Default::default();
+        let (terms, harness) = (context.terms, None);
+        Self {
+            context,
+            terms,
+            allocations,
+            stack,
+            stack_bytes: 0,
+            unwinding,
+            harness,
+            parameters,
+            forks,
+            positions,
+            record,
+            blocks_run: 0,
+            comparisons: 0,
+        }
+    }
+
+    fn note(&mut self, state: &State<'a>, condition: Term, ending: Ending) {
+        let when = self.terms.and(state.path.reach(), condition);
+        self.record.events.push(Event { ending, when, stack: self.stack.clone() });
+    }
+
+    fn end<T>(&mut self, state: &State<'a>, ending: Ending) -> Step<T> {
+        self.note(state, Term::TRUE, ending);
+        Err(Stop::Ended)
+    }
+
+    fn give_up<T>(&mut self, state: &State<'a>, reason: Unknown) -> Step<T> {
+        self.end(state, Ending::Unknown(reason))
+    }
+
+    /// Gives up on the cases that meet the condition, and goes on with the others.
+    fn give_up_if(&mut self, state: &mut State<'a>, condition: Term, reason: &str) -> Step<()> {
+        if state.path.known.allows(condition) {
+            self.note(state, condition, Ending::Unknown(Unknown(reason.into())));
+        }
+        self.exclude(state, condition)
+    }
+
+    /// Goes on with the cases that do not meet the condition.
+    fn exclude(&mut self, state: &mut State<'a>, condition: Term) -> Step<()> {
+        match state.path.known.decide(condition) {
+            Some(true) => return Err(Stop::Ended),
+            Some(false) => {}
+            None => state.path.exclude(condition),
+        }
+        Ok(())
+    }
+}

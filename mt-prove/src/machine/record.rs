@@ -1,99 +1,157 @@
 //! What one run of a case leaves behind.
 
-use std::fmt;
+use std::collections::BTreeSet;
 
-use super::value::Value;
-use crate::ir::{Branch, Role, Step};
-use crate::terms::{Model, Term};
-use crate::types::Ty;
-use crate::unknown::At;
+use super::memory::Memory;
+use super::value::Scalar;
+use super::{Cells, Globals};
+use crate::llvm::Symbol;
+use crate::terms::{Model, Term, Terms};
+use crate::unknown::Unknown;
 
-pub(crate) struct Record {
-    /// When none of the events happens.
-    pub completes: Term,
-    /// The result, which means something only where the run completes.
-    pub value: Value,
-    /// At most one happens, for any input.
-    pub events: Vec<Event>,
-    pub notes: Vec<Noted>,
-    pub decisions: Vec<Decision>,
-    /// The choices, each with when it is made.
-    pub draws: Vec<(Term, Draw)>,
-    /// The strings, by their numbers.
-    pub texts: Vec<String>,
-    /// Whether a vector could have had another length, and whether items were permuted.
-    pub has_lengths: bool,
-    pub has_permutation: bool,
-    /// Whether swaps of neighbours stand for all permutations, which a skip would break.
-    pub is_transposed: bool,
-    /// The length at which vectors were cut off, if their generator allows more.
+#[derive(Default)]
+pub(crate) struct Record<'a> {
+    /// For any input, at most one happens. With none, the case is skipped or is another run's.
+    pub events: Vec<Event<'a>>,
+    pub draws: Vec<Draw>,
+    pub inputs: Vec<Input>,
+    pub decisions: Vec<Decision<'a>>,
+    /// When a transform overflows.
+    pub overflows: Vec<Term>,
+    /// The positions of the collections that could have had another length.
+    pub open_lengths: BTreeSet<i128>,
+    /// The length at which they were cut off, if their generator allows more.
     pub longest: Option<usize>,
 }
 
-/// Something that ends the case early.
-pub(crate) struct Event {
+pub(crate) struct Event<'a> {
     pub ending: Ending,
     pub when: Term,
-    pub step: Step,
-    pub at: At,
+    pub stack: Vec<Site<'a>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
-    Skip,
-    Overflow,
-    /// An assertion, a `panic!` or an `expect`: how a relation may say that it does not hold.
-    Assertion,
-    /// Any other panic, with what kind it is.
-    Panic(&'static str),
-    /// With what went past its bound.
-    Limit(&'static str),
+    Held,
+    /// It held, but each follow-up was its source.
+    Trivial,
+    Violated,
+    /// The function under test did.
+    Panicked,
+    /// The code of this key panicked, which is a mistake in the test.
+    Mistaken(String),
+    Unknown(Unknown),
 }
 
-pub(crate) struct Noted {
+/// A place in a function.
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'a> {
+    pub function: Symbol<'a>,
+    pub debug: Option<u32>,
+}
+
+pub(crate) struct Draw {
+    pub when: Term,
+    /// Which child it is at each level of the tree of choices.
+    pub position: Vec<usize>,
+    pub choice: Choice,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Choice {
+    Integer {
+        value: Term,
+        is_pick: bool,
+    },
+    /// A group, a list or a permutation, by the bracket that opens its text.
+    Nest(u8),
+}
+
+/// A value that the case would show in its report.
+pub(crate) struct Input {
+    pub when: Term,
     pub role: Role,
-    pub value: Value,
-    pub ty: Ty,
+    pub address: Scalar,
+    /// That of its `Debug`, which tells its type.
+    pub vtable: Scalar,
+    pub(super) memory: Memory,
 }
 
-pub(crate) struct Decision {
-    pub branch: Branch,
-    pub step: Step,
-    pub reached: Term,
-    pub condition: Term,
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// An argument of a source, or a `given`, with its name.
+    Named(String),
+    FollowUp {
+        number: usize,
+        argument: usize,
+    },
 }
 
-pub(crate) enum Draw {
-    Group,
-    List,
-    Close,
-    Integer(Term),
-    /// A `u128`, with the first and last of its range.
-    Wide(Term, [Term; 2]),
-    Permutation(Vec<usize>),
+/// A way that the function under test has gone at a branch.
+pub(crate) struct Decision<'a> {
+    pub when: Term,
+    /// The number of the call, the source's first.
+    pub call: usize,
+    pub site: Site<'a>,
+    /// `None` is for an arm of a `match`.
+    pub condition: Option<bool>,
 }
 
-impl Record {
-    /// The event that ends this case, if one does.
-    pub fn ending(&self, model: &Model<'_>) -> Option<&Event> {
-        self.events.iter().find(|event| model.holds(event.when))
+impl<'a> Record<'a> {
+    pub fn when(&self, terms: &Terms, is_wanted: impl Fn(&Ending) -> bool) -> Term {
+        terms.any(
+            self.events.iter().filter(|event| is_wanted(&event.ending)).map(|event| event.when),
+        )
+    }
+
+    /// The event of this kind that ends the case, if one does.
+    pub fn ending(
+        &self,
+        model: &Model<'_>,
+        is_wanted: impl Fn(&Ending) -> bool,
+    ) -> Option<&Event<'a>> {
+        self.events.iter().find(|event| is_wanted(&event.ending) && model.holds(event.when))
     }
 }
 
-impl Event {
-    /// Whether a transform's own arithmetic overflowed, which skips the case.
-    pub fn is_transform_overflow(&self) -> bool {
-        matches!((self.ending, self.step), (Ending::Overflow, Step::Transform(_)))
+impl Choice {
+    pub fn value(self) -> Option<Term> {
+        if let Self::Integer { value, .. } = self { Some(value) } else { None }
     }
 }
 
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Skip => "a skip",
-            Self::Overflow => "an overflow",
-            Self::Assertion => "a panic",
-            Self::Panic(what) | Self::Limit(what) => what,
-        })
+impl Ending {
+    pub fn is_undecided(&self) -> bool {
+        matches!(self, Self::Mistaken(_) | Self::Unknown(_))
+    }
+}
+
+impl Event<'_> {
+    /// The kind of panic that it is.
+    pub fn panic(&self) -> &'static str {
+        let kind = |site: &Site<'_>| match site.function.path().strip_prefix("core::panicking::")? {
+            "panic_bounds_check" => Some("an index out of bounds"),
+            name if name.ends_with("_by_zero") => Some("a division by zero"),
+            name => name.ends_with("_overflow").then_some("an overflow"),
+        };
+        self.stack.iter().find_map(kind).unwrap_or("a panic")
+    }
+}
+
+impl Input {
+    /// What memory held when it was shown.
+    pub fn read(
+        &self,
+        globals: &Globals<'_>,
+        object: i128,
+        start: usize,
+        len: usize,
+    ) -> Option<Cells> {
+        let slice =
+            |cells: &Cells| (start.checked_add(len)? <= cells.len).then(|| cells.slice(start, len));
+        match usize::try_from(object) {
+            Ok(object) => slice(&self.memory.get(object)?.cells),
+            Err(_) => slice(globals.contents(&globals.get(object)).ok()?),
+        }
     }
 }

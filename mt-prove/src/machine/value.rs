@@ -1,116 +1,111 @@
-//! Symbolic values, and how two become one under a condition.
+//! What a register holds.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::ir::{Body, Expr, Slot};
-use crate::terms::{Term, Terms};
-use crate::unknown::{Result, unknown};
+use super::cells::Cells;
+use crate::facts::Known;
+use crate::llvm::Size;
+use crate::terms::{Term, Terms, Width};
 
 #[derive(Clone)]
-pub(crate) enum Value {
-    /// In a slot that has not been written on this path.
-    Unset,
-    /// What two values merge to if no one value can stand for both. It may be held, but not used.
-    Lost,
-    /// An integer, a `bool`, or the number of a string.
-    Scalar(Term),
-    Tuple(Rc<[Value]>),
-    /// With the fields, as a tuple, of each variant that it may be.
-    Enum {
-        tag: Term,
-        variants: Rc<BTreeMap<usize, Value>>,
-    },
-    /// There are at least `len` items.
-    Sequence {
-        len: Term,
-        items: Rc<[Value]>,
-    },
-    Reference(Place),
-    Closure(Rc<Closure>),
+pub(super) enum Value {
+    Scalar(Scalar),
+    /// An aggregate, or what a load has found in several pieces.
+    Bytes(Rc<Cells>),
 }
 
-#[derive(Clone, PartialEq)]
-pub(crate) struct Place {
-    pub address: usize,
-    pub path: Vec<Projection>,
+/// An integer, a pointer, or the bits of a float.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Scalar {
+    /// Any number that is congruent to its bits, so that it needs no sign. Of a pointer, the offset.
+    pub number: Term,
+    /// What it points into: 0 for nothing, above for an allocation, below for a global.
+    pub object: Term,
+    /// When it is poison or uninitialised.
+    pub undefined: Term,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Projection {
-    Field(usize),
-    Item(Term),
-    /// Only ever last.
-    Window {
-        start: Term,
-        len: Term,
-    },
-}
+impl Scalar {
+    pub const UNDEFINED: Self = Self { undefined: Term::TRUE, ..Self::of(Term::ZERO) };
 
-pub(crate) struct Closure {
-    pub body: Rc<Body>,
-    pub code: Rc<(Vec<Slot>, Expr)>,
-    /// The frame as it was when the closure was made.
-    pub frame: Vec<Value>,
+    pub const fn of(number: Term) -> Self {
+        Self { number, object: Term::ZERO, undefined: Term::FALSE }
+    }
+
+    pub const fn start_of(object: Term) -> Self {
+        Self { object, ..Self::of(Term::ZERO) }
+    }
+
+    #[must_use]
+    pub fn undefined_if(self, terms: &Terms, condition: Term) -> Self {
+        Self { undefined: terms.or(self.undefined, condition), ..self }
+    }
+
+    /// As simple as what is known makes it.
+    #[must_use]
+    pub fn settled(self, known: Known<'_>, Size { bits, .. }: Size) -> Self {
+        let [number, object, undefined] =
+            [self.number, self.object, self.undefined].map(|it| known.settle(it));
+        let widths = [Width::unsigned(bits), Width::signed(bits)];
+        let number = match widths.iter().any(|it| it.holds(known.terms.width(number))) {
+            true => number,
+            false => widths.into_iter().find_map(|it| known.narrowed(number, it)).unwrap_or(number),
+        };
+        Self { number, object, undefined }
+    }
+
+    pub fn choose(terms: &Terms, condition: Term, yes: Self, no: Self) -> Self {
+        let undefined = terms.choose(condition, yes.undefined, no.undefined);
+        match (yes.undefined, no.undefined) {
+            (Term::TRUE, _) => Self { undefined, ..no },
+            (_, Term::TRUE) => Self { undefined, ..yes },
+            _ => Self {
+                number: terms.choose(condition, yes.number, no.number),
+                object: terms.choose(condition, yes.object, no.object),
+                undefined,
+            },
+        }
+    }
 }
 
 impl Value {
-    pub fn unit() -> Self {
-        Self::Tuple([].into())
+    pub const UNDEFINED: Self = Self::Scalar(Scalar::UNDEFINED);
+
+    pub const fn of(number: Term) -> Self {
+        Self::Scalar(Scalar::of(number))
     }
 
-    pub fn sequence(terms: &Terms, items: Vec<Self>) -> Self {
-        Self::Sequence { len: terms.number(items.len()), items: items.into() }
-    }
-
-    pub fn scalar(&self) -> Result<Term> {
-        if let Self::Scalar(term) = self { Ok(*term) } else { lost() }
-    }
-
-    pub fn fields(&self) -> Result<&[Self]> {
-        if let Self::Tuple(fields) = self { Ok(fields) } else { lost() }
-    }
-
-    pub fn items(&self) -> Result<(Term, &[Self])> {
-        if let Self::Sequence { len, items } = self { Ok((*len, items)) } else { lost() }
-    }
-
-    /// `self` where the condition holds, and `other` elsewhere.
-    pub fn merge(&self, terms: &Terms, condition: Term, other: &Self) -> Self {
-        if let Some(truth) = terms.as_truth(condition) {
-            return if truth { self } else { other }.clone();
+    pub fn cells(&self, len: usize) -> Cells {
+        match self {
+            Self::Scalar(scalar) => Cells::of_scalar(*scalar, len),
+            Self::Bytes(cells) => Cells::clone(cells),
         }
-        let merge_all = |a: &Rc<[Self]>, b: &Rc<[Self]>| match Rc::ptr_eq(a, b) {
-            true => Rc::clone(a),
-            false => {
-                let at = |all: &[Self], index| all.get(index).cloned().unwrap_or(Self::Unset);
-                let each = 0..a.len().max(b.len());
-                each.map(|index| at(a, index).merge(terms, condition, &at(b, index))).collect()
+    }
+
+    pub fn choose(terms: &Terms, condition: Term, yes: &Self, no: &Self) -> Self {
+        match (yes, no) {
+            _ if condition == Term::TRUE => yes.clone(),
+            _ if condition == Term::FALSE => no.clone(),
+            (Self::Scalar(yes), Self::Scalar(no)) => {
+                Scalar::choose(terms, condition, *yes, *no).into()
             }
-        };
-        match (self, other) {
-            (Self::Unset, only) | (only, Self::Unset) => only.clone(),
-            (Self::Scalar(a), Self::Scalar(b)) => Self::Scalar(terms.choose(condition, *a, *b)),
-            (Self::Tuple(a), Self::Tuple(b)) => Self::Tuple(merge_all(a, b)),
-            (Self::Sequence { len, items }, Self::Sequence { len: other, items: others }) => {
-                let len = terms.choose(condition, *len, *other);
-                Self::Sequence { len, items: merge_all(items, others) }
+            (Self::Bytes(a), Self::Bytes(b)) if Rc::ptr_eq(a, b) => yes.clone(),
+            (Self::Bytes(either), _) | (_, Self::Bytes(either)) => {
+                Cells::choose(terms, condition, &yes.cells(either.len), &no.cells(either.len))
+                    .into()
             }
-            (Self::Enum { tag, variants }, Self::Enum { tag: other, variants: others }) => {
-                let mut merged = (**others).clone();
-                for (&index, fields) in &**variants {
-                    let other = others.get(&index).unwrap_or(&Self::Unset);
-                    merged.insert(index, fields.merge(terms, condition, other));
-                }
-                Self::Enum { tag: terms.choose(condition, *tag, *other), variants: merged.into() }
-            }
-            (Self::Reference(a), Self::Reference(b)) if a == b => self.clone(),
-            (Self::Closure(a), Self::Closure(b)) if Rc::ptr_eq(a, b) => self.clone(),
-            _ => Self::Lost,
         }
     }
 }
 
-pub(super) fn lost<T>() -> Result<T> {
-    unknown("a `&mut`, a closure or an iterator that depends on a branch is not supported")
+impl From<Scalar> for Value {
+    fn from(scalar: Scalar) -> Self {
+        Self::Scalar(scalar)
+    }
+}
+
+impl From<Cells> for Value {
+    fn from(cells: Cells) -> Self {
+        Self::Bytes(Rc::new(cells))
+    }
 }

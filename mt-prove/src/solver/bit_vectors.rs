@@ -6,7 +6,7 @@ use easy_smt::{Context, SExpr};
 use num_bigint::BigInt;
 
 use super::encoding::{Encoding, apply, symbol};
-use crate::terms::{Interval, Op, Term, Terms};
+use crate::terms::{Interval, Op, Term, Terms, Width};
 
 pub(super) struct BitVectors<'a> {
     pub smt: &'a Context,
@@ -21,7 +21,7 @@ impl BitVectors<'_> {
     }
 
     fn literal(&self, value: &BigInt, like: &Interval) -> SExpr {
-        let pattern = Interval::of_bits(like.bits(), false).wrap(value);
+        let pattern = Width::unsigned(like.width().bits).interval().wrap(value);
         self.indexed(&format!("bv{pattern}"), [like.bits()])
     }
 
@@ -136,6 +136,6 @@ impl Encoding for BitVectors<'_> {
         };
         let interval = self.terms.interval(variable);
         let pattern = BigInt::parse_bytes(digits.as_bytes(), radix)?;
-        Some(Interval::of_bits(interval.bits(), interval.is_signed()).wrap(&pattern))
+        Some(interval.width().interval().wrap(&pattern))
     }
 }

@@ -6,6 +6,8 @@
 //! tried case by case.
 
 mod bit_vectors;
+mod circuit;
+mod domains;
 mod encoding;
 mod enumeration;
 mod hints;
@@ -19,6 +21,8 @@ mod tests;
 use std::io;
 use std::time::{Duration, Instant};
 
+#[cfg(test)]
+pub(crate) use circuit::Circuit;
 pub(crate) use outcome::Outcome;
 use process::Process;
 use query::Theory;
@@ -26,6 +30,10 @@ use query::Theory;
 use crate::terms::{Model, Term, Terms};
 
 const FIRST_TURN: Duration = Duration::from_millis(400);
+
+/// The cases times terms that are tried in place of asking z3, and after its first turn.
+const LITTLE_WORK: usize = 500_000;
+const MUCH_WORK: usize = 100_000_000;
 
 /// How many earlier models are tried before z3 is asked.
 const REMEMBERED: usize = 32;
@@ -67,6 +75,9 @@ impl<'a> Solver<'a> {
     }
 
     fn search(&mut self, formula: Term, deadline: Instant) -> io::Result<Outcome<'a>> {
+        if let Some(outcome) = enumeration::enumerate(self.terms, formula, LITTLE_WORK, deadline) {
+            return Ok(outcome);
+        }
         let mut theories = Theory::for_formula(self.terms, formula);
         theories.sort_by_key(|&theory| Some(theory) != self.winner);
         let (mut turn, mut is_first) = (FIRST_TURN, true);
@@ -82,7 +93,8 @@ impl<'a> Solver<'a> {
                     return Ok(outcome);
                 }
                 if std::mem::take(&mut is_first)
-                    && let Some(outcome) = enumeration::enumerate(self.terms, formula, deadline)
+                    && let Some(outcome) =
+                        enumeration::enumerate(self.terms, formula, MUCH_WORK, deadline)
                 {
                     return Ok(outcome);
                 }

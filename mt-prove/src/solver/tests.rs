@@ -6,7 +6,7 @@ use fastrand::Rng;
 use num_bigint::BigInt;
 
 use super::*;
-use crate::terms::{Interval, Op};
+use crate::terms::{Interval, Op, Width};
 
 const OPS: [Op; 10] =
     [Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Rem, Op::And, Op::Or, Op::Xor, Op::Shl, Op::Shr];
@@ -21,13 +21,11 @@ fn term(terms: &Terms, rng: &mut Rng, variables: [Term; 2], depth: u32) -> Term 
     };
     let (a, b) = (term(terms, rng, variables, depth), term(terms, rng, variables, depth));
     match (rng.u8(..10), OPS[rng.usize(..OPS.len())]) {
-        (0, _) => terms.wrap(a, &Interval::of_bits(3, rng.bool())),
+        (0, _) => terms.wrap(a, Width { bits: 3, is_signed: rng.bool() }),
         (1, _) => terms.choose(terms.less(a, b), term(terms, rng, variables, depth), b),
         (2, _) => terms.binary([Op::Shl, Op::Shr, Op::And][rng.usize(..3)], a, terms.number(3)),
         (3 | 4, _) => terms.checked(a, &Interval::new(rng.i8(-3..=1), rng.i8(2..=5))),
-        (_, op @ (Op::Shl | Op::Shr)) => {
-            terms.binary(op, a, terms.wrap(b, &Interval::of_bits(2, false)))
-        }
+        (_, op @ (Op::Shl | Op::Shr)) => terms.binary(op, a, terms.wrap(b, Width::unsigned(2))),
         (_, op) => terms.binary(op, a, b),
     }
 }
@@ -78,7 +76,9 @@ fn is_possible(outcome: Outcome<'_>, formula: Term) -> bool {
 #[test]
 fn enumeration_agrees_with_evaluation() {
     let (terms, deadline) = (&Terms::default(), Instant::now() + Duration::from_secs(600));
-    agrees(terms, |it| vec![is_possible(enumeration::enumerate(terms, it, deadline).unwrap(), it)]);
+    agrees(terms, |it| {
+        vec![is_possible(enumeration::enumerate(terms, it, MUCH_WORK, deadline).unwrap(), it)]
+    });
 }
 
 #[test]
@@ -96,8 +96,12 @@ fn hints_change_no_formula() {
         let other = hints::with_hints(terms, formula);
         hinted += usize::from(other != formula);
         let differs = terms.not(terms.equal(formula, other));
-        let outcome =
-            enumeration::enumerate(terms, differs, Instant::now() + Duration::from_secs(600));
+        let outcome = enumeration::enumerate(
+            terms,
+            differs,
+            MUCH_WORK,
+            Instant::now() + Duration::from_secs(600),
+        );
         assert!(matches!(outcome, Some(Outcome::Impossible)));
     }
     assert!(hinted > 50, "{hinted}");
@@ -116,4 +120,40 @@ fn both_theories_agree_with_evaluation() {
             .map(|it| is_possible(it, formula))
             .collect()
     });
+}
+
+#[test]
+fn a_formula_about_order_can_hold_on_few_values_if_it_can_at_all() {
+    let (terms, deadline, mut possible) =
+        (&Terms::default(), Instant::now() + Duration::from_secs(600), 0);
+    for rng in &mut Vec::from_iter((0..400).map(Rng::with_seed)) {
+        let ranges = [0..=11, rng.i8(0..4)..=11, 0..=rng.i8(6..12)];
+        let variables = [0, 1, 2]
+            .map(|at| terms.variable(at, Interval::new(*ranges[at].start(), *ranges[at].end())));
+        let mut pool = [&variables[..], &[terms.number(rng.i8(0..12))]].concat();
+        let mut formula = Term::TRUE;
+        for _ in 0..4 {
+            let [a, b, c] = [(); 3].map(|()| pool[rng.usize(..pool.len())]);
+            formula = terms.and(
+                formula,
+                [terms.less(a, b), terms.not(terms.equal(a, b)), terms.equal(a, c)][rng.usize(..3)],
+            );
+            pool.push(if rng.u8(..4) == 0 {
+                terms.checked(a, &Interval::new(3, 8))
+            } else {
+                terms.choose(terms.less(a, c), b, c)
+            });
+        }
+        let mut cases =
+            (0..12 * 12 * 12).map(|it: i16| [it % 12, it / 12 % 12, it / 144].map(|it| it as i8));
+        let expected = cases.any(|case| {
+            ranges.iter().zip(case).all(|(range, value)| range.contains(&value))
+                && Model::new(terms, variables.into_iter().zip(case.map(BigInt::from)))
+                    .holds(formula)
+        });
+        let outcome = enumeration::enumerate(terms, formula, MUCH_WORK, deadline).unwrap();
+        assert_eq!(is_possible(outcome, formula), expected);
+        possible += usize::from(expected);
+    }
+    assert!((40..360).contains(&possible), "{possible}");
 }

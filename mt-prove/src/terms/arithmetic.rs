@@ -42,6 +42,25 @@ impl Op {
         }
     }
 
+    /// `None` if the result is not an `i128`.
+    pub fn apply_small(self, a: i128, b: i128) -> Option<i128> {
+        match self {
+            Self::Div | Self::Rem if b == 0 => Some(0),
+            Self::Add => a.checked_add(b),
+            Self::Sub => a.checked_sub(b),
+            Self::Mul => a.checked_mul(b),
+            Self::Div => a.checked_div(b),
+            Self::Rem => a.checked_rem(b),
+            Self::And => Some(a & b),
+            Self::Or => Some(a | b),
+            Self::Xor => Some(a ^ b),
+            Self::Shl => {
+                Some(a << b.min(127)).filter(|shifted| a == 0 || (b < 127 && shifted >> b == a))
+            }
+            Self::Shr => Some(a >> b.min(127)),
+        }
+    }
+
     pub(super) fn interval(self, a: &Interval, b: &Interval) -> Interval {
         if a.min == a.max && b.min == b.max {
             return self.at_corners(a, b);
@@ -66,7 +85,7 @@ impl Op {
                 let both = a.hull(b);
                 match masks.map(|mask| &mask.max).min() {
                     Some(most) => Interval::new(0, most.clone()),
-                    None => Interval::of_bits(both.bits(), both.is_signed()),
+                    None => both.width().interval(),
                 }
             }
         }
@@ -105,6 +124,7 @@ mod tests {
                 for (x, y) in (a.0..=a.1).flat_map(|x| (b.0..=b.1).map(move |y| (x, y))) {
                     let result = op.apply(&x.into(), &y.into());
                     assert!(interval.contains(&result), "{x} {op:?} {y} of {a:?} and {b:?}");
+                    assert_eq!(op.apply_small(x.into(), y.into()).map(BigInt::from), Some(result));
                 }
             }
         }

@@ -1,95 +1,12 @@
-//! Makes terms, and folds those whose value is plain to see.
+//! Makes integers, and folds those whose value is plain to see.
 
 use num_bigint::BigInt;
 
 use super::arithmetic::Op;
-use super::interval::Interval;
+use super::interval::{Interval, Width};
 use super::store::{Node, Term, Terms};
 
 impl Terms {
-    pub fn truth(&self, truth: bool) -> Term {
-        self.boolean(Node::Truth(truth))
-    }
-
-    pub fn not(&self, a: Term) -> Term {
-        match self.node(a) {
-            Node::Truth(truth) => self.truth(!truth),
-            Node::Not(inner) => inner,
-            _ => self.boolean(Node::Not(a)),
-        }
-    }
-
-    pub fn and(&self, a: Term, b: Term) -> Term {
-        match (self.node(a), self.node(b)) {
-            (Node::Truth(true), _) | (_, Node::Truth(false)) => b,
-            (_, Node::Truth(true)) | (Node::Truth(false), _) => a,
-            (left, right) if left == Node::Not(b) || right == Node::Not(a) => self.truth(false),
-            _ if a == b => a,
-            _ => self.boolean(Node::And(a, b)),
-        }
-    }
-
-    pub fn and_not(&self, a: Term, b: Term) -> Term {
-        self.and(a, self.not(b))
-    }
-
-    pub fn or(&self, a: Term, b: Term) -> Term {
-        self.not(self.and_not(self.not(a), b))
-    }
-
-    pub fn all(&self, terms: impl IntoIterator<Item = Term>) -> Term {
-        terms.into_iter().fold(self.truth(true), |all, term| self.and(all, term))
-    }
-
-    pub fn any(&self, terms: impl IntoIterator<Item = Term>) -> Term {
-        terms.into_iter().fold(self.truth(false), |any, term| self.or(any, term))
-    }
-
-    /// Of two integers or of two truth values, as are [`equal`](Self::equal) and
-    /// [`choose`](Self::choose).
-    pub fn less(&self, a: Term, b: Term) -> Term {
-        let (left, right) = (self.interval(a), self.interval(b));
-        if self.node(a).is_boolean() {
-            self.and_not(b, a)
-        } else if a == b || left.min >= right.max {
-            self.truth(false)
-        } else if left.max < right.min {
-            self.truth(true)
-        } else {
-            self.boolean(Node::Less(a, b))
-        }
-    }
-
-    pub fn equal(&self, a: Term, b: Term) -> Term {
-        let (a, b) = self.ordered(a, b);
-        let (left, right) = (self.interval(a), self.interval(b));
-        let is_number = |term| self.node(term) == Node::Number;
-        match self.node(a) {
-            _ if a == b => self.truth(true),
-            node if node.is_boolean() => self.choose(a, b, self.not(b)),
-            _ if left.max < right.min || right.max < left.min => self.truth(false),
-            // So the test of an enum's variant turns back into the condition that chose it.
-            Node::Choose(condition, yes, no)
-                if is_number(b) && (is_number(yes) || is_number(no)) =>
-            {
-                self.choose(condition, self.equal(yes, b), self.equal(no, b))
-            }
-            _ => self.boolean(Node::Equal(a, b)),
-        }
-    }
-
-    pub fn is(&self, a: Term, number: impl Into<BigInt>) -> Term {
-        self.equal(a, self.number(number))
-    }
-
-    pub fn between(&self, a: Term, min: Term, max: Term) -> Term {
-        self.not(self.or(self.less(a, min), self.less(max, a)))
-    }
-
-    pub fn within(&self, a: Term, interval: &Interval) -> Term {
-        self.between(a, self.number(interval.min.clone()), self.number(interval.max.clone()))
-    }
-
     pub fn number(&self, value: impl Into<BigInt>) -> Term {
         let value = value.into();
         self.intern(Node::Number, Interval::new(value.clone(), value))
@@ -99,6 +16,7 @@ impl Terms {
         self.intern(Node::Variable(number), interval)
     }
 
+    /// Between two integers or two truth values.
     pub fn choose(&self, condition: Term, yes: Term, no: Term) -> Term {
         match (self.node(condition), self.node(yes), self.node(no)) {
             _ if yes == no => yes,
@@ -110,40 +28,121 @@ impl Terms {
             (_, node, _) if node.is_boolean() => {
                 self.or(self.and(condition, yes), self.and(self.not(condition), no))
             }
-            _ => {
-                let interval = self.interval(yes).hull(&self.interval(no));
-                // A total that grows in branches stays a sum, whose terms a solver can reorder.
-                let (ours, theirs) = (self.as_sums(yes), self.as_sums(no));
-                let mut pairs = ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b)));
-                let Some((&(base, a), &(_, b))) = pairs.find(|(a, b)| a.0 == b.0) else {
-                    return self.intern(Node::Choose(condition, yes, no), interval);
-                };
-                let grown = self.binary(Op::Add, base, self.choose(condition, a, b));
-                self.checked(grown, &interval)
-            }
+            (_, Node::Choose(same, yes, _), _) if same == condition => self.choose(same, yes, no),
+            (_, _, Node::Choose(same, _, no)) if same == condition => self.choose(same, yes, no),
+            _ => match self.as_bit(yes).zip(self.as_bit(no)) {
+                Some((a, b)) if !(self.is_number(yes) && self.is_number(no)) => {
+                    self.bit(self.choose(condition, a, b))
+                }
+                _ => self.choose_integer(condition, yes, no),
+            },
         }
+    }
+
+    fn choose_integer(&self, condition: Term, yes: Term, no: Term) -> Term {
+        let interval = self.interval(yes).hull(&self.interval(no));
+        // A total that grows in branches stays a sum, whose terms a solver can reorder.
+        let (ours, theirs) = (self.as_sums(yes), self.as_sums(no));
+        let mut pairs = ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b)));
+        let Some((&(base, a), &(_, b))) = pairs.find(|(a, b)| a.0 == b.0) else {
+            return self.intern(Node::Choose(condition, yes, no), interval);
+        };
+        self.checked(self.add(base, self.choose(condition, a, b)), &interval)
+    }
+
+    pub fn add(&self, a: Term, b: Term) -> Term {
+        self.binary(Op::Add, a, b)
     }
 
     pub fn binary(&self, op: Op, a: Term, b: Term) -> Term {
-        let (a, b) = if op.commutes() { self.ordered(a, b) } else { (a, b) };
-        match (op, self.as_index(b)) {
-            (Op::Add | Op::Sub | Op::Or | Op::Xor | Op::Shl | Op::Shr, Some(0))
-            | (Op::Mul | Op::Div, Some(1)) => a,
-            (Op::Sub | Op::Xor, _) if a == b => self.number(0),
-            _ => {
-                let interval = op.interval(&self.interval(a), &self.interval(b));
-                self.intern(Node::Binary(op, a, b), interval)
-            }
+        let small = self.as_int(a).zip(self.as_int(b));
+        if let Some(result) = small.and_then(|(a, b)| op.apply_small(a, b)) {
+            return self.int(result);
         }
+        let (a, b) = if op.commutes() { self.ordered(a, b) } else { (a, b) };
+        self.simplified(op, a, b).unwrap_or_else(|| {
+            self.intern(Node::Binary(op, a, b), op.interval(&self.interval(a), &self.interval(b)))
+        })
     }
 
-    /// `interval` is that of an integer type.
-    pub fn wrap(&self, a: Term, interval: &Interval) -> Term {
-        match self.as_number(a) {
-            Some(value) => self.number(interval.wrap(&value)),
-            None if interval.covers(&self.interval(a)) => a,
-            None => self.intern(Node::Wrap(a), interval.clone()),
+    fn simplified(&self, op: Op, a: Term, b: Term) -> Option<Term> {
+        let bits = || self.as_bit(a).zip(self.as_bit(b));
+        Some(match (op, self.node(a), self.as_int(b)) {
+            (_, Node::Number, _) if self.is_number(b) => return None,
+            (Op::Add | Op::Sub | Op::Or | Op::Xor | Op::Shl | Op::Shr, _, Some(0))
+            | (Op::Mul | Op::Div, _, Some(1))
+            | (Op::And, _, Some(-1)) => a,
+            (Op::Sub | Op::Xor, ..) if a == b => Term::ZERO,
+            (Op::Sub, _, Some(_)) => self.add(a, self.binary(Op::Sub, Term::ZERO, b)),
+            (Op::Xor, _, Some(-1)) => self.binary(Op::Sub, b, a),
+            (Op::Add, Node::Binary(Op::Add, inner, first), Some(_)) if self.is_number(first) => {
+                self.add(inner, self.add(first, b))
+            }
+            (Op::Add, Node::Binary(Op::Sub, first, inner), Some(_)) if self.is_number(first) => {
+                self.binary(Op::Sub, self.add(first, b), inner)
+            }
+            (Op::And | Op::Or | Op::Xor, ..) if bits().is_some() => {
+                let (a, b) = bits()?;
+                self.bit(match op {
+                    Op::And => self.and(a, b),
+                    Op::Or => self.or(a, b),
+                    _ => self.not(self.equal(a, b)),
+                })
+            }
+            (Op::And, _, Some(mask)) => self.masked(a, mask)?,
+            (Op::Rem, _, Some(1..)) if !self.width(a).is_signed => {
+                self.number(self.remainder(a, &self.as_number(b)?)?)
+            }
+            (Op::Or | Op::Xor, ..) if self.is_above(a, b) || self.is_above(b, a) => self.add(a, b),
+            _ => return None,
+        })
+    }
+
+    /// `a & mask`, where no operation on bits is needed for it.
+    fn masked(&self, a: Term, mask: i128) -> Option<Term> {
+        if mask < 0 {
+            let zeros = self.int(mask.trailing_zeros().into());
+            return (mask.leading_ones() + mask.trailing_zeros() == i128::BITS)
+                .then(|| self.binary(Op::Shl, self.binary(Op::Shr, a, zeros), zeros));
+        } else if mask.leading_zeros() + mask.trailing_ones() != i128::BITS {
+            return None;
         }
+        let mask = BigInt::from(mask);
+        if let Some(remainder) = self.remainder(a, &(&mask + 1u8)) {
+            return Some(self.number(remainder));
+        }
+        let Interval { min, max } = &*self.interval(a);
+        let start = min - (min & &mask);
+        (*max <= &start + mask).then(|| self.binary(Op::Sub, a, self.number(start)))
+    }
+
+    /// Whether `high` has no bit set that `low` can have.
+    fn is_above(&self, high: Term, low: Term) -> bool {
+        let Width { bits, is_signed } = self.width(low);
+        !is_signed && self.remainder(high, &(BigInt::from(1) << bits)) == Some(BigInt::ZERO)
+    }
+
+    /// The value of the type that is congruent to `a`.
+    pub fn wrap(&self, a: Term, width: Width) -> Term {
+        if width.holds(self.width(a)) {
+            return a;
+        }
+        if let Some(&known) = self.wrapped.borrow().get(&(a, width)) {
+            return known;
+        }
+        let (own, range) = (self.interval(a), width.interval());
+        let shift = range.wrap(&own.min) - &own.min;
+        let wrapped = match self.node(a) {
+            _ if &own.max + &shift <= range.max => self.add(a, self.number(shift)),
+            Node::Wrap(inner) if self.width(a).bits >= width.bits => self.wrap(inner, width),
+            // A constant does not say whether it is signed.
+            Node::Choose(condition, yes, no) => {
+                self.choose(condition, self.wrap(yes, width), self.wrap(no, width))
+            }
+            _ => self.intern(Node::Wrap(a), range),
+        };
+        self.wrapped.borrow_mut().insert((a, width), wrapped);
+        wrapped
     }
 
     /// See [`Node::Checked`].
@@ -158,25 +157,20 @@ impl Terms {
 
     /// The ways to see a term as something that is no number, plus something.
     fn as_sums(&self, term: Term) -> Vec<(Term, Term)> {
-        let zero = self.number(0);
-        let mut sums = vec![(term, zero)];
+        let mut sums = vec![(term, Term::ZERO)];
         match self.node(term) {
             Node::Checked(inner) => sums.extend(self.as_sums(inner)),
             Node::Binary(Op::Add, a, b) => sums.extend([(a, b), (b, a)]),
-            Node::Binary(Op::Sub, a, b) => sums.push((a, self.binary(Op::Sub, zero, b))),
+            Node::Binary(Op::Sub, a, b) => sums.push((a, self.binary(Op::Sub, Term::ZERO, b))),
             _ => {}
         }
-        sums.retain(|&(base, _)| self.node(base) != Node::Number);
+        sums.retain(|&(base, _)| !self.is_number(base));
         sums
     }
 
-    fn boolean(&self, node: Node) -> Term {
-        self.intern(node, Interval::new(0, 1))
-    }
-
     /// One order for the operands of a commutative operation, with a number last.
-    fn ordered(&self, a: Term, b: Term) -> (Term, Term) {
-        let rank = |term| (self.node(term) == Node::Number, term);
+    pub(super) fn ordered(&self, a: Term, b: Term) -> (Term, Term) {
+        let rank = |term| (self.is_number(term), term);
         if rank(a) <= rank(b) { (a, b) } else { (b, a) }
     }
 }

@@ -5,11 +5,13 @@
 
 mod arithmetic;
 mod build;
+mod congruence;
 mod interval;
+mod logic;
 mod model;
 mod store;
 
 pub(crate) use arithmetic::Op;
-pub(crate) use interval::Interval;
+pub(crate) use interval::{Interval, Width};
 pub(crate) use model::Model;
 pub(crate) use store::{Node, Term, Terms};

@@ -1,9 +1,9 @@
 //! Values for the variables, and so for every term.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 
 use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
 
 use super::store::{Node, Term, Terms};
 
@@ -11,12 +11,20 @@ use super::store::{Node, Term, Terms};
 #[derive(Clone)]
 pub(crate) struct Model<'a> {
     terms: &'a Terms,
-    values: RefCell<HashMap<Term, BigInt>>,
+    values: RefCell<FxHashMap<Term, BigInt>>,
 }
 
 impl<'a> Model<'a> {
     pub fn new(terms: &'a Terms, variables: impl IntoIterator<Item = (Term, BigInt)>) -> Self {
         Self { terms, values: RefCell::new(variables.into_iter().collect()) }
+    }
+
+    /// The same, but for one variable.
+    #[must_use]
+    pub fn with(&self, variable: Term, value: BigInt) -> Self {
+        let mut values = self.values.borrow().clone();
+        values.retain(|&term, _| matches!(self.terms.node(term), Node::Variable(_)));
+        Self::new(self.terms, values.into_iter().chain([(variable, value)]))
     }
 
     pub fn holds(&self, term: Term) -> bool {

@@ -1,17 +1,19 @@
 //! Terms, and the table in which each is kept once.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
 
 use super::arithmetic::Op;
-use super::interval::Interval;
+use super::congruence::Congruence;
+use super::interval::{Interval, Width};
 
 /// An integer or a truth value. It is greater than the terms that it is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Term(usize);
+pub(crate) struct Term(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Node {
@@ -33,17 +35,37 @@ pub(crate) enum Node {
     Checked(Term),
 }
 
-#[derive(Default)]
 pub(crate) struct Terms {
     entries: RefCell<Vec<Entry>>,
-    known: RefCell<HashMap<Entry, Term>>,
+    known: RefCell<FxHashMap<(Node, Rc<Interval>), Term>>,
+    /// Most instructions work on plain numbers, and this spares them a `BigInt`.
+    numbers: RefCell<FxHashMap<i128, Term>>,
+    pub(super) wrapped: RefCell<FxHashMap<(Term, Width), Term>>,
+    pub(super) congruences: RefCell<FxHashMap<Term, Congruence>>,
 }
 
-type Entry = (Node, Rc<Interval>);
+struct Entry {
+    node: Node,
+    interval: Rc<Interval>,
+    small: Option<i128>,
+    /// The narrowest type that holds the interval.
+    width: Width,
+}
 
 impl Term {
+    pub const FALSE: Self = Self(0);
+    pub const TRUE: Self = Self(1);
+    pub const ZERO: Self = Self(2);
+    pub const ONE: Self = Self(3);
+
     pub fn index(self) -> usize {
-        self.0
+        self.0 as usize
+    }
+}
+
+impl From<bool> for Term {
+    fn from(truth: bool) -> Self {
+        if truth { Self::TRUE } else { Self::FALSE }
     }
 }
 
@@ -68,29 +90,61 @@ impl Node {
     }
 }
 
+impl Default for Terms {
+    fn default() -> Self {
+        let (entries, known, numbers, wrapped, congruences) = Default::default();
+        let terms = Self { entries, known, numbers, wrapped, congruences };
+        let truths = [false, true].map(|truth| terms.boolean(Node::Truth(truth)));
+        let numbers = [0, 1].map(|number| terms.int(number));
+        assert_eq!([truths, numbers], [[Term::FALSE, Term::TRUE], [Term::ZERO, Term::ONE]]);
+        terms
+    }
+}
+
 impl Terms {
     pub fn len(&self) -> usize {
         self.entries.borrow().len()
     }
 
     pub fn node(&self, term: Term) -> Node {
-        self.entries.borrow()[term.0].0
+        self.entries.borrow()[term.index()].node
     }
 
     pub fn interval(&self, term: Term) -> Rc<Interval> {
-        Rc::clone(&self.entries.borrow()[term.0].1)
+        Rc::clone(&self.entries.borrow()[term.index()].interval)
+    }
+
+    /// The narrowest type that holds all its values.
+    pub fn width(&self, term: Term) -> Width {
+        self.entries.borrow()[term.index()].width
     }
 
     pub fn as_truth(&self, term: Term) -> Option<bool> {
-        if let Node::Truth(truth) = self.node(term) { Some(truth) } else { None }
+        (term <= Term::TRUE).then_some(term == Term::TRUE)
+    }
+
+    pub fn is_number(&self, term: Term) -> bool {
+        self.node(term) == Node::Number
     }
 
     pub fn as_number(&self, term: Term) -> Option<BigInt> {
-        (self.node(term) == Node::Number).then(|| self.interval(term).min.clone())
+        self.is_number(term).then(|| self.interval(term).min.clone())
+    }
+
+    pub fn as_int(&self, term: Term) -> Option<i128> {
+        self.entries.borrow()[term.index()].small
     }
 
     pub fn as_index(&self, term: Term) -> Option<usize> {
-        self.as_number(term)?.try_into().ok()
+        self.as_int(term)?.try_into().ok()
+    }
+
+    pub fn int(&self, value: i128) -> Term {
+        *self.numbers.borrow_mut().entry(value).or_insert_with(|| self.number(value))
+    }
+
+    pub fn size(&self, value: usize) -> Term {
+        self.int(value as i128)
     }
 
     /// `root` and all that it is made of, each after its operands.
@@ -113,13 +167,22 @@ impl Terms {
         self.parts(root).into_iter().filter(is_variable).collect()
     }
 
+    pub(super) fn boolean(&self, node: Node) -> Term {
+        self.intern(node, Interval::new(0, 1))
+    }
+
     pub(super) fn intern(&self, node: Node, interval: Interval) -> Term {
         let is_settled = !node.is_boolean() && interval.min == interval.max;
-        let entry = (if is_settled { Node::Number } else { node }, Rc::new(interval));
-        *self.known.borrow_mut().entry(entry).or_insert_with_key(|entry| {
+        let key = (if is_settled { Node::Number } else { node }, Rc::new(interval));
+        *self.known.borrow_mut().entry(key).or_insert_with_key(|(node, interval)| {
             let mut entries = self.entries.borrow_mut();
-            entries.push(entry.clone());
-            Term(entries.len() - 1)
+            entries.push(Entry {
+                node: *node,
+                interval: Rc::clone(interval),
+                small: (&interval.min).try_into().ok().filter(|_| is_settled),
+                width: interval.width(),
+            });
+            Term((entries.len() - 1).try_into().expect("the machine bounds the number of terms"))
         })
     }
 }

@@ -1,0 +1,232 @@
+//! What the engine asks of the prover. `mt_protocol::proving` says what each hook means.
+
+use mt_protocol::proving::Hook;
+
+use super::control::Arguments;
+use super::memory::Memory;
+use super::record::{Choice, Draw, Ending, Input, Role};
+use super::state::State;
+use super::value::{Scalar, Value};
+use super::{Machine, Step, Stop};
+use crate::llvm::Size;
+use crate::terms::{Interval, Term, Width};
+use crate::unknown::Unknown;
+
+pub(super) const NOTHING: Size = Size { bits: 0, is_scalar: false };
+
+const OTHER_RELEASE: &str = "this release of mt-core asks for something new; upgrade cargo-mt";
+
+/// A relation whose set-up has run.
+#[derive(Clone)]
+pub(super) struct Harness {
+    pub memory: Memory,
+    /// How many objects the set-up has made.
+    pub allocations: usize,
+    /// Each function, and its first argument.
+    pub run: [Scalar; 2],
+    blame: [Scalar; 2],
+    sources: usize,
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn hook(
+        &mut self,
+        state: &mut State<'a>,
+        hook: Option<Hook>,
+        arguments: &Arguments,
+    ) -> Step<Value> {
+        let Some(hook) = hook else { return Err(other_release()) };
+        match hook {
+            Hook::IsSymbolic => return Ok(Value::of(Term::ONE)),
+            Hook::Now => {}
+            Hook::Parameter => {
+                let name = self.text(state, arguments)?;
+                self.parameters.push(name);
+            }
+            Hook::Explore => return self.hand_over(state, arguments),
+            Hook::Enter => [state.step] = self.sizes(state, arguments, 0)?,
+            Hook::Argument | Hook::Given => self.show(state, hook, arguments)?,
+            Hook::Skip => {
+                let [is_overflow] = self.sizes(state, arguments, 0)?;
+                return self.for_each_value(state, is_overflow, &mut |this, state, is_overflow| {
+                    this.unwinding.push(State { has_overflowed: is_overflow == 1, ..state.take() });
+                    Err(Stop::Ended)
+                });
+            }
+            Hook::Discard => return Err(Stop::Ended),
+            Hook::Held => return self.end(state, Ending::Held),
+            Hook::Trivial => return self.end(state, Ending::Trivial),
+            Hook::Violated => return self.end(state, Ending::Violated),
+            Hook::Panicked => return self.end(state, Ending::Panicked),
+            Hook::Mistaken => {
+                return self
+                    .text(state, arguments)
+                    .and_then(|key| self.end(state, Ending::Mistaken(key)));
+            }
+            Hook::Unsupported => {
+                return self
+                    .text(state, arguments)
+                    .and_then(|it| self.give_up(state, Unknown::unsupported(it)));
+            }
+            Hook::Variable
+            | Hook::Fork
+            | Hook::Length
+            | Hook::Record
+            | Hook::Open
+            | Hook::Close => {
+                let [position] = self.sizes(state, arguments, 0)?;
+                return self.for_each_value(state, position, &mut |this, state, position| {
+                    this.draw(state, hook, position, arguments).map(Value::of)
+                });
+            }
+        }
+        Ok(Value::UNDEFINED)
+    }
+
+    /// Has the engine say what a panic means for its case.
+    pub(super) fn panic(&mut self, state: &mut State<'a>, info: Scalar) -> Step<Value> {
+        let Some(Harness { blame: [blame, site], .. }) = self.harness else {
+            return self.give_up(state, Unknown("the set-up panics".into()));
+        };
+        let arguments = [site, Scalar::of(state.step), info].map(|it| (it.into(), Size::POINTER));
+        self.call(state, blame, &arguments, NOTHING).and(Err(Stop::Ended))
+    }
+
+    fn hand_over(&mut self, state: &mut State<'a>, arguments: &Arguments) -> Step<Value> {
+        let ([subject, run, site, blame], [sources]) =
+            (self.scalars(state, arguments, 0)?, self.sizes(state, arguments, 4)?);
+        if state.path.reach() != Term::TRUE {
+            return self.give_up(state, Unknown::unsupported("a set-up that depends on addresses"));
+        }
+        self.harness = Some(Harness {
+            memory: state.memory.clone(),
+            allocations: self.allocations.len(),
+            run: [run, subject],
+            blame: [blame, site],
+            sources: self.terms.as_index(sources).ok_or_else(other_release)?,
+        });
+        Err(Stop::Ended)
+    }
+
+    fn show(&mut self, state: &mut State<'a>, hook: Hook, arguments: &Arguments) -> Step<()> {
+        let role = if hook == Hook::Given {
+            Role::Named(self.text(state, arguments)?)
+        } else {
+            let numbers = self.sizes(state, arguments, 0)?.map(|it| self.terms.as_index(it));
+            let ([Some(call), Some(position)], Some(harness)) = (numbers, &self.harness) else {
+                return Ok(());
+            };
+            match (call.checked_sub(harness.sources), self.parameters.get(position)) {
+                (Some(number), _) => Role::FollowUp { number, argument: position },
+                (None, Some(name)) if call == 0 => Role::Named(name.clone()),
+                (None, Some(name)) => Role::Named(format!("{name}_{}", call + 1)),
+                (None, None) => return Ok(()),
+            }
+        };
+        let ([address, vtable], memory) =
+            (self.scalars(state, arguments, 2)?, state.memory.clone());
+        self.record.inputs.push(Input { when: state.path.reach(), role, address, vtable, memory });
+        Ok(())
+    }
+
+    fn draw(
+        &mut self,
+        state: &mut State<'a>,
+        hook: Hook,
+        position: i128,
+        arguments: &Arguments,
+    ) -> Step<Term> {
+        if let Hook::Fork | Hook::Length = hook {
+            let bounds = self.sizes(state, arguments, 1)?;
+            return self.fork(state, position, bounds, hook == Hook::Length);
+        }
+        let (terms, path) =
+            (self.terms, self.positions.path(position).ok_or_else(other_release)?.to_vec());
+        let (choice, next) = match hook {
+            Hook::Variable => {
+                let (min, max) = (self.wide(state, arguments, 1)?, self.wide(state, arguments, 2)?);
+                let hull = terms.interval(min).hull(&terms.interval(max));
+                let variable = terms.variable(position as usize, hull);
+                return self
+                    .exclude(state, terms.not(terms.between(variable, min, max)))
+                    .map(|()| variable);
+            }
+            Hook::Record => {
+                let (value, [is_pick]) =
+                    (self.wide(state, arguments, 1)?, self.sizes(state, arguments, 2)?);
+                (
+                    Some(Choice::Integer { value, is_pick: is_pick == Term::ONE }),
+                    self.positions.next(&path),
+                )
+            }
+            Hook::Open => {
+                let [bracket] = self.sizes(state, arguments, 1)?;
+                let bracket = terms.as_int(bracket).ok_or_else(other_release)? as u8;
+                (Some(Choice::Nest(bracket)), Some(self.positions.first_child(&path)))
+            }
+            _ => (None, self.positions.next(&path[..path.len() - 1])),
+        };
+        self.record.draws.extend(choice.map(|choice| Draw {
+            when: state.path.reach(),
+            position: path,
+            choice,
+        }));
+        next.map(|next| terms.size(next)).ok_or_else(other_release)
+    }
+
+    fn fork(
+        &mut self,
+        state: &mut State<'a>,
+        position: i128,
+        [min, max]: [Term; 2],
+        is_length: bool,
+    ) -> Step<Term> {
+        let (terms, limit) = (self.terms, self.context.limits.length);
+        let ends = |bound: Term| {
+            let values = state.path.known.values(bound).unwrap_or_else(|| vec![bound]);
+            let hull = values
+                .into_iter()
+                .map(|it| Interval::clone(&terms.interval(it)))
+                .reduce(|a, b| a.hull(&b))?;
+            Some((usize::try_from(hull.min).ok()?, usize::try_from(hull.max).ok()?))
+        };
+        let (Some((least, _)), Some((_, most))) = (ends(min), ends(max)) else {
+            return Err(Stop::Ended);
+        };
+        let last = if is_length { most.min(limit.max(least)) } else { most }.max(least);
+        if is_length {
+            self.record.open_lengths.extend((least < most).then_some(position));
+            self.record.longest =
+                self.record.longest.into_iter().chain((last < most).then_some(last)).min();
+        }
+        let chosen = terms.size(self.forks.choose(position, least..=last));
+        self.exclude(state, terms.not(terms.between(chosen, min, max))).map(|()| chosen)
+    }
+
+    fn wide(
+        &mut self,
+        state: &mut State<'a>,
+        arguments: &Arguments,
+        position: usize,
+    ) -> Step<Term> {
+        let [scalar] = self.scalars(state, arguments, position)?;
+        self.integer(state, scalar).map(|number| state.path.known.view(number, Width::signed(128)))
+    }
+
+    /// The first argument, which is a `&'static str`.
+    fn text(&mut self, state: &mut State<'a>, arguments: &Arguments) -> Step<String> {
+        let (terms, [address], [len]) =
+            (self.terms, self.scalars(state, arguments, 0)?, self.sizes(state, arguments, 1)?);
+        let cells = self.read(state, address, terms.as_index(len).unwrap_or(0))?;
+        let byte = |at| {
+            terms
+                .as_int(cells.slice(at, 1).scalar(terms, &|_| None).number)
+                .map_or(b'?', |it| it as u8)
+        };
+        Ok(String::from_utf8_lossy(&Vec::from_iter((0..cells.len).map(byte))).into())
+    }
+}
+
+fn other_release() -> Stop {
+    Stop::Aborted(Unknown(OTHER_RELEASE.into()))
+}

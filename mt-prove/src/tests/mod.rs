@@ -1,8 +1,0 @@
-//! Holds the interpreter and the whole prover against what rustc makes of the same code.
-
-mod crates;
-mod differential;
-mod exhaustive;
-mod panics;
-mod programs;
-mod scratch;
