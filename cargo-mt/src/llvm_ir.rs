@@ -56,7 +56,9 @@ pub fn flags(name: &str, arguments: &[OsString]) -> Vec<String> {
         debug,
     ];
     flags.extend(is_unchecked.then_some("-Cdebug-assertions=off"));
-    flags.extend(matches!(name, "mt_core" | "mt_protocol").then_some("--cfg=mt_prove"));
+    // The laws that `discover` writes ask for it too.
+    flags
+        .extend((is_test || matches!(name, "mt_core" | "mt_protocol")).then_some("--cfg=mt_prove"));
     flags.into_iter().map(String::from).collect()
 }
 

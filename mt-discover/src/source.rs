@@ -174,7 +174,7 @@ impl Suite {
              //! A `Program` is a drawn run of calls: call it for its value.\n\n\
              {gates}\
              // The laws spell out on purpose what a lint would simplify.\n\
-             #![allow(clippy::all, clippy::pedantic, deprecated, unused)]\n",
+             #![allow(clippy::all, clippy::pedantic, deprecated, unexpected_cfgs, unused)]\n",
             self.name
         )
     }

@@ -139,7 +139,7 @@ pub struct Expression {
 
 #[derive(Clone)]
 pub enum Form {
-    Literal(Rc<str>, Rc<dyn Fn() -> Box<dyn Any>>),
+    Literal(Rc<dyn Fn() -> String>, Rc<dyn Fn() -> Box<dyn Any>>),
     /// With the name of the items' type.
     Vector(&'static str, fn(Arguments) -> Box<dyn Any>),
     /// The parts are its arguments, which were drawn in this room. It is made so many times.
@@ -175,12 +175,15 @@ impl Call {
 }
 
 impl Expression {
-    pub fn literal<T: Clone + 'static>(code: String, value: T) -> Self {
+    pub fn literal<T: Clone + 'static>(code: impl Fn() -> String + 'static, value: T) -> Self {
         Self::computed(code, move || value.clone())
     }
 
-    pub fn computed<T: 'static>(code: String, make: impl Fn() -> T + 'static) -> Self {
-        let form = Form::Literal(code.into(), Rc::new(move || Box::new(make())));
+    pub fn computed<T: 'static>(
+        code: impl Fn() -> String + 'static,
+        make: impl Fn() -> T + 'static,
+    ) -> Self {
+        let form = Form::Literal(Rc::new(code), Rc::new(move || Box::new(make())));
         Self { form, parts: Vec::new() }
     }
 
@@ -238,7 +241,7 @@ impl Expression {
 impl Display for Expression {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.form, self.parts.as_slice()) {
-            (Form::Literal(code, _), _) => f.write_str(code),
+            (Form::Literal(code, _), _) => f.write_str(&code()),
             (Form::Vector(item, _), []) => write!(f, "Vec::<{item}>::new()"),
             (Form::Vector(..), items) => {
                 write!(f, "vec![{}]", Vec::from_iter(items.iter().map(Self::to_string)).join(", "))

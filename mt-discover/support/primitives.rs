@@ -3,11 +3,12 @@
 use mt_core::prelude::*;
 
 use super::calls::{Expression, Form, Room, Size, Value, take};
-use super::programs::pick;
+use super::programs::{lean, pick};
 
-/// One of a size's alternatives, which are the first `counts[size]`.
+/// One of a size's alternatives, which are the first `counts[size]`. The last includes the others.
 fn alternative(rng: &mut Rng, room: Room, counts: [usize; 3]) -> usize {
-    pick(rng, counts[room.size as usize])
+    let count = counts[room.size as usize];
+    lean(rng, count, count - 1)
 }
 
 /// `None` for any value of the type.
@@ -32,7 +33,7 @@ macro_rules! integers {
                 let max = i128::try_from($T::MAX).unwrap_or(i128::MAX);
                 let small = integer(rng, room, $T::MIN as i128, max);
                 let value = small.map_or_else(|| rng.draw(any()), |small| small as $T);
-                let code = match stringify!($T) {
+                let code = move || match stringify!($T) {
                     name if value == $T::MAX => format!("{name}::MAX"),
                     name if value == $T::MIN && value != 0 => format!("{name}::MIN"),
                     name => format!("{value}_{name}"),
@@ -55,7 +56,7 @@ macro_rules! floats {
                     7 => [$T::NAN, $T::INFINITY, $T::NEG_INFINITY][pick(rng, 3)],
                     _ => rng.draw(all_floats()),
                 };
-                let code = match stringify!($T) {
+                let code = move || match stringify!($T) {
                     name if value.is_nan() => format!("{name}::NAN"),
                     name if value == $T::INFINITY => format!("{name}::INFINITY"),
                     name if value.is_infinite() => format!("{name}::NEG_INFINITY"),
@@ -71,7 +72,7 @@ floats!(f32 f64);
 impl Value for bool {
     fn draw(rng: &mut Rng, _: Room) -> Expression {
         let value: bool = rng.draw(any());
-        Expression::literal(value.to_string(), value)
+        Expression::literal(move || value.to_string(), value)
     }
 }
 
@@ -81,14 +82,19 @@ impl Value for char {
             0 => rng.draw(one_of(['a', 'b', ' ', '\n'])),
             _ => rng.draw(any()),
         };
-        Expression::literal(format!("{value:?}"), value)
+        Expression::literal(move || format!("{value:?}"), value)
     }
 }
 
 /// A text, and how often it is repeated.
 fn text(rng: &mut Rng, room: Room) -> (String, usize) {
     let literal = |rng: &mut Rng| room.texts[pick(rng, room.texts.len())].to_owned();
-    let text = match alternative(rng, room, [10, 15, 16]) {
+    let kind = if room.size == Size::Small {
+        pick(rng, 10)
+    } else {
+        lean(rng, [15, 16][room.size as usize - 1], 10)
+    };
+    let text = match kind {
         0..=3 => rng.draw(strings("ab", 0..=3)),
         4 => rng.draw(strings("01", 1..=3)),
         5..=9 | 12..=14 if room.texts.is_empty() => rng.draw(strings("ab01-. \n", 0..=8)),
@@ -113,12 +119,15 @@ fn text(rng: &mut Rng, room: Room) -> (String, usize) {
 impl Value for String {
     fn draw(rng: &mut Rng, room: Room) -> Expression {
         let (text, times) = text(rng, room);
-        let code = if times > 1 {
-            format!("{text:?}.repeat({times})")
-        } else {
-            format!("{text:?}.to_owned()")
+        let value = text.repeat(times);
+        let code = move || {
+            if times > 1 {
+                format!("{text:?}.repeat({times})")
+            } else {
+                format!("{text:?}.to_owned()")
+            }
         };
-        Expression::literal(code, text.repeat(times))
+        Expression::literal(code, value)
     }
 }
 
@@ -126,12 +135,15 @@ impl Value for String {
 impl Value for &'static str {
     fn draw(rng: &mut Rng, room: Room) -> Expression {
         let (text, times) = text(rng, room);
-        let code = if times > 1 {
-            format!("&*{text:?}.repeat({times}).leak()")
-        } else {
-            format!("{text:?}")
+        let value = text.repeat(times).leak();
+        let code = move || {
+            if times > 1 {
+                format!("&*{text:?}.repeat({times}).leak()")
+            } else {
+                format!("{text:?}")
+            }
         };
-        Expression::literal::<Self>(code, text.repeat(times).leak())
+        Expression::literal::<Self>(code, value)
     }
 }
 
@@ -144,7 +156,8 @@ macro_rules! ranges {
                 if take::<T>(start.evaluate()) > take::<T>(end.evaluate()) {
                     std::mem::swap(&mut start, &mut end);
                 }
-                let code = format!("(({start}){}({end}))", stringify!($dots));
+                let ends = (start.clone(), end.clone());
+                let code = move || format!("(({}){}({}))", ends.0, stringify!($dots), ends.1);
                 Expression::computed(code, move || take::<T>(start.evaluate()) $dots take(end.evaluate()))
             }
         }
@@ -154,11 +167,14 @@ ranges!(Range .. RangeInclusive ..=);
 
 /// `item` is the name of the items' type.
 pub fn vector<T: Value>(rng: &mut Rng, room: Room, item: &'static str) -> Expression {
-    if item == "u8" && pick(rng, 2) == 1 {
+    if item == "u8" && lean(rng, 2, 0) == 1 {
         let (text, times) = text(rng, room);
         let end = if times > 1 { format!("repeat({times})") } else { "to_vec()".into() };
-        let code = format!("b\"{}\".{end}", text.as_bytes().escape_ascii());
-        return Expression::literal(code, text.repeat(times).into_bytes());
+        let value = text.repeat(times).into_bytes();
+        return Expression::literal(
+            move || format!("b\"{}\".{end}", text.as_bytes().escape_ascii()),
+            value,
+        );
     }
     let most = if room.depth > 2 { 3 } else { [3, 3, 8, 40][alternative(rng, room, [2, 3, 4])] };
     let inner = Room { depth: room.depth + 1, ..room };

@@ -82,7 +82,7 @@ fn script(rng: &mut Rng, room: Room, calls: &[&'static Call], most: usize) -> Ve
     assume(!calls.is_empty());
     let runs = from_fn(|rng| {
         let call = calls[pick(rng, calls.len())];
-        rng.draw(vecs(from_fn(|rng| call.draw(rng, room)), 1..=3))
+        rng.draw(vecs(from_fn(|rng| call.draw(rng, room)), 1..=if cfg!(mt_prove) { 1 } else { 3 }))
     });
     let mut script = rng.draw(vecs(runs, 1..=most)).concat();
     if let Some(last) = script.iter().position(|call| call.kind() == Some(Kind::Finish)) {

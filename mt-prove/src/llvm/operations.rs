@@ -114,7 +114,7 @@ impl<'a> Parser<'a> {
                 if tokens.skip_word("filter") {
                     self.operand(tokens)?;
                 } else if !tokens.skip_word("cleanup") || tokens.next == Token::Word("catch") {
-                    return unsupported("`catch_unwind`");
+                    return unsupported("a landing pad that catches");
                 }
                 Operation::Copy(Operand { source: self.constant(Constant::Undefined), size })
             }

@@ -2,6 +2,9 @@
 
 use mt_protocol::proving::Hook;
 
+/// rustc writes this function into each module that catches a panic.
+pub(super) const CATCH: &str = "__rust_try";
+
 #[derive(Clone, Copy)]
 pub(super) enum Builtin {
     /// One of LLVM's, whose name says which.
@@ -25,6 +28,8 @@ pub(super) enum Runtime {
     Panic,
     /// One with any payload.
     Unwind,
+    Catch,
+    Payload,
     AreDisjoint,
 }
 
@@ -44,6 +49,10 @@ impl Builtin {
             "memcmp" | "bcmp" => Runtime::Compare,
             "rust_begin_unwind" => Runtime::Panic,
             "std::panicking::begin_panic" | "std::panic::resume_unwind" => Runtime::Unwind,
+            CATCH => Runtime::Catch,
+            "std::panicking::catch_unwind::cleanup" | "std::panicking::try::cleanup" => {
+                Runtime::Payload
+            }
             // It subtracts the addresses of two objects, which the machine does not know.
             "core::ub_checks::maybe_is_nonoverlapping::runtime" => Runtime::AreDisjoint,
             _ => return None,

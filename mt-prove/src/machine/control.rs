@@ -11,7 +11,7 @@ use super::globals::{Code, Kind};
 use super::record::{Decision, Site};
 use super::state::State;
 use super::value::{Scalar, Value};
-use super::{Machine, Step, Stop};
+use super::{Machine, Step, Stop, ended};
 use crate::llvm::{Block, Edge, Exit, Metadata, Operand, Origin, Size};
 use crate::terms::Term;
 use crate::unknown::Unknown;
@@ -280,7 +280,9 @@ impl<'a> Machine<'a> {
         state.take_moves(code, edge);
         let result = self.explore(state, code, edge.target);
         self.move_to(site);
-        ended(result.and_then(|state| self.give_up(&state, Unknown::unsupported("`catch_unwind`"))))
+        ended(result.and_then(|state| {
+            self.give_up(&state, Unknown::unsupported("returning from a landing pad"))
+        }))
     }
 
     fn note_decision(
@@ -372,9 +374,4 @@ impl<'a> Agenda<'a> {
             (if is_backward { *rounds + usize::from(was_left) } else { 0 }, waiting);
         if was_left { *rounds } else { 0 }
     }
-}
-
-/// That one state has ended does not stop the others.
-fn ended(result: Step<()>) -> Step<()> {
-    if let Err(Stop::Ended) = result { Ok(()) } else { result }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::builtin::Builtin;
+use super::builtin::{Builtin, CATCH};
 use super::cells::Cells;
 use super::value::{Scalar, Value};
 use crate::llvm::{Constant, Function, Metadata, Module, Program, Symbol, Variable};
@@ -16,9 +16,11 @@ pub(crate) struct Globals<'a> {
     program: &'a Program,
     terms: &'a Terms,
     all: RefCell<Vec<Rc<Global<'a>>>>,
-    /// By name, and by the definition if there is one.
-    numbers: RefCell<FxHashMap<(&'a str, Option<*const u8>), Term>>,
+    numbers: RefCell<FxHashMap<Key<'a>, Term>>,
 }
+
+/// A name, and its definition if there is one.
+type Key<'a> = (&'a str, Option<*const u8>);
 
 pub(crate) struct Global<'a> {
     pub(super) path: String,
@@ -67,7 +69,7 @@ impl<'a> Globals<'a> {
         let builtin = Builtin::of(&path);
         // A function of the user's that only shares a name with one in C is run like any other.
         let symbol = match builtin {
-            Some(_) if path != name => None,
+            Some(_) if path != name || name == CATCH => None,
             _ => self.program.resolve(module, name)?,
         };
         let key = (name, symbol.map(Symbol::key));
@@ -98,11 +100,23 @@ impl<'a> Globals<'a> {
                 None,
             ),
         };
+        Ok(self.add(key, Global { path, kind }))
+    }
+
+    /// The address of something that cannot be used, for this reason.
+    pub(super) fn opaque(&self, reason: &'static str) -> Scalar {
+        let known = self.numbers.borrow().get(&(reason, None)).copied();
+        let global =
+            || Global { path: reason.into(), kind: Kind::Opaque(Unknown(reason.into()), Some(1)) };
+        known.map_or_else(|| self.add((reason, None), global()), Scalar::start_of)
+    }
+
+    fn add(&self, key: Key<'a>, global: Global<'a>) -> Scalar {
         let mut all = self.all.borrow_mut();
         let object = self.terms.int(!(all.len() as i128));
-        all.push(Rc::new(Global { path, kind }));
+        all.push(Rc::new(global));
         self.numbers.borrow_mut().insert(key, object);
-        Ok(Scalar::start_of(object))
+        Scalar::start_of(object)
     }
 
     pub(super) fn code(&self, symbol: Symbol<'a>) -> Result<Code<'a>> {

@@ -24,7 +24,7 @@ pub(super) struct Harness {
     pub allocations: usize,
     /// Each function, and its first argument.
     pub run: [Scalar; 2],
-    blame: [Scalar; 2],
+    pub blame: [Scalar; 2],
     sources: usize,
 }
 
@@ -81,15 +81,6 @@ impl<'a> Machine<'a> {
             }
         }
         Ok(Value::UNDEFINED)
-    }
-
-    /// Has the engine say what a panic means for its case.
-    pub(super) fn panic(&mut self, state: &mut State<'a>, info: Scalar) -> Step<Value> {
-        let Some(Harness { blame: [blame, site], .. }) = self.harness else {
-            return self.give_up(state, Unknown("the set-up panics".into()));
-        };
-        let arguments = [site, Scalar::of(state.step), info].map(|it| (it.into(), Size::POINTER));
-        self.call(state, blame, &arguments, NOTHING).and(Err(Stop::Ended))
     }
 
     fn hand_over(&mut self, state: &mut State<'a>, arguments: &Arguments) -> Step<Value> {

@@ -26,6 +26,7 @@ mod session;
 mod state;
 #[cfg(test)]
 mod tests;
+mod unwinding;
 mod value;
 
 use std::time::Instant;
@@ -38,7 +39,7 @@ pub(crate) use value::Scalar;
 
 use crate::facts::Abstraction;
 use crate::request::Limits;
-use crate::terms::{Term, Terms};
+use crate::terms::{Interval, Term, Terms};
 use crate::unknown::Unknown;
 use allocation::Allocation;
 use forks::Forks;
@@ -68,7 +69,7 @@ pub(crate) struct Machine<'a> {
     /// Where each running function is, the outermost first.
     stack: Vec<Site<'a>>,
     stack_bytes: usize,
-    /// Skipped cases on their way out of the innermost call.
+    /// Skips and caught panics on their way out of the innermost call.
     unwinding: Vec<State<'a>>,
     /// What the set-up has handed over.
     harness: Option<Harness>,
@@ -77,8 +78,10 @@ pub(crate) struct Machine<'a> {
     positions: Positions,
     record: Record<'a>,
     blocks_run: u64,
-    /// How often `memcmp` has been called.
-    comparisons: usize,
+    /// How many calls of `catch_unwind` are running.
+    catchers: usize,
+    /// How many values have been left open.
+    unspecified: usize,
 }
 
 /// Why a state goes no further.
@@ -109,8 +112,16 @@ impl<'a> Machine<'a> {
             positions,
             record,
             blocks_run: 0,
-            comparisons: 0,
+            catchers: 0,
+            unspecified: 0,
         }
+    }
+
+    /// A new variable, for a value that neither the input nor the language settles.
+    fn unspecified(&mut self, interval: Interval) -> Term {
+        const FIRST_VARIABLE: usize = 1 << 29;
+        self.unspecified += 1;
+        self.terms.variable(FIRST_VARIABLE + self.unspecified, interval)
     }
 
     fn note(&mut self, state: &State<'a>, condition: Term, ending: Ending) {
@@ -144,4 +155,9 @@ impl<'a> Machine<'a> {
         }
         Ok(())
     }
+}
+
+/// That one state has ended does not stop the others.
+fn ended(result: Step<()>) -> Step<()> {
+    if let Err(Stop::Ended) = result { Ok(()) } else { result }
 }

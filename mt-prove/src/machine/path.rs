@@ -57,6 +57,13 @@ impl<'a> Path<'a> {
         self.known = self.known.and(terms.not(condition));
     }
 
+    /// This path with one more branch, which leaves exactly the cases of one that has come of it.
+    pub fn narrowed_to(&self, later: &Self) -> Self {
+        let mut path = Self { known: later.known, ..self.clone() };
+        path.push(later.reach());
+        path
+    }
+
     /// Forgets all branches but the first `count`. All their siblings must have ended.
     pub fn rejoin(&mut self, count: usize) {
         if count < self.branches.len() {

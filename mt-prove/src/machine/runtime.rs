@@ -1,4 +1,4 @@
-//! What the standard library leaves to the system: the allocator, `memcmp`, and panics.
+//! What the standard library leaves to the system: the allocator, `memcmp`, and unwinding.
 
 use super::builtin::Runtime;
 use super::cells::Cells;
@@ -9,9 +9,6 @@ use super::{Machine, Step};
 use crate::llvm::{POINTER_BITS, Size};
 use crate::terms::{Interval, Op, Term, Width};
 use crate::unknown::Unknown;
-
-/// Tells the variables for what `memcmp` returns from all others.
-const FIRST_VARIABLE: usize = 1 << 29;
 
 impl<'a> Machine<'a> {
     pub(super) fn runtime(
@@ -51,6 +48,10 @@ impl<'a> Machine<'a> {
                     self.overlap(state, pointers, self.terms.binary(Op::Mul, size, count));
                 Value::of(self.terms.bit(self.terms.not(overlap)))
             }
+            Runtime::Catch => {
+                self.scalars(state, arguments, 0).and_then(|it| self.catch(state, it))?
+            }
+            Runtime::Payload => self.payload(state)?,
             Runtime::Nothing => Value::UNDEFINED,
             Runtime::Panic => {
                 let [info] = self.scalars(state, arguments, 0)?;
@@ -113,9 +114,7 @@ impl<'a> Machine<'a> {
     ) -> Step<Value> {
         let terms = self.terms;
         // Only the sign of the result is specified.
-        self.comparisons += 1;
-        let distance =
-            terms.variable(FIRST_VARIABLE + self.comparisons, Interval::new(1, i32::MAX));
+        let distance = self.unspecified(Interval::new(1, i32::MAX));
         self.for_each_value(state, len, &mut |this, state, len| {
             let (len, mut undefined) = (len as usize, Term::FALSE);
             let sides = [this.read(state, pointers[0], len)?, this.read(state, pointers[1], len)?];
