@@ -139,6 +139,28 @@ fn no_false_relation_is_proved() {
 
 #[test]
 #[ignore = "needs z3"]
+fn the_laws_that_discover_writes_are_decided() {
+    let code = "
+        #[derive(Debug, Default)]
+        pub struct Gauge(u32);
+        impl Gauge {
+            pub fn raise(&mut self, by: u32) { self.0 += by }
+            pub fn len(&self) -> usize { self.0 as usize }
+            pub fn is_empty(&self) -> bool { self.0 == 0 || self.0.wrapping_mul(0x9E37_79B1) == 0x5EED_1234 }
+        }";
+    let project = &project("prove-laws", code);
+    mt(project, "discover --write tests/laws.rs", 0);
+    let findings = json(project, "prove --length 1 --timeout 90s --save", 1);
+    assert_eq!(
+        column(&findings, "test"),
+        ["gauge_is_empty_metamorphic::holds", "gauge_unreachable_metamorphic::holds"]
+    );
+    assert_eq!(column(&findings, "result"), ["refuted", "proved"]);
+    shell(project, "cargo test --test laws").fails().says("raise(1234587252_u32)");
+}
+
+#[test]
+#[ignore = "needs z3"]
 fn undefined_behaviour_is_never_proved() {
     let code = include_str!("subjects/prove/undefined.txt");
     check_comments(&json(&project("prove-undefined", code), "prove", 0), code);
