@@ -76,7 +76,7 @@ impl Skip {
     /// Ends the case. This passes by the panic hook, and so prints nothing.
     #[cold]
     pub fn raise(self) -> ! {
-        under_prover!(prover::skip(self == Self::Overflow));
+        under_prover!(prover::unwind(Box::new(self), self == Self::Overflow));
         panic::resume_unwind(Box::new(self))
     }
 }

@@ -6,6 +6,7 @@
 //! A *position* is the prover's number for a place in a case's tree of choices. The first is 0.
 
 use core::panic::PanicInfo;
+use std::any::Any;
 use std::fmt::Debug;
 use std::time::Instant;
 
@@ -15,8 +16,8 @@ pub const START: &str = "mt_core::execute::proving::start_proof";
 /// The step that calls the function on the source. The calls on follow-ups come next.
 pub const FIRST_CALL: usize = 16;
 
-/// Says what a panic means, given its step. It is to end in a hook.
-pub type Blame<T> = fn(&T, usize, Option<&PanicInfo<'_>>);
+/// Says what a panic means, given its step and whether it will be caught. It is to end in a hook.
+pub type Blame<T> = fn(&T, usize, Option<&PanicInfo<'_>>, bool);
 
 macro_rules! hooks {
     ($(
@@ -90,8 +91,8 @@ hooks! {
     /// Ends them, and returns the position after them.
     Close: fn close(position: usize) -> usize;
 
-    /// Unwinds, and skips the case.
-    Skip: fn skip(is_overflow: bool) -> !;
+    /// Unwinds. If nothing catches that, the case is skipped, perhaps because its transform overflowed.
+    Unwind: fn unwind(payload: Box<dyn Any + Send>, is_overflow: bool) -> !;
     /// Ends what is no case, or one that is skipped.
     Discard: fn discard() -> !;
     /// Ends a case that holds.

@@ -12,7 +12,7 @@ use super::progress::Progress;
 use super::step::Step;
 use super::subject::{Calling, Criteria, Site, Subject};
 use super::trace::Slot;
-use crate::panics::{Location, Panic};
+use crate::panics::{Location, Panic, Skip};
 use crate::registry::{Registration, TestBody};
 
 /// Nothing calls it, so this has it compiled.
@@ -58,14 +58,20 @@ fn run(subject: &mut Subject<'_>, derives: bool) {
     }
 }
 
-fn blame(site: &Option<Site>, step: usize, info: Option<&PanicInfo<'_>>) {
+fn blame(site: &Option<Site>, step: usize, info: Option<&PanicInfo<'_>>, is_caught: bool) {
+    if let Some(message) = info.filter(|_| is_caught).map(PanicInfo::message) {
+        match message.as_str() {
+            Some(text) => prover::unwind(Box::new(text), false),
+            None => prover::unwind(Box::new(message.to_string()), false),
+        }
+    }
     let Some((step, key)) = Step::with_key(step) else { prover::panicked() };
     let Some(info) = info else { prover::mistaken(key) };
     let message =
         info.message().as_str().map_or_else(|| Beginning::of(&info.message()), str::to_owned);
     let location = info.location().map(Location::from);
     let panic = Panic { message, location, backtrace: None, is_misuse: false };
-    let Some(step) = Site::blame(site.as_ref(), step, &panic) else { prover::skip(true) };
+    let Some(step) = Site::blame(site.as_ref(), step, &panic) else { Skip::Overflow.raise() };
     match Fault::new(step, Cause::Panic(panic)).verdict() {
         Verdict::Violated => prover::violated(),
         Verdict::Panicked => prover::panicked(),

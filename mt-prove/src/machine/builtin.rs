@@ -26,8 +26,8 @@ pub(super) enum Runtime {
     Nothing,
     /// The handler of all panics that have a message.
     Panic,
-    /// One with any payload.
-    Unwind,
+    PanicAny,
+    Resume,
     Catch,
     Payload,
     AreDisjoint,
@@ -48,7 +48,8 @@ impl Builtin {
             "__rust_no_alloc_shim_is_unstable_v2" => Runtime::Nothing,
             "memcmp" | "bcmp" => Runtime::Compare,
             "rust_begin_unwind" => Runtime::Panic,
-            "std::panicking::begin_panic" | "std::panic::resume_unwind" => Runtime::Unwind,
+            "std::panicking::begin_panic" => Runtime::PanicAny,
+            "std::panic::resume_unwind" => Runtime::Resume,
             CATCH => Runtime::Catch,
             "std::panicking::catch_unwind::cleanup" | "std::panicking::try::cleanup" => {
                 Runtime::Payload

@@ -100,23 +100,11 @@ impl<'a> Globals<'a> {
                 None,
             ),
         };
-        Ok(self.add(key, Global { path, kind }))
-    }
-
-    /// The address of something that cannot be used, for this reason.
-    pub(super) fn opaque(&self, reason: &'static str) -> Scalar {
-        let known = self.numbers.borrow().get(&(reason, None)).copied();
-        let global =
-            || Global { path: reason.into(), kind: Kind::Opaque(Unknown(reason.into()), Some(1)) };
-        known.map_or_else(|| self.add((reason, None), global()), Scalar::start_of)
-    }
-
-    fn add(&self, key: Key<'a>, global: Global<'a>) -> Scalar {
         let mut all = self.all.borrow_mut();
         let object = self.terms.int(!(all.len() as i128));
-        all.push(Rc::new(global));
+        all.push(Rc::new(Global { path, kind }));
         self.numbers.borrow_mut().insert(key, object);
-        Scalar::start_of(object)
+        Ok(Scalar::start_of(object))
     }
 
     pub(super) fn code(&self, symbol: Symbol<'a>) -> Result<Code<'a>> {

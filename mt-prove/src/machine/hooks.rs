@@ -46,11 +46,11 @@ impl<'a> Machine<'a> {
             Hook::Explore => return self.hand_over(state, arguments),
             Hook::Enter => [state.step] = self.sizes(state, arguments, 0)?,
             Hook::Argument | Hook::Given => self.show(state, hook, arguments)?,
-            Hook::Skip => {
-                let [is_overflow] = self.sizes(state, arguments, 0)?;
+            Hook::Unwind => {
+                let (payload, [is_overflow]) =
+                    (self.scalars(state, arguments, 0)?, self.sizes(state, arguments, 2)?);
                 return self.for_each_value(state, is_overflow, &mut |this, state, is_overflow| {
-                    this.unwinding.push(State { has_overflowed: is_overflow == 1, ..state.take() });
-                    Err(Stop::Ended)
+                    this.throw(state, payload, is_overflow == 1)
                 });
             }
             Hook::Discard => return Err(Stop::Ended),

@@ -51,13 +51,20 @@ impl<'a> Machine<'a> {
             Runtime::Catch => {
                 self.scalars(state, arguments, 0).and_then(|it| self.catch(state, it))?
             }
-            Runtime::Payload => self.payload(state)?,
+            Runtime::Payload => state.payload(),
             Runtime::Nothing => Value::UNDEFINED,
             Runtime::Panic => {
                 let [info] = self.scalars(state, arguments, 0)?;
                 self.panic(state, info)?
             }
-            Runtime::Unwind => self.panic(state, Scalar::of(Term::ZERO))?,
+            Runtime::Resume if self.catchers > 0 => {
+                let payload = self.scalars(state, arguments, 0)?;
+                self.throw(state, payload, false)?
+            }
+            Runtime::PanicAny if self.catchers > 0 => {
+                self.give_up(state, Unknown::unsupported("catching a panic without a message"))?
+            }
+            Runtime::Resume | Runtime::PanicAny => self.panic(state, Scalar::of(Term::ZERO))?,
         })
     }
 

@@ -64,7 +64,8 @@ impl<'a> Machine<'a> {
             (Value::of(self.terms.int(derives.into())), Size::scalar(1)),
         ];
         self.run(state, run, &arguments)?;
-        let overflowed = self.unwinding.drain(..).filter(|state| state.has_overflowed);
+        let overflowed =
+            self.unwinding.drain(..).filter(|state| state.thrown.is_some_and(|it| it.is_overflow));
         Ok(overflowed.map(|state| state.path.reach()).collect())
     }
 

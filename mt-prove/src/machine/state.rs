@@ -2,7 +2,7 @@
 
 use super::memory::Memory;
 use super::path::Path;
-use super::value::Value;
+use super::value::{Scalar, Value};
 use crate::terms::Term;
 
 #[derive(Clone)]
@@ -13,13 +13,20 @@ pub(super) struct State<'a> {
     pub registers: Vec<Value>,
     /// The part of the case that is running, as the engine numbers them.
     pub step: Term,
-    /// Whether it is unwinding from an overflow in a transform.
-    pub has_overflowed: bool,
+    /// What it is unwinding with.
+    pub thrown: Option<Thrown>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Thrown {
+    pub payload: [Scalar; 2],
+    /// Whether it is the skip of a case whose transform has overflowed.
+    pub is_overflow: bool,
 }
 
 impl<'a> State<'a> {
     pub fn new(path: Path<'a>, memory: Memory) -> Self {
-        Self { path, memory, registers: Vec::new(), step: Term::ZERO, has_overflowed: false }
+        Self { path, memory, registers: Vec::new(), step: Term::ZERO, thrown: None }
     }
 
     /// Leaves one behind that has no memory, and is only to be overwritten.
