@@ -21,6 +21,7 @@ const MAX_PRETTY_STACK: usize = 16 << 10;
 
 /// `{:?}` without line breaks. It ends in `...` if it was cut off.
 pub(crate) fn one_line(value: &dyn Debug) -> String {
+    // Such a text must decide nothing about a case.
     under_prover!(NO_DEBUG.into());
     let Some(Bounded { text, is_cut, .. }) = format(format_args!("{value:?}"), MAX_STACK) else {
         return UNPRINTABLE.into();

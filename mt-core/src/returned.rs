@@ -25,6 +25,7 @@ impl Returned {
     /// What a model returned, to compare with the real thing.
     #[inline]
     pub fn new(value: &dyn Debug) -> Self {
+        under_prover!(Self(format!("{value:?}")));
         Self(one_line(value))
     }
 }

@@ -84,6 +84,8 @@ hooks! {
     Fork: fn fork(position: usize, min: usize, max: usize) -> usize;
     /// The same, up to the longest that the proof is to cover.
     Length: fn length(position: usize, min: usize, max: usize) -> usize;
+    /// Whether a recursive value that is so deep, and may be `most` deep, is as deep as the proof is to cover.
+    IsDeepest: fn is_deepest(depth: u32, most: u32) -> bool;
     /// Gives the choice that replays a draw, and returns the next position.
     Record: fn record(position: usize, choice: i128, is_pick: bool) -> usize;
     /// Starts the choices between this bracket and its partner, and returns the first position there.

@@ -16,8 +16,10 @@ pub enum Answer {
 /// What a proof covers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proof {
-    /// The length up to which vectors are covered, if the domain has longer ones.
+    /// The length up to which collections are covered, if the domain has longer ones.
     pub length: Option<usize>,
+    /// The depth up to which recursive values are covered, if the domain has any.
+    pub depth: Option<usize>,
     /// Whether cases may be left out because their transform overflows.
     pub skips_overflow: bool,
     /// The choices of a case that is neither skipped nor trivial, which shows that there is one.

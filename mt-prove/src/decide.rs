@@ -19,7 +19,7 @@ use crate::terms::{Model, Term, Terms};
 use crate::unknown::{Result, Unknown, unknown};
 
 /// The time for asking whether a loop can go on. Without an answer, it is taken that it can.
-const GLANCE: Duration = Duration::from_secs(2);
+const QUICK_QUERY: Duration = Duration::from_secs(2);
 
 struct Prover<'a> {
     context: Context<'a>,
@@ -35,10 +35,11 @@ pub(crate) fn decide(target: Target<'_>, limits: &Limits) -> io::Result<Answer> 
         Ok(entry) => entry,
         Err(reason) => return Ok(Answer::Unknown(reason.0)),
     };
-    let (deadline, glances) = (Instant::now() + limits.time, RefCell::new(FxHashMap::default()));
+    let (deadline, answers) = (Instant::now() + limits.time, RefCell::new(FxHashMap::default()));
     let may_hold = &|formula| {
-        *glances.borrow_mut().entry(formula).or_insert_with(|| {
-            let outcome = solver.borrow_mut().solve(formula, deadline.min(Instant::now() + GLANCE));
+        *answers.borrow_mut().entry(formula).or_insert_with(|| {
+            let outcome =
+                solver.borrow_mut().solve(formula, deadline.min(Instant::now() + QUICK_QUERY));
             !matches!(outcome, Ok(Outcome::Impossible))
         })
     };
@@ -57,7 +58,7 @@ fn entry(Target { program, test, .. }: Target<'_>) -> Result<(Symbol<'_>, Symbol
     let is_label = |text: &[u8]| {
         [Kind::Relation, Kind::IgnoredRelation].iter().any(|kind| kind.test_at(text) == Some(test))
     };
-    match (program.function(START)?, &program.holders(is_label)?[..]) {
+    match (program.function(START)?, &program.pointers_to(is_label)?[..]) {
         (None, _) => unknown("this release of mt-core cannot be proved on; upgrade mt-core"),
         (Some(start), &[registration]) => Ok((start, registration)),
         _ => unknown("the relation is not found in the compiled code"),
@@ -73,7 +74,7 @@ fn source_folder(function: Symbol<'_>) -> Option<std::path::PathBuf> {
 impl<'a> Prover<'a> {
     fn search(&mut self, machine: &mut Machine<'a>) -> Result<Answer> {
         let terms = self.context.terms;
-        let (mut witness, mut length, mut skips_overflow) = (None, None, false);
+        let (mut witness, mut length, mut depth, mut skips_overflow) = (None, None, None, false);
         loop {
             let record = machine.case()?;
             let failures = Failures::of(terms, &record);
@@ -92,13 +93,16 @@ impl<'a> Prover<'a> {
             }
             skips_overflow |= !record.overflows.is_empty();
             length = length.into_iter().chain(record.longest).min();
+            depth = depth.or(record.deepest);
             if !machine.advance() {
                 break;
             }
         }
         match (self.obstacle.take(), witness) {
             (Some(obstacle), _) => Err(obstacle),
-            (None, Some(witness)) => Ok(Answer::Proved(Proof { length, skips_overflow, witness })),
+            (None, Some(witness)) => {
+                Ok(Answer::Proved(Proof { length, depth, skips_overflow, witness }))
+            }
             (None, None) => unknown(format!(
                 "there is nothing to prove: every case{} is skipped or has its source as its follow-up",
                 length.map(|most| format!(" of up to {most} items")).unwrap_or_default()

@@ -20,14 +20,14 @@ mod solver;
 mod terms;
 mod unknown;
 
-use std::{io, panic, thread};
+use std::{io, thread};
 
 pub use answer::{Answer, Condition, Counterexample, Decision, Proof};
 pub use llvm::Program;
 pub use request::{Limits, Target};
 
 /// The machine recurses as the user's code does, and a formula is as deep as its loops are long.
-const STACK_BYTES: usize = 1 << 28;
+const STACK_BYTES: usize = 1 << 30;
 
 /// Decides a relation.
 ///
@@ -37,12 +37,14 @@ const STACK_BYTES: usize = 1 << 28;
 ///
 /// If z3 cannot be started.
 pub fn prove(target: Target<'_>, limits: &Limits) -> io::Result<Answer> {
-    on_large_stack(|| decide::decide(target, limits))?
+    let failed =
+        |_| Ok(Answer::Unknown("the prover has failed, which is a bug in cargo-mt".into()));
+    on_large_stack(|| decide::decide(target, limits))?.unwrap_or_else(failed)
 }
 
-fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {
+fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<thread::Result<T>> {
     thread::scope(|scope| {
         let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
-        Ok(worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
+        Ok(worker.join())
     })
 }

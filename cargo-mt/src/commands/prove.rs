@@ -26,7 +26,7 @@ const BRANCHES: usize = 12;
 
 #[derive(Args)]
 pub struct Prove {
-    /// Cover generated vectors and slices of up to this many items
+    /// Cover generated collections and texts up to this length, and recursive values up to this depth
     #[arg(long, value_name = "N", default_value_t = 4)]
     length: u16,
     /// Follow a loop for this many rounds, and a recursion to this depth

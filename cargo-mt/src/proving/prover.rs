@@ -15,6 +15,9 @@ use crate::workspace::Workspace;
 const NO_SOLVER: &str = "proving needs the solver z3 on the PATH; install it with `apt install z3`, \
     `brew install z3` or `pip install z3-solver`";
 
+/// The longest source that is named in a row of the table.
+const LONGEST_SOURCE: usize = 80;
+
 pub struct Prover<'a> {
     pub workspace: &'a Workspace,
     pub limits: Limits,
@@ -49,7 +52,6 @@ impl Prover<'_> {
     fn confirm_failure(&self, relation: &Relation, found: Counterexample) -> Result<Detail> {
         let Counterexample { choices, panic, condition, calls } = found;
         let outcome = play(relation, Task::Play, &choices)?;
-        // A panic that cannot unwind ends the process, and counts as one too.
         let expected = if panic.is_some() { Verdict::Panicked } else { Verdict::Violated };
         let reason = panic
             .map_or("the relation is violated".into(), |it| format!("the function ends in {it}"));
@@ -86,14 +88,17 @@ impl Prover<'_> {
 /// The proof's own case must hold, and no case of a usual run may fail.
 fn confirm_proof(
     relation: &Relation,
-    Proof { length, skips_overflow, witness }: &Proof,
+    Proof { length, depth, skips_overflow, witness }: &Proof,
 ) -> Result<Detail> {
-    let bound = length.map(|most| format!("for lengths up to {most}"));
+    let bounds = [("lengths", length), ("depths", depth)].into_iter();
+    let bounds = bounds.filter_map(|(what, most)| Some(format!("{what} up to {}", (*most)?)));
+    let bound = bounds.reduce(|a, b| format!("{a} and {b}")).map(|it| format!("for {it}"));
     let usual = Outcome::of(&relation.entry, &relation.job().set(variable::SAVE, 0).run()?)?;
     if usual.verdict.is_failure() {
         let (bound, verdict) =
             (bound.as_deref().unwrap_or("among those of `input`"), usual.verdict);
-        let source = usual.source.map(|source| format!(" for {source}")).unwrap_or_default();
+        let source = usual.source.filter(|source| source.len() <= LONGEST_SOURCE);
+        let source = source.map(|source| format!(" for {source}")).unwrap_or_default();
         return Ok(Detail::unknown(format!(
             "no case seems to fail {bound}, but a run of the test ends as `{verdict}`{source}"
         )));

@@ -63,7 +63,13 @@ impl Nesting {
     pub fn is_spent(&self) -> bool {
         self.depth > 0
             && self.open.last().is_some_and(|&(_, recursive)| recursive)
-            && (self.depth >= self.depth_limit || self.parts >= MAX_PARTS)
+            && (self.is_deepest() || self.parts >= MAX_PARTS)
+    }
+
+    #[inline]
+    fn is_deepest(&self) -> bool {
+        under_prover!(prover::is_deepest(self.depth, self.depth_limit));
+        self.depth >= self.depth_limit
     }
 
     /// Whether a type has gone on recursing long after it was told to stop.

@@ -21,6 +21,8 @@ pub fn from_arbitrary<T: for<'a> Arbitrary<'a>>() -> impl Generator<Value = T> {
     let bytes =
         vecs(any::<u8>(), least..=most.unwrap_or(usize::MAX).min(least + SPARE_BYTES).max(least));
     from_fn(move |rng| {
+        // A bound on the length of these bytes would mean nothing to the user.
+        under_prover!(prover::unsupported("`from_arbitrary`"));
         let bytes = bytes.draw(rng);
         T::arbitrary_take_rest(Unstructured::new(&bytes)).unwrap_or_else(|_| Skip::Filter.raise())
     })

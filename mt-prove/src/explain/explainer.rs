@@ -78,7 +78,7 @@ impl<'a, 't> Explainer<'a, 't> {
         }
         let names = Names::new(context, record, model);
         let (cause, is_exact) = self.cause(&names, all, wanted, model)?;
-        let is_exact = is_exact && parts.is_empty();
+        let is_exact = is_exact && parts.is_empty() && record.deepest.is_none();
         match cause.as_str() {
             "true" if !parts.is_empty() => {}
             _ if cause.contains("||") && !parts.is_empty() => parts.push(format!("({cause})")),

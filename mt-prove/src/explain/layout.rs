@@ -28,7 +28,7 @@ pub(super) fn read<'a>(context: Context<'a>, input: &Input, model: &Model<'a>) -
     let value = || {
         reader
             .behind(input.address)?
-            .value(globals.holder(context.terms.as_int(input.vtable.object)?)?)
+            .value(globals.vtable_type(context.terms.as_int(input.vtable.object)?)?)
     };
     value().unwrap_or(Shown::Opaque)
 }

@@ -2,7 +2,7 @@
 
 use super::abstraction::Abstraction;
 use super::diagrams::Facts;
-use crate::terms::{Node, Term, Terms, Width};
+use crate::terms::{Interval, Node, Term, Terms, Width};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Known<'a> {
@@ -53,6 +53,13 @@ impl<'a> Known<'a> {
             true => Some(vec![term]),
             false => self.abstraction.values(self.facts, term),
         }
+    }
+
+    /// The least and the greatest value that the term may have.
+    pub fn hull(self, term: Term) -> Interval {
+        let own = |term| Interval::clone(&self.terms.interval(term));
+        let values = self.values(term).into_iter().flatten().map(own);
+        values.reduce(|a, b| a.hull(&b)).unwrap_or_else(|| own(term))
     }
 
     /// An equal term, without the choices at its root that are already made.

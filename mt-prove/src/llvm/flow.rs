@@ -2,17 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
-
-use super::instruction::{
-    Arithmetic, Block, Comparison, Exit, Instruction, Operand, Operation, Origin,
-};
-use super::types::Size;
-use crate::unknown::{Result, unsupported};
+use super::instruction::{Block, Exit, Operand, Operation, Origin};
 
 pub(super) fn analyse(blocks: &mut [Block]) {
-    blocks.iter_mut().for_each(mark_unsigned_checks);
-    promote_variables(blocks);
     let order = post_order(blocks);
     rank_edges(blocks, &order);
     while update_backwards(blocks, &order) {}
@@ -21,7 +13,7 @@ pub(super) fn analyse(blocks: &mut [Block]) {
 
 fn origin(blocks: &[Block], index: usize) -> Origin {
     let block = &blocks[index];
-    let ways = block.edges().iter().filter(|edge| !blocks[edge.target].is_doomed);
+    let ways = block.edges().iter().filter(|edge| !blocks[edge.target].never_returns);
     let (Exit::Switch { value, .. }, 2..) = (&block.exit, ways.count()) else {
         return Origin::Implicit;
     };
@@ -36,92 +28,6 @@ fn origin(blocks: &[Block], index: usize) -> Origin {
         1 if !is_of_tag => Origin::If,
         1 if block.is_loop_head || blocks.iter().any(leads_here) => Origin::Implicit,
         _ => Origin::Match,
-    }
-}
-
-/// Moves the variables of the entry to its start, and counts them. No other block may have one.
-pub(super) fn hoist_variables(blocks: &mut [Block]) -> Result<usize> {
-    let is_variable = |it: &Instruction| matches!(it.operation, Operation::Allocate { .. });
-    match blocks {
-        [entry, rest @ ..] if !rest.iter().flat_map(|it| &it.instructions).any(is_variable) => {
-            entry.instructions.sort_by_key(|it| !is_variable(it));
-            Ok(entry.instructions.partition_point(is_variable))
-        }
-        _ => unsupported("a stack frame whose size varies"),
-    }
-}
-
-/// rustc checks `a + b` with `a + b < a`, and `a - b` with `a < b`.
-fn mark_unsigned_checks(block: &mut Block) {
-    for index in 1..block.instructions.len() {
-        let [first, second] = &mut block.instructions[index - 1..=index] else { continue };
-        if let Operation::Arithmetic(kind, flags, operands) = &mut first.operation
-            && let Operation::Compare(
-                comparison @ Comparison::Less { is_signed: false },
-                own,
-                compared,
-            ) = &mut second.operation
-            && (*flags, *own) == Default::default()
-        {
-            let is_of_sum = first.result.is_some() && compared[0].register() == first.result;
-            if *kind == Arithmetic::Add && is_of_sum && compared[1] == operands[0] {
-                (*comparison, *compared, flags.is_unsigned) =
-                    (Comparison::Carries, *operands, true);
-            } else if *kind == Arithmetic::Sub && compared == operands {
-                flags.is_unsigned = true;
-            }
-        }
-    }
-}
-
-/// Turns a variable into a register if it is only loaded and stored, whole and as one type.
-fn promote_variables(blocks: &mut [Block]) {
-    let Some(entry) = blocks.first() else { return };
-    let allocated = entry.instructions.iter().filter_map(|it| match it.operation {
-        Operation::Allocate { len, align } => Some((it.result?, (len, align, None))),
-        _ => None,
-    });
-    let mut variables: FxHashMap<usize, (usize, usize, Option<Size>)> = allocated.collect();
-    for block in &*blocks {
-        let mut escaping: Vec<Operand> = block.last_operands().collect();
-        for instruction in &block.instructions {
-            let (address, size, align) = match instruction.operation {
-                Operation::Load { address, size, align } => (address, size, align),
-                Operation::Store { address, value, align } => {
-                    escaping.push(value);
-                    (address, value.size, align)
-                }
-                ref other => {
-                    escaping.extend(other.operands());
-                    continue;
-                }
-            };
-            if let Some((len, own, seen)) = address.register().and_then(|it| variables.get_mut(&it))
-                && (size.bytes() != *len || align > *own || *seen.get_or_insert(size) != size)
-            {
-                escaping.push(address);
-            }
-        }
-        for register in escaping.into_iter().filter_map(Operand::register) {
-            variables.remove(&register);
-        }
-    }
-
-    let promoted = |address: Operand| address.register().filter(|it| variables.contains_key(it));
-    for block in blocks {
-        block.instructions.retain(|it| !it.result.is_some_and(|it| variables.contains_key(&it)));
-        for instruction in &mut block.instructions {
-            match instruction.operation {
-                Operation::Load { address, size, .. } if promoted(address).is_some() => {
-                    instruction.operation = Operation::Copy(Operand { size, ..address });
-                }
-                Operation::Store { address, value, .. } if promoted(address).is_some() => {
-                    (instruction.result, instruction.operation) =
-                        (promoted(address), Operation::Copy(value));
-                }
-                _ => {}
-            }
-        }
     }
 }
 
@@ -186,9 +92,11 @@ fn update_backwards(blocks: &mut [Block], post_order: &[usize]) -> bool {
             live.extend(instruction.operation.operands().into_iter().filter_map(Operand::register));
         }
         let returns = matches!(block.exit, Exit::Return(_));
-        let is_doomed = !returns && block.edges().iter().all(|edge| blocks[edge.target].is_doomed);
-        has_changed |= (live.len(), is_doomed) != (block.live.len(), block.is_doomed);
-        (blocks[index].live, blocks[index].is_doomed) = (live.into_iter().collect(), is_doomed);
+        let never_returns =
+            !returns && block.edges().iter().all(|edge| blocks[edge.target].never_returns);
+        has_changed |= (live.len(), never_returns) != (block.live.len(), block.never_returns);
+        (blocks[index].live, blocks[index].never_returns) =
+            (live.into_iter().collect(), never_returns);
     }
     has_changed
 }

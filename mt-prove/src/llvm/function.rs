@@ -7,6 +7,7 @@ use super::flow;
 use super::instruction::{Block, Edge, Exit, Instruction, Operand, Operation, Origin, Source};
 use super::module::{LINKAGE, Module};
 use super::operations::ATTRIBUTES;
+use super::rewriting::rewrite;
 use super::tokens::{Token, Tokens};
 use super::types::{Size, Type};
 use crate::unknown::{Result, Unknown, unknown};
@@ -57,13 +58,14 @@ impl<'a> Function<'a> {
                 edge.moves = parser.moves.get(&(index, edge.target)).cloned().unwrap_or_default();
             }
         }
+        let variables = rewrite(&mut blocks)?;
         flow::analyse(&mut blocks);
         let mut constants: Vec<_> = parser.constants.into_iter().collect();
         constants.sort_by_key(|&(_, position)| position);
         Ok(Self {
             parameters,
             returns,
-            variables: flow::hoist_variables(&mut blocks)?,
+            variables,
             registers: parser.register_count,
             constants: constants.into_iter().map(|(constant, _)| constant).collect(),
             blocks,
@@ -147,7 +149,7 @@ impl<'a> Parser<'a> {
             instructions,
             exit,
             debug,
-            is_doomed: true,
+            never_returns: true,
             is_loop_head: false,
             origin: Origin::Implicit,
             live: Vec::new(),

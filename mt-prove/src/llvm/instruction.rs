@@ -12,7 +12,7 @@ pub(crate) struct Block {
     /// The metadata that says where the exit is in the source.
     pub debug: Option<u32>,
     /// Whether it cannot come to a return, as after a failed check.
-    pub is_doomed: bool,
+    pub never_returns: bool,
     pub is_loop_head: bool,
     pub origin: Origin,
     /// The registers that may be read before they are assigned again.

@@ -11,6 +11,7 @@ mod instruction;
 mod module;
 mod operations;
 mod program;
+mod rewriting;
 mod tokens;
 mod types;
 

@@ -77,7 +77,7 @@ impl Program {
     }
 
     /// The constants among the tests that point to a text which `is_wanted`.
-    pub(crate) fn holders(&self, is_wanted: impl Fn(&[u8]) -> bool) -> Result<Vec<Symbol<'_>>> {
+    pub(crate) fn pointers_to(&self, is_wanted: impl Fn(&[u8]) -> bool) -> Result<Vec<Symbol<'_>>> {
         let module = self.modules().next().expect("the tests come first")?;
         let constants = Symbol::all(module).filter_map(|symbol| match symbol.variable() {
             Ok(Variable::Constant { value, .. }) => Some((symbol, value)),
@@ -88,10 +88,10 @@ impl Program {
             .iter()
             .filter(|(_, it)| matches!(it, Constant::Bytes(text) if is_wanted(text)));
         let texts: Vec<_> = texts.map(|(symbol, _)| Constant::Address(symbol.name, 0)).collect();
-        let holders = constants.iter().filter(|(_, value)| {
+        let pointers_to = constants.iter().filter(|(_, value)| {
             matches!(value, Constant::Parts(_, parts) if parts.iter().any(|(.., it)| texts.contains(it)))
         });
-        Ok(holders.map(|(symbol, _)| *symbol).collect())
+        Ok(pointers_to.map(|(symbol, _)| *symbol).collect())
     }
 }
 

@@ -33,6 +33,7 @@ pub(crate) struct Size {
 }
 
 impl Size {
+    pub const VOID: Self = Self { bits: 0, is_scalar: false };
     pub const POINTER: Self = Self::scalar(POINTER_BITS);
 
     pub const fn scalar(bits: u32) -> Self {

@@ -3,15 +3,18 @@
 use super::cells::Cells;
 use super::state::State;
 use super::value::{Scalar, Value};
-use super::{Machine, Step, Stop};
+use super::{Machine, Progress};
 use crate::llvm::{POINTER_BITS, Size};
 use crate::terms::{Op, Term, Width};
+use crate::unknown::Unknown;
+
+const INVALID: &str = "undefined behaviour: memory is used through an invalid pointer";
 
 /// The most offsets that one access may have in an object.
 const MAX_OFFSETS: usize = 1024;
 
-/// One of the places that a pointer may point to.
-struct Place {
+/// One of the locations that a pointer may point to.
+struct Location {
     when: Term,
     object: i128,
     start: usize,
@@ -24,12 +27,12 @@ impl<'a> Machine<'a> {
         address: Scalar,
         size: Size,
         align: usize,
-    ) -> Step<Value> {
+    ) -> Progress<Value> {
         let (terms, parts) = (self.terms, self.parts(state, address, size.bytes(), align)?);
         let values = parts.into_iter().map(|(when, cells)| (when, state.typed(cells, size)));
         let chosen = values
             .reduce(|(_, others), (when, own)| (when, Value::choose(terms, when, &own, &others)));
-        chosen.map(|(_, value)| value).ok_or(Stop::Ended)
+        chosen.map_or_else(|| self.give_up(state, Unknown(INVALID.into())), |(_, value)| Ok(value))
     }
 
     pub(super) fn read(
@@ -37,27 +40,27 @@ impl<'a> Machine<'a> {
         state: &mut State<'a>,
         address: Scalar,
         len: usize,
-    ) -> Step<Cells> {
+    ) -> Progress<Cells> {
         let (terms, parts) = (self.terms, self.parts(state, address, len, 1)?.into_iter());
         let chosen = parts
             .reduce(|(_, others), (when, own)| (when, Cells::choose(terms, when, &own, &others)));
-        chosen.map(|(_, cells)| cells).ok_or(Stop::Ended)
+        chosen.map_or_else(|| self.give_up(state, Unknown(INVALID.into())), |(_, cells)| Ok(cells))
     }
 
-    /// The bytes at each place, and when that is the one.
+    /// The bytes at each location, and when that is the one.
     fn parts(
         &mut self,
         state: &mut State<'a>,
         address: Scalar,
         len: usize,
         align: usize,
-    ) -> Step<Vec<(Term, Cells)>> {
+    ) -> Progress<Vec<(Term, Cells)>> {
         if len == 0 {
             return Ok(vec![(Term::TRUE, Cells::undefined(0))]);
         }
         let globals = self.context.globals;
-        let parts = self.places(state, address, len, align)?.into_iter().filter_map(
-            |Place { when, object, start }| {
+        let parts = self.locations(state, address, len, align)?.into_iter().filter_map(
+            |Location { when, object, start }| {
                 let cells = match usize::try_from(object) {
                     Ok(object) => state.memory.get(object)?.cells.slice(start, len),
                     Err(_) => globals.contents(&globals.get(object)).ok()?.slice(start, len),
@@ -74,16 +77,16 @@ impl<'a> Machine<'a> {
         address: Scalar,
         new: Cells,
         align: usize,
-    ) -> Step<()> {
+    ) -> Progress<()> {
         if new.len == 0 {
             return Ok(());
         }
-        for Place { when, object, start } in self.places(state, address, new.len, align)? {
+        for Location { when, object, start } in self.locations(state, address, new.len, align)? {
             let Ok(object) = usize::try_from(object) else {
                 self.give_up_if(state, when, "undefined behaviour: a write to a constant")?;
                 continue;
             };
-            self.refuse_lasting(state, object, when)?;
+            self.refuse_change_to_set_up(state, object, when)?;
             let Some(cells) = state.memory.get_mut(object).map(|it| &mut it.cells) else {
                 continue;
             };
@@ -97,15 +100,14 @@ impl<'a> Machine<'a> {
     }
 
     /// Gives up on the cases in which the pointer may not be used so.
-    fn places(
+    fn locations(
         &mut self,
         state: &mut State<'a>,
         address: Scalar,
         len: usize,
         align: usize,
-    ) -> Step<Vec<Place>> {
-        const INVALID: &str = "undefined behaviour: memory is used through an invalid pointer";
-        let (terms, mut places) = (self.terms, Vec::new());
+    ) -> Progress<Vec<Location>> {
+        let (terms, mut locations) = (self.terms, Vec::new());
         self.give_up_if(state, address.undefined, INVALID)?;
         let objects = self.objects(state.path.known, address.object);
         for &object in &objects {
@@ -154,11 +156,11 @@ impl<'a> Machine<'a> {
                 )?;
                 continue;
             }
-            places.extend(starts.iter().map(|&start| {
+            locations.extend(starts.iter().map(|&start| {
                 let is_it = if starts.len() == 1 { Term::TRUE } else { terms.is(offset, start) };
-                Place { when: terms.and(when, is_it), object, start: start as usize }
+                Location { when: terms.and(when, is_it), object, start: start as usize }
             }));
         }
-        Ok(places)
+        Ok(locations)
     }
 }

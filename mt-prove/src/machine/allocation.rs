@@ -3,7 +3,7 @@
 use super::cells::Cells;
 use super::state::State;
 use super::value::Scalar;
-use super::{Machine, Step};
+use super::{Machine, Progress};
 use crate::terms::{Interval, Term};
 
 /// Beyond these, the real program might run out of memory.
@@ -24,7 +24,7 @@ impl<'a> Machine<'a> {
         &self.allocations[object - 1]
     }
 
-    pub(super) fn grow_stack(&mut self, state: &mut State<'a>, bytes: usize) -> Step<()> {
+    pub(super) fn grow_stack(&mut self, state: &mut State<'a>, bytes: usize) -> Progress<()> {
         self.stack_bytes = self.stack_bytes.saturating_add(bytes);
         self.give_up_if(
             state,
@@ -38,7 +38,7 @@ impl<'a> Machine<'a> {
         state: &mut State<'a>,
         len: usize,
         align: usize,
-    ) -> Step<Scalar> {
+    ) -> Progress<Scalar> {
         self.grow_stack(state, len)?;
         Ok(self.add(
             state,
@@ -54,7 +54,7 @@ impl<'a> Machine<'a> {
         len: Term,
         align: Term,
         contents: impl FnOnce(usize) -> Cells,
-    ) -> Step<Scalar> {
+    ) -> Progress<Scalar> {
         let terms = self.terms;
         self.give_up_if(
             state,
@@ -68,12 +68,9 @@ impl<'a> Machine<'a> {
             "an alignment that depends on the input is not supported",
         )?;
 
-        let values = state.path.known.values(len).unwrap_or_else(|| vec![len]);
-        let most = values
-            .into_iter()
-            .map(|it| usize::try_from(&terms.interval(it).max).unwrap_or(usize::MAX))
-            .max();
-        let most = most.unwrap_or(0).min(MAX_HEAP_BYTES);
+        let most = usize::try_from(state.path.known.hull(len).max)
+            .unwrap_or(usize::MAX)
+            .min(MAX_HEAP_BYTES);
         let (len, align) = (terms.checked(len, &Interval::new(0, most)), align.unwrap_or(1));
         Ok(self.add(
             state,
@@ -95,7 +92,7 @@ impl<'a> Machine<'a> {
         pointer: Scalar,
         len: Term,
         align: Term,
-    ) -> Step<Cells> {
+    ) -> Progress<Cells> {
         const WRONG: &str = "undefined behaviour: memory is freed that was not allocated so";
         let terms = self.terms;
         let is_elsewhere = terms.or(
@@ -120,7 +117,7 @@ impl<'a> Machine<'a> {
                 terms.is(align, own.align),
             ]);
             self.give_up_if(state, terms.and_not(when, is_right), WRONG)?;
-            self.refuse_lasting(state, object, when)?;
+            self.refuse_change_to_set_up(state, object, when)?;
             let Some(freed) = state.memory.get_mut(object) else { continue };
             let cells = freed.cells.slice(0, MAX_HEAP_BYTES);
             held = Some(
@@ -135,12 +132,12 @@ impl<'a> Machine<'a> {
     }
 
     /// A case must leave what the set-up made as it is, or the next would start from something else.
-    pub(super) fn refuse_lasting(
+    pub(super) fn refuse_change_to_set_up(
         &mut self,
         state: &mut State<'a>,
         object: usize,
         when: Term,
-    ) -> Step<()> {
+    ) -> Progress<()> {
         match &self.harness {
             Some(harness) if object <= harness.allocations => self.give_up_if(
                 state,

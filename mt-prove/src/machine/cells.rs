@@ -10,6 +10,9 @@ use crate::terms::{Op, Term, Terms, Width};
 
 pub(super) const MAX_SCALAR_BYTES: usize = 16;
 
+/// Merged cells nest no deeper, since reading one can take time that doubles with each level.
+const MAX_DEPTH: u32 = 10;
+
 /// Says which way a condition goes, if that is known.
 type Decide<'a> = &'a dyn Fn(Term) -> Option<bool>;
 
@@ -35,7 +38,7 @@ enum Content {
     Scalar(Scalar, usize),
     Constant(Rc<[u8]>),
     /// Where two paths have laid memory out differently, as for two variants of an enum.
-    Choice(Term, Rc<[Cells; 2]>),
+    Merged(Term, Rc<[Cells; 2]>),
 }
 
 impl Cells {
@@ -106,11 +109,33 @@ impl Cells {
             let scalar = |side: &Self| has_scalar.then(|| side.whole(terms, &|_| None))?;
             let part = match scalar(&sides[0]).zip(scalar(&sides[1])) {
                 Some((yes, no)) => Self::of_scalar(Scalar::choose(terms, condition, yes, no), len),
-                None => Self::of(Content::Choice(condition, Rc::new(sides)), len),
+                None if sides.iter().any(|it| it.is_deeper_than(MAX_DEPTH)) => {
+                    Self::bytewise(terms, condition, &sides)
+                }
+                None => Self::of(Content::Merged(condition, Rc::new(sides)), len),
             };
             chosen.write(start, part);
         }
         chosen
+    }
+
+    fn is_deeper_than(&self, depth: u32) -> bool {
+        self.list.iter().any(|cell| match &cell.content {
+            Content::Merged(_, sides) => {
+                depth == 0 || sides.iter().any(|it| it.is_deeper_than(depth - 1))
+            }
+            _ => false,
+        })
+    }
+
+    /// A pointer among them becomes undefined.
+    fn bytewise(terms: &Terms, condition: Term, sides: &[Self; 2]) -> Self {
+        let mut bytes = Self::undefined(sides[0].len);
+        for at in 0..bytes.len {
+            let [yes, no] = sides.each_ref().map(|side| side.slice(at, 1).scalar(terms, &|_| None));
+            bytes.write(at, Self::of_scalar(Scalar::choose(terms, condition, yes, no), 1));
+        }
+        bytes
     }
 
     /// The starts and the lengths of the smallest pieces that take no scalar of either apart.
@@ -123,11 +148,11 @@ impl Cells {
         cuts.iter().zip(&cuts[1..]).map(|(&start, &end)| (start, end - start)).collect()
     }
 
-    /// Where its cells begin and end, and those of the choices in it, so many deep.
+    /// Where its cells begin and end, and those of the merged cells in it, so many deep.
     fn add_ends(&self, ends: &mut Vec<usize>, offset: usize, depth: u32) {
         for cell in &self.list {
             ends.extend([offset + cell.start, offset + cell.end()]);
-            if let (Content::Choice(_, sides), Some(depth)) = (&cell.content, depth.checked_sub(1))
+            if let (Content::Merged(_, sides), Some(depth)) = (&cell.content, depth.checked_sub(1))
             {
                 sides.iter().for_each(|it| {
                     it.slice(cell.skip, cell.len).add_ends(ends, offset + cell.start, depth)
@@ -142,7 +167,7 @@ impl Cells {
         around.is_none_or(|cell| match &cell.content {
             Content::Scalar(..) => false,
             Content::Constant(_) => true,
-            Content::Choice(_, sides) => {
+            Content::Merged(_, sides) => {
                 sides.iter().all(|it| it.can_cut(at - cell.start + cell.skip))
             }
         })
@@ -161,7 +186,7 @@ impl Cells {
                 let bytes = bytes[cell.skip..][..cell.len].iter().rev();
                 Scalar::of(terms.int(bytes.fold(0, |number, &byte| number << 8 | i128::from(byte))))
             }),
-            Content::Choice(condition, sides) => {
+            Content::Merged(condition, sides) => {
                 cell.chosen(terms, (*condition, sides), decide, |side| side.whole(terms, decide))
             }
         }
@@ -218,7 +243,7 @@ impl Cell {
             Content::Constant(bytes) => Cells::of_bytes(&bytes[self.skip..][..self.len])
                 .whole(terms, decide)
                 .unwrap_or(Scalar::UNDEFINED),
-            Content::Choice(condition, sides) => {
+            Content::Merged(condition, sides) => {
                 let read = |side: &Cells| Some(side.scalar(terms, decide));
                 self.chosen(terms, (*condition, sides), decide, read).unwrap_or(Scalar::UNDEFINED)
             }
@@ -250,7 +275,7 @@ impl PartialEq for Content {
         match (self, other) {
             (Self::Scalar(a, m), Self::Scalar(b, n)) => (a, m) == (b, n),
             (Self::Constant(a), Self::Constant(b)) => Rc::ptr_eq(a, b),
-            (Self::Choice(_, a), Self::Choice(_, b)) => Rc::ptr_eq(a, b),
+            (Self::Merged(_, a), Self::Merged(_, b)) => Rc::ptr_eq(a, b),
             _ => false,
         }
     }

@@ -1,36 +1,22 @@
-//! Calls, branches and loops.
+//! Branches and loops.
 
 use std::collections::BTreeMap;
 
-use mt_protocol::proving::FIRST_CALL;
 use rustc_hash::FxHashMap;
 
-use super::allocation::SPILL_BYTES;
-use super::builtin::Builtin;
-use super::globals::{Code, Kind};
-use super::record::{Decision, Site};
+use super::globals::Code;
 use super::state::State;
-use super::value::{Scalar, Value};
-use super::{Machine, Step, Stop, ended};
-use crate::llvm::{Block, Edge, Exit, Metadata, Operand, Origin, Size};
+use super::value::Value;
+use super::{Machine, Progress, Stop, ended};
+use crate::llvm::{Block, Edge, Exit, Operand, Origin};
 use crate::terms::Term;
 use crate::unknown::Unknown;
 
 /// So many rounds of a loop or a recursion run before the solver is asked whether they can.
 const FREE_ROUNDS: usize = 4;
 
-/// Keeps the memory of a run to about a gigabyte.
-const MAX_TERMS: usize = 2_000_000;
-const MAX_NOTES: usize = 200_000;
-
-/// Is in the name of the code that the attribute writes, which has the attribute's lines.
-const GENERATED: &str = "__mt_";
-
 /// The rank of the states that have returned.
 const RETURNED: usize = usize::MAX;
-
-/// The arguments of a call, each with its size.
-pub(super) type Arguments = [(Value, Size)];
 
 /// The states of a call that wait their turn.
 #[derive(Default)]
@@ -42,87 +28,13 @@ struct Agenda<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn call(
-        &mut self,
-        state: &mut State<'a>,
-        callee: Scalar,
-        arguments: &Arguments,
-        returns: Size,
-    ) -> Step<Value> {
-        let terms = self.terms;
-        let is_function = terms
-            .and(terms.less(callee.object, Term::ZERO), terms.equal(callee.number, Term::ZERO));
-        let is_none = terms.or(callee.undefined, terms.not(is_function));
-        self.give_up_if(state, is_none, "undefined behaviour: a call of what is no function")?;
-        self.for_each_value(state, callee.object, &mut |this, state, object| {
-            if object >= 0 {
-                return Err(Stop::Ended);
-            }
-            let globals = this.context.globals;
-            let global = globals.get(object);
-            let code = match &global.kind {
-                Kind::Builtin(Builtin::Intrinsic) => {
-                    return this.intrinsic(state, &global.path, arguments, returns);
-                }
-                Kind::Builtin(Builtin::Runtime(function)) => {
-                    return this.runtime(state, *function, arguments);
-                }
-                Kind::Builtin(Builtin::Hook(hook)) => return this.hook(state, *hook, arguments),
-                Kind::Function(symbol, code) => code.get_or_init(|| globals.code(*symbol)).as_ref(),
-                Kind::Opaque(reason, _) => Err(reason),
-                Kind::Constant(_) => Err(&Unknown("undefined behaviour: a call of data".into())),
-            };
-            match code {
-                Ok(code)
-                    if code.function.parameters.iter().eq(arguments.iter().map(|it| &it.1))
-                        && code.function.returns == returns =>
-                {
-                    this.enter(state, code, arguments)
-                }
-                Ok(_) => this.give_up(
-                    state,
-                    Unknown::unsupported(format!("a call of `{}` with other types", global.path)),
-                ),
-                Err(reason) => this.give_up(state, reason.clone()),
-            }
-        })
-    }
-
-    fn enter(
-        &mut self,
-        state: &mut State<'a>,
-        code: &Code<'a>,
-        arguments: &Arguments,
-    ) -> Step<Value> {
-        self.bound(state, code.depth.get(), "a recursion")?;
-        // The last register is for the result.
-        let mut registers = vec![Value::UNDEFINED; code.function.registers + 1];
-        registers.iter_mut().zip(arguments).for_each(|(own, (value, _))| *own = value.clone());
-        let callers = std::mem::replace(&mut state.registers, registers);
-        let (first, bytes, unwinding) =
-            (self.allocations.len(), self.stack_bytes, self.unwinding.len());
-
-        code.depth.set(code.depth.get() + 1);
-        self.stack.push(Site { function: code.symbol, debug: None });
-        let spills = self.grow_stack(state, SPILL_BYTES * code.function.registers);
-        let returned = spills.and_then(|()| self.explore(state.take(), code, 0));
-        self.stack.pop();
-        code.depth.set(code.depth.get() - 1);
-        self.stack_bytes = bytes;
-
-        // A function makes all its variables before it calls another.
-        let variables = first + 1..=first + code.function.variables;
-        for unwound in &mut self.unwinding[unwinding..] {
-            variables.clone().for_each(|object| unwound.memory.remove(object));
-            unwound.registers = callers.clone();
-        }
-        *state = returned?;
-        variables.for_each(|object| state.memory.remove(object));
-        Ok(std::mem::replace(&mut state.registers, callers).pop().unwrap_or(Value::UNDEFINED))
-    }
-
     /// Runs from a block until the function returns.
-    fn explore(&mut self, state: State<'a>, code: &Code<'a>, block: usize) -> Step<State<'a>> {
+    pub(super) fn explore(
+        &mut self,
+        state: State<'a>,
+        code: &Code<'a>,
+        block: usize,
+    ) -> Progress<State<'a>> {
         let (branches, result) = (state.path.branches().len(), [code.function.registers]);
         let mut agenda = Agenda::default();
         agenda.add(0, block, false, state);
@@ -145,7 +57,7 @@ impl<'a> Machine<'a> {
         Err(Stop::Ended)
     }
 
-    fn bound(&mut self, state: &State<'a>, rounds: usize, what: &str) -> Step<()> {
+    pub(super) fn bound(&mut self, state: &State<'a>, rounds: usize, what: &str) -> Progress<()> {
         let most = self.context.limits.rounds;
         if rounds > most {
             let reason = format!("{what} can go past the bound of {most}; see `--unroll`");
@@ -161,7 +73,7 @@ impl<'a> Machine<'a> {
         code: &Code<'a>,
         block: &Block,
         agenda: &mut Agenda<'a>,
-    ) -> Step<()> {
+    ) -> Progress<()> {
         self.check_limits()?;
         for instruction in &block.instructions {
             self.move_to(instruction.debug);
@@ -193,24 +105,6 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn check_limits(&mut self) -> Step<()> {
-        self.blocks_run += 1;
-        let notes = self.record.events.len() + self.record.draws.len();
-        let reason = if self.terms.len() > MAX_TERMS
-            || self.allocations.len() > MAX_TERMS
-            || notes > MAX_NOTES
-        {
-            Unknown("the case does too much to be followed; see `--length`".into())
-        } else if self.blocks_run.is_multiple_of(16)
-            && std::time::Instant::now() > self.context.deadline
-        {
-            self.context.limits.out_of_time()
-        } else {
-            return Ok(());
-        };
-        Err(Stop::Aborted(Unknown(self.context.lines.placed(&reason.0, &self.stack))))
-    }
-
     fn switch(
         &mut self,
         mut state: State<'a>,
@@ -218,7 +112,7 @@ impl<'a> Machine<'a> {
         origin: Origin,
         (operand, numbers, edges): (Operand, &[i128], &[Edge]),
         agenda: &mut Agenda<'a>,
-    ) -> Step<()> {
+    ) -> Progress<()> {
         let (terms, value) = (self.terms, state.scalar(code, operand));
         let value = self.integer(&mut state, value)?;
         let known = state.path.known;
@@ -236,12 +130,12 @@ impl<'a> Machine<'a> {
             }
         }
         // A way that cannot return runs at once, and leaves no trace in the branches of the others.
-        let is_doomed = |edge: &Edge| code.function.blocks[edge.target].is_doomed;
-        if ways.iter().any(|(edge, _)| !is_doomed(edge)) {
-            for (edge, condition) in ways.extract_if(.., |(edge, _)| is_doomed(edge)) {
-                let mut doomed = state.clone();
-                doomed.path.branch(condition);
-                self.pass(doomed, code, edge)?;
+        let never_returns = |edge: &Edge| code.function.blocks[edge.target].never_returns;
+        if ways.iter().any(|(edge, _)| !never_returns(edge)) {
+            for (edge, condition) in ways.extract_if(.., |(edge, _)| never_returns(edge)) {
+                let mut failing = state.clone();
+                failing.path.branch(condition);
+                self.run_to_end(failing, code, edge)?;
                 state.path.exclude(condition);
             }
         }
@@ -275,7 +169,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs a state to its end, along an edge from which it cannot return.
-    pub(super) fn pass(&mut self, mut state: State<'a>, code: &Code<'a>, edge: &Edge) -> Step<()> {
+    pub(super) fn run_to_end(
+        &mut self,
+        mut state: State<'a>,
+        code: &Code<'a>,
+        edge: &Edge,
+    ) -> Progress<()> {
         let site = self.stack.last().and_then(|site| site.debug);
         state.take_moves(code, edge);
         let result = self.explore(state, code, edge.target);
@@ -283,76 +182,6 @@ impl<'a> Machine<'a> {
         ended(result.and_then(|state| {
             self.give_up(&state, Unknown::unsupported("returning from a landing pad"))
         }))
-    }
-
-    fn note_decision(
-        &mut self,
-        state: &State<'a>,
-        code: &Code<'a>,
-        edge: &Edge,
-        condition: Option<bool>,
-    ) {
-        let Some(call) = self.terms.as_index(state.step).and_then(|it| it.checked_sub(FIRST_CALL))
-        else {
-            return;
-        };
-        let file = || Metadata::new(code.symbol.module, code.function.debug?).file();
-        let is_users = code.is_users.get_or_init(|| {
-            !code.symbol.name.contains(GENERATED)
-                && file().is_some_and(|it| self.context.lines.own(&it).is_some())
-        });
-        if let Some(&site) =
-            self.stack.last().filter(|_| *is_users && self.record.decisions.len() < MAX_NOTES)
-        {
-            let arm = &code.function.blocks[edge.target];
-            let arm = arm.instructions.iter().find_map(|first| first.debug).or(arm.debug);
-            let site = if condition.is_some() { site } else { Site { debug: arm, ..site } };
-            self.record.decisions.push(Decision {
-                when: state.path.reach(),
-                call,
-                site,
-                condition,
-            });
-        }
-    }
-
-    /// Does something for each of the few numbers that a term may be, and merges what comes of it.
-    pub(super) fn for_each_value(
-        &mut self,
-        state: &mut State<'a>,
-        term: Term,
-        work: &mut dyn FnMut(&mut Self, &mut State<'a>, i128) -> Step<Value>,
-    ) -> Step<Value> {
-        if let Some(number) = self.terms.as_int(term) {
-            return work(self, state, number);
-        }
-        let (values, branches) = (self.few_values(state, term)?, state.path.branches().len());
-        let mut ends = Vec::new();
-        for number in values {
-            let mut own = state.clone();
-            own.path.branch(self.terms.is(term, number));
-            ended(work(self, &mut own, number).map(|value| {
-                own.registers.push(value);
-                ends.push(own);
-            }))?;
-        }
-        *state = State::merged(ends, &[state.registers.len()]).ok_or(Stop::Ended)?;
-        state.path.rejoin(branches);
-        Ok(state.registers.pop().unwrap_or(Value::UNDEFINED))
-    }
-
-    /// The numbers that the term may be. If they are many, it gives up on all but the least.
-    pub(super) fn few_values(&mut self, state: &mut State<'a>, term: Term) -> Step<Vec<i128>> {
-        const MOST: i128 = 64;
-        let (terms, known) = (self.terms, state.path.known);
-        let values =
-            known.values(term).and_then(|all| all.into_iter().map(|it| terms.as_int(it)).collect());
-        if let Some(values) = values {
-            return Ok(values);
-        }
-        let is_other = terms.not(terms.between(term, Term::ZERO, terms.int(MOST)));
-        self.give_up_if(state, is_other, "a size that depends on the input can be above 64")?;
-        Ok(terms.candidates(term, 0, MOST).filter(|&it| known.allows(terms.is(term, it))).collect())
     }
 }
 

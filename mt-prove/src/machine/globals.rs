@@ -127,7 +127,7 @@ impl<'a> Globals<'a> {
     }
 
     /// The type that a vtable is for.
-    pub fn holder(&self, vtable: i128) -> Option<Metadata<'a>> {
+    pub fn vtable_type(&self, vtable: i128) -> Option<Metadata<'a>> {
         let Kind::Constant(Data { module, debug, .. }) = self.get(vtable).kind else { return None };
         Metadata::new(module, debug?).node("var")?.node("type")?.node("vtableHolder")
     }

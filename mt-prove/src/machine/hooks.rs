@@ -2,17 +2,14 @@
 
 use mt_protocol::proving::Hook;
 
-use super::control::Arguments;
+use super::calls::Arguments;
 use super::memory::Memory;
-use super::record::{Choice, Draw, Ending, Input, Role};
+use super::record::{Ending, Input, Role};
 use super::state::State;
 use super::value::{Scalar, Value};
-use super::{Machine, Step, Stop};
-use crate::llvm::Size;
-use crate::terms::{Interval, Term, Width};
+use super::{Machine, Progress, Stop};
+use crate::terms::Term;
 use crate::unknown::Unknown;
-
-pub(super) const NOTHING: Size = Size { bits: 0, is_scalar: false };
 
 const OTHER_RELEASE: &str = "this release of mt-core asks for something new; upgrade cargo-mt";
 
@@ -34,7 +31,7 @@ impl<'a> Machine<'a> {
         state: &mut State<'a>,
         hook: Option<Hook>,
         arguments: &Arguments,
-    ) -> Step<Value> {
+    ) -> Progress<Value> {
         let Some(hook) = hook else { return Err(other_release()) };
         match hook {
             Hook::IsSymbolic => return Ok(Value::of(Term::ONE)),
@@ -52,6 +49,10 @@ impl<'a> Machine<'a> {
                 return self.for_each_value(state, is_overflow, &mut |this, state, is_overflow| {
                     this.throw(state, payload, is_overflow == 1)
                 });
+            }
+            Hook::IsDeepest => {
+                let depths = self.sizes(state, arguments, 0)?;
+                return Ok(Value::of(self.is_deepest(state, depths)));
             }
             Hook::Discard => return Err(Stop::Ended),
             Hook::Held => return self.end(state, Ending::Held),
@@ -83,7 +84,7 @@ impl<'a> Machine<'a> {
         Ok(Value::UNDEFINED)
     }
 
-    fn hand_over(&mut self, state: &mut State<'a>, arguments: &Arguments) -> Step<Value> {
+    fn hand_over(&mut self, state: &mut State<'a>, arguments: &Arguments) -> Progress<Value> {
         let ([subject, run, site, blame], [sources]) =
             (self.scalars(state, arguments, 0)?, self.sizes(state, arguments, 4)?);
         if state.path.reach() != Term::TRUE {
@@ -99,7 +100,7 @@ impl<'a> Machine<'a> {
         Err(Stop::Ended)
     }
 
-    fn show(&mut self, state: &mut State<'a>, hook: Hook, arguments: &Arguments) -> Step<()> {
+    fn show(&mut self, state: &mut State<'a>, hook: Hook, arguments: &Arguments) -> Progress<()> {
         let role = if hook == Hook::Given {
             Role::Named(self.text(state, arguments)?)
         } else {
@@ -120,92 +121,8 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn draw(
-        &mut self,
-        state: &mut State<'a>,
-        hook: Hook,
-        position: i128,
-        arguments: &Arguments,
-    ) -> Step<Term> {
-        if let Hook::Fork | Hook::Length = hook {
-            let bounds = self.sizes(state, arguments, 1)?;
-            return self.fork(state, position, bounds, hook == Hook::Length);
-        }
-        let (terms, path) =
-            (self.terms, self.positions.path(position).ok_or_else(other_release)?.to_vec());
-        let (choice, next) = match hook {
-            Hook::Variable => {
-                let (min, max) = (self.wide(state, arguments, 1)?, self.wide(state, arguments, 2)?);
-                let hull = terms.interval(min).hull(&terms.interval(max));
-                let variable = terms.variable(position as usize, hull);
-                return self
-                    .exclude(state, terms.not(terms.between(variable, min, max)))
-                    .map(|()| variable);
-            }
-            Hook::Record => {
-                let (value, [is_pick]) =
-                    (self.wide(state, arguments, 1)?, self.sizes(state, arguments, 2)?);
-                (
-                    Some(Choice::Integer { value, is_pick: is_pick == Term::ONE }),
-                    self.positions.next(&path),
-                )
-            }
-            Hook::Open => {
-                let [bracket] = self.sizes(state, arguments, 1)?;
-                let bracket = terms.as_int(bracket).ok_or_else(other_release)? as u8;
-                (Some(Choice::Nest(bracket)), Some(self.positions.first_child(&path)))
-            }
-            _ => (None, self.positions.next(&path[..path.len() - 1])),
-        };
-        self.record.draws.extend(choice.map(|choice| Draw {
-            when: state.path.reach(),
-            position: path,
-            choice,
-        }));
-        next.map(|next| terms.size(next)).ok_or_else(other_release)
-    }
-
-    fn fork(
-        &mut self,
-        state: &mut State<'a>,
-        position: i128,
-        [min, max]: [Term; 2],
-        is_length: bool,
-    ) -> Step<Term> {
-        let (terms, limit) = (self.terms, self.context.limits.length);
-        let ends = |bound: Term| {
-            let values = state.path.known.values(bound).unwrap_or_else(|| vec![bound]);
-            let hull = values
-                .into_iter()
-                .map(|it| Interval::clone(&terms.interval(it)))
-                .reduce(|a, b| a.hull(&b))?;
-            Some((usize::try_from(hull.min).ok()?, usize::try_from(hull.max).ok()?))
-        };
-        let (Some((least, _)), Some((_, most))) = (ends(min), ends(max)) else {
-            return Err(Stop::Ended);
-        };
-        let last = if is_length { most.min(limit.max(least)) } else { most }.max(least);
-        if is_length {
-            self.record.open_lengths.extend((least < most).then_some(position));
-            self.record.longest =
-                self.record.longest.into_iter().chain((last < most).then_some(last)).min();
-        }
-        let chosen = terms.size(self.forks.choose(position, least..=last));
-        self.exclude(state, terms.not(terms.between(chosen, min, max))).map(|()| chosen)
-    }
-
-    fn wide(
-        &mut self,
-        state: &mut State<'a>,
-        arguments: &Arguments,
-        position: usize,
-    ) -> Step<Term> {
-        let [scalar] = self.scalars(state, arguments, position)?;
-        self.integer(state, scalar).map(|number| state.path.known.view(number, Width::signed(128)))
-    }
-
     /// The first argument, which is a `&'static str`.
-    fn text(&mut self, state: &mut State<'a>, arguments: &Arguments) -> Step<String> {
+    fn text(&mut self, state: &mut State<'a>, arguments: &Arguments) -> Progress<String> {
         let (terms, [address], [len]) =
             (self.terms, self.scalars(state, arguments, 0)?, self.sizes(state, arguments, 1)?);
         let cells = self.read(state, address, terms.as_index(len).unwrap_or(0))?;
@@ -218,6 +135,6 @@ impl<'a> Machine<'a> {
     }
 }
 
-fn other_release() -> Stop {
+pub(super) fn other_release() -> Stop {
     Stop::Aborted(Unknown(OTHER_RELEASE.into()))
 }

@@ -5,7 +5,7 @@ use super::globals::Code;
 use super::integers;
 use super::state::State;
 use super::value::{Scalar, Value};
-use super::{Machine, Step};
+use super::{Machine, Progress};
 use crate::llvm::{Cast, Comparison, Edge, Flags, Operand, Operation, Size, Source};
 use crate::terms::{Term, Width};
 
@@ -68,7 +68,7 @@ impl<'a> Machine<'a> {
         state: &mut State<'a>,
         code: &Code<'a>,
         operation: &Operation,
-    ) -> Step<Value> {
+    ) -> Progress<Value> {
         let scalars = |operands: &[Operand; 2]| operands.map(|it| state.scalar(code, it));
         Ok(match operation {
             Operation::Copy(operand) => state.value(code, *operand),
@@ -143,7 +143,7 @@ impl<'a> Machine<'a> {
                     self.unwinding
                         .split_off(before)
                         .into_iter()
-                        .try_for_each(|it| self.pass(it, code, edge))?;
+                        .try_for_each(|it| self.run_to_end(it, code, edge))?;
                 }
                 result?
             }
@@ -152,7 +152,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The number that a scalar is, for a use that needs it defined.
-    pub(super) fn integer(&mut self, state: &mut State<'a>, scalar: Scalar) -> Step<Term> {
+    pub(super) fn integer(&mut self, state: &mut State<'a>, scalar: Scalar) -> Progress<Term> {
         let reason = "undefined behaviour: a use of poison or of uninitialised memory";
         self.give_up_if(state, scalar.undefined, reason)?;
         Ok(self.address(state.path.known, scalar))

@@ -1,10 +1,10 @@
-//! LLVM's intrinsics, and the little that is done with floats.
+//! LLVM's intrinsics.
 
+use super::calls::Arguments;
 use super::cells::Cells;
-use super::control::Arguments;
 use super::state::State;
 use super::value::{Scalar, Value};
-use super::{Machine, Step};
+use super::{Machine, Progress};
 use crate::facts::Known;
 use crate::llvm::Size;
 use crate::terms::{Op, Term, Width};
@@ -20,7 +20,7 @@ impl<'a> Machine<'a> {
         name: &str,
         arguments: &Arguments,
         returns: Size,
-    ) -> Step<Value> {
+    ) -> Progress<Value> {
         let (terms, mut words) = (self.terms, name.split('.').skip(1));
         let (first, second) = (words.next().unwrap_or(""), words.next().unwrap_or(""));
         match (first, second) {
@@ -59,7 +59,7 @@ impl<'a> Machine<'a> {
         words: (&str, &str),
         arguments: &Arguments,
         returns: Size,
-    ) -> Step<Value> {
+    ) -> Progress<Value> {
         let (terms, known) = (self.terms, state.path.known);
         let scalars: Vec<Scalar> = arguments
             .iter()
@@ -100,7 +100,7 @@ impl<'a> Machine<'a> {
         state: &mut State<'a>,
         arguments: &Arguments,
         are_apart: bool,
-    ) -> Step<Value> {
+    ) -> Progress<Value> {
         let (terms, [to, from], [len]) =
             (self.terms, self.scalars(state, arguments, 0)?, self.sizes(state, arguments, 2)?);
         self.for_each_value(state, len, &mut |this, state, len| {
@@ -117,12 +117,13 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn fill(&mut self, state: &mut State<'a>, arguments: &Arguments) -> Step<Value> {
+    fn fill(&mut self, state: &mut State<'a>, arguments: &Arguments) -> Progress<Value> {
         let (terms, [to, byte], [len]) =
             (self.terms, self.scalars(state, arguments, 0)?, self.sizes(state, arguments, 2)?);
         self.for_each_value(state, len, &mut |this, state, len| {
             // The read finds whether so many bytes are there.
             let mut cells = Cells::undefined(this.read(state, to, len as usize)?.len);
+            this.filled += cells.len;
             match terms.as_int(byte.number).filter(|_| byte == Scalar::of(byte.number)) {
                 Some(number) => cells = Cells::of_bytes(&vec![number as u8; cells.len]),
                 None if byte.undefined == Term::TRUE => {}
@@ -138,44 +139,6 @@ impl<'a> Machine<'a> {
             }
             this.write(state, to, cells, 1).map(|()| Value::UNDEFINED)
         })
-    }
-
-    /// For two `f64` that have few values each, as the degree of a judgement has.
-    pub(super) fn on_floats(
-        &mut self,
-        state: &mut State<'a>,
-        size: Size,
-        [a, b]: [Scalar; 2],
-        result: impl Fn(f64, f64) -> Option<i128>,
-    ) -> Step<Value> {
-        let (terms, known) = (self.terms, state.path.known);
-        let cases = |it: Scalar| {
-            let values =
-                known.values(it.number).filter(|_| size.bits == 64 && it.object == Term::ZERO)?;
-            let float = |value| {
-                Some((terms.equal(it.number, value), f64::from_bits(terms.as_int(value)? as u64)))
-            };
-            values.into_iter().map(float).collect::<Option<Vec<_>>>()
-        };
-        let chosen = cases(a).zip(cases(b)).and_then(|(left, right)| {
-            let mut chosen = None;
-            for (&(first, a), &(second, b)) in
-                left.iter().flat_map(|a| right.iter().map(move |b| (a, b)))
-            {
-                let own = terms.int(result(a, b)?);
-                chosen = Some(
-                    chosen
-                        .map_or(own, |others| terms.choose(terms.and(first, second), own, others)),
-                );
-            }
-            chosen
-        });
-        match chosen {
-            Some(number) => Ok(Scalar::of(number)
-                .undefined_if(terms, terms.or(a.undefined, b.undefined))
-                .into()),
-            None => self.give_up(state, Unknown::unsupported("arithmetic on floats")),
-        }
     }
 }
 

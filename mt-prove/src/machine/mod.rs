@@ -7,8 +7,12 @@
 mod access;
 mod allocation;
 mod builtin;
+mod calls;
 mod cells;
 mod control;
+mod decisions;
+mod draws;
+mod floats;
 mod forks;
 mod globals;
 mod hooks;
@@ -23,6 +27,7 @@ mod positions;
 mod record;
 mod runtime;
 mod session;
+mod splitting;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -39,7 +44,7 @@ pub(crate) use value::Scalar;
 
 use crate::facts::Abstraction;
 use crate::request::Limits;
-use crate::terms::{Interval, Term, Terms};
+use crate::terms::{Term, Terms};
 use crate::unknown::Unknown;
 use allocation::Allocation;
 use forks::Forks;
@@ -47,6 +52,11 @@ use hooks::Harness;
 use positions::Positions;
 use record::{Event, Site};
 use state::State;
+
+/// These keep the memory of a proof to about a gigabyte.
+const MAX_TERMS: usize = 2_000_000;
+const MAX_NOTES: usize = 200_000;
+const MAX_FILLED: usize = 1 << 28;
 
 /// What a machine works with.
 #[derive(Clone, Copy)]
@@ -78,6 +88,8 @@ pub(crate) struct Machine<'a> {
     positions: Positions,
     record: Record<'a>,
     blocks_run: u64,
+    /// The bytes that this run has spelled out, as for a zeroed allocation.
+    filled: usize,
     /// How many calls of `catch_unwind` are running.
     catchers: usize,
     /// How many values have been left open.
@@ -92,7 +104,8 @@ enum Stop {
     Aborted(Unknown),
 }
 
-type Step<T> = Result<T, Stop>;
+/// What a state has come to, if it goes on.
+type Progress<T> = Result<T, Stop>;
 
 impl<'a> Machine<'a> {
     pub fn new(context: Context<'a>) -> Self {
@@ -112,16 +125,27 @@ impl<'a> Machine<'a> {
             positions,
             record,
             blocks_run: 0,
+            filled: 0,
             catchers: 0,
             unspecified: 0,
         }
     }
 
-    /// A new variable, for a value that neither the input nor the language settles.
-    fn unspecified(&mut self, interval: Interval) -> Term {
-        const FIRST_VARIABLE: usize = 1 << 29;
-        self.unspecified += 1;
-        self.terms.variable(FIRST_VARIABLE + self.unspecified, interval)
+    fn check_limits(&mut self) -> Progress<()> {
+        self.blocks_run += 1;
+        let notes = self.record.events.len() + self.record.draws.len();
+        let reason = if self.terms.len() > MAX_TERMS
+            || self.allocations.len() > MAX_TERMS
+            || notes > MAX_NOTES
+            || self.filled > MAX_FILLED
+        {
+            Unknown("the proof needs too much memory; see `--length`".into())
+        } else if self.blocks_run.is_multiple_of(16) && Instant::now() > self.context.deadline {
+            self.context.limits.out_of_time()
+        } else {
+            return Ok(());
+        };
+        Err(Stop::Aborted(Unknown(self.context.lines.placed(&reason.0, &self.stack))))
     }
 
     fn note(&mut self, state: &State<'a>, condition: Term, ending: Ending) {
@@ -129,17 +153,17 @@ impl<'a> Machine<'a> {
         self.record.events.push(Event { ending, when, stack: self.stack.clone() });
     }
 
-    fn end<T>(&mut self, state: &State<'a>, ending: Ending) -> Step<T> {
+    fn end<T>(&mut self, state: &State<'a>, ending: Ending) -> Progress<T> {
         self.note(state, Term::TRUE, ending);
         Err(Stop::Ended)
     }
 
-    fn give_up<T>(&mut self, state: &State<'a>, reason: Unknown) -> Step<T> {
+    fn give_up<T>(&mut self, state: &State<'a>, reason: Unknown) -> Progress<T> {
         self.end(state, Ending::Unknown(reason))
     }
 
     /// Gives up on the cases that meet the condition, and goes on with the others.
-    fn give_up_if(&mut self, state: &mut State<'a>, condition: Term, reason: &str) -> Step<()> {
+    fn give_up_if(&mut self, state: &mut State<'a>, condition: Term, reason: &str) -> Progress<()> {
         if state.path.known.allows(condition) {
             self.note(state, condition, Ending::Unknown(Unknown(reason.into())));
         }
@@ -147,7 +171,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Goes on with the cases that do not meet the condition.
-    fn exclude(&mut self, state: &mut State<'a>, condition: Term) -> Step<()> {
+    fn exclude(&mut self, state: &mut State<'a>, condition: Term) -> Progress<()> {
         match state.path.known.decide(condition) {
             Some(true) => return Err(Stop::Ended),
             Some(false) => {}
@@ -158,6 +182,6 @@ impl<'a> Machine<'a> {
 }
 
 /// That one state has ended does not stop the others.
-fn ended(result: Step<()>) -> Step<()> {
+fn ended(result: Progress<()>) -> Progress<()> {
     if let Err(Stop::Ended) = result { Ok(()) } else { result }
 }

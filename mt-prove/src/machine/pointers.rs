@@ -8,16 +8,13 @@ use super::globals::Kind;
 use super::integers;
 use super::state::State;
 use super::value::Scalar;
-use super::{Machine, Step};
+use super::{Machine, Progress};
 use crate::facts::Known;
 use crate::llvm::{Arithmetic, Comparison, Flags, POINTER_BITS, Size};
-use crate::terms::{Interval, Op, Term, Width};
+use crate::terms::{Interval, Op, Term, Variable, Width};
 
 /// No object lies in the first page, or above the addresses of a process.
 const ADDRESSES: [i128; 2] = [1 << 12, 1 << 57];
-
-/// Tells the variables of addresses from those of draws.
-const FIRST_VARIABLE: usize = 1 << 30;
 
 const OFFSET: Width = Width::signed(POINTER_BITS);
 
@@ -37,12 +34,12 @@ impl<'a> Machine<'a> {
             return Term::ZERO;
         }
         let (terms, align) = (self.terms, self.extent(object).1 as i128);
-        let number = FIRST_VARIABLE + 2 * object.unsigned_abs() as usize + usize::from(object < 0);
         // A weak symbol may be missing, and is then null.
         let is_opaque =
             object < 0 && matches!(self.context.globals.get(object).kind, Kind::Opaque(_, None));
         let least = if is_opaque { 0 } else { (ADDRESSES[0] / align).max(1) };
-        let variable = terms.variable(number, Interval::new(least, ADDRESSES[1] / align));
+        let variable = terms
+            .variable(Variable::Address(object as i64), Interval::new(least, ADDRESSES[1] / align));
         terms.binary(Op::Mul, variable, terms.int(align))
     }
 
@@ -138,7 +135,7 @@ impl<'a> Machine<'a> {
         flags: Flags,
         bits: u32,
         [a, b]: [Scalar; 2],
-    ) -> Step<Scalar> {
+    ) -> Progress<Scalar> {
         let (terms, known) = (self.terms, state.path.known);
         let numbers = match kind {
             Arithmetic::Sub if self.are_comparable(known, [a, b]) => [a.number, b.number],

@@ -22,6 +22,8 @@ pub(crate) struct Record<'a> {
     pub open_lengths: BTreeSet<i128>,
     /// The length at which they were cut off, if their generator allows more.
     pub longest: Option<usize>,
+    /// The same for the depth of recursive values.
+    pub deepest: Option<usize>,
 }
 
 pub(crate) struct Event<'a> {

@@ -1,14 +1,16 @@
 //! What the standard library leaves to the system: the allocator, `memcmp`, and unwinding.
 
 use super::builtin::Runtime;
+use super::calls::Arguments;
 use super::cells::Cells;
-use super::control::Arguments;
 use super::state::State;
 use super::value::{Scalar, Value};
-use super::{Machine, Step};
+use super::{Machine, Progress};
 use crate::llvm::{POINTER_BITS, Size};
-use crate::terms::{Interval, Op, Term, Width};
+use crate::terms::{Interval, Op, Term, Variable, Width};
 use crate::unknown::Unknown;
+
+const MAX_COMPARED: usize = 1 << 16;
 
 impl<'a> Machine<'a> {
     pub(super) fn runtime(
@@ -16,14 +18,18 @@ impl<'a> Machine<'a> {
         state: &mut State<'a>,
         function: Runtime,
         arguments: &Arguments,
-    ) -> Step<Value> {
+    ) -> Progress<Value> {
         Ok(match function {
             Runtime::Allocate { zeroed } => {
                 let [len, align] = self.sizes(state, arguments, 0)?;
                 let contents = |len| {
                     if zeroed { Cells::of_bytes(&vec![0; len]) } else { Cells::undefined(len) }
                 };
-                self.allocate(state, len, align, contents)?.into()
+                let pointer = self.allocate(state, len, align, contents)?;
+                let object =
+                    self.terms.as_index(pointer.object).and_then(|it| state.memory.get(it));
+                self.filled += object.filter(|_| zeroed).map_or(0, |object| object.cells.len);
+                pointer.into()
             }
             Runtime::Reallocate => {
                 let ([pointer], [old, align, new]) =
@@ -74,7 +80,7 @@ impl<'a> Machine<'a> {
         state: &State<'a>,
         arguments: &Arguments,
         first: usize,
-    ) -> Step<[Scalar; N]> {
+    ) -> Progress<[Scalar; N]> {
         match arguments.get(first..).and_then(<[_]>::first_chunk::<N>) {
             Some(own) if own.iter().all(|it| it.1.is_scalar) => {
                 Ok(own.each_ref().map(|(it, size)| state.as_scalar(it, *size)))
@@ -92,7 +98,7 @@ impl<'a> Machine<'a> {
         state: &mut State<'a>,
         arguments: &Arguments,
         first: usize,
-    ) -> Step<[Term; N]> {
+    ) -> Progress<[Term; N]> {
         let mut numbers = [Term::ZERO; N];
         for (index, scalar) in self.scalars::<N>(state, arguments, first)?.into_iter().enumerate() {
             let number = self.integer(state, scalar)?;
@@ -118,12 +124,19 @@ impl<'a> Machine<'a> {
         state: &mut State<'a>,
         pointers: [Scalar; 2],
         len: Term,
-    ) -> Step<Value> {
+    ) -> Progress<Value> {
         let terms = self.terms;
         // Only the sign of the result is specified.
-        let distance = self.unspecified(Interval::new(1, i32::MAX));
+        self.unspecified += 1;
+        let distance =
+            terms.variable(Variable::Unspecified(self.unspecified), Interval::new(1, i32::MAX));
         self.for_each_value(state, len, &mut |this, state, len| {
             let (len, mut undefined) = (len as usize, Term::FALSE);
+            this.give_up_if(
+                state,
+                (len > MAX_COMPARED).into(),
+                "more than 64 KiB are compared at once",
+            )?;
             let sides = [this.read(state, pointers[0], len)?, this.read(state, pointers[1], len)?];
             let is_equal = this.are_equal_bytes(state, [&sides[0], &sides[1]]);
             let is_equal = terms.equal(this.integer(state, is_equal)?, Term::ONE);

@@ -1,6 +1,5 @@
 //! Runs a relation: its set-up once, and then its case for each way through the forks.
 
-use super::hooks::NOTHING;
 use super::memory::Memory;
 use super::path::Path;
 use super::record::{Ending, Record};
@@ -58,6 +57,7 @@ impl<'a> Machine<'a> {
         let harness = self.harness.clone().expect("the set-up has run");
         self.context.abstraction.clear();
         self.allocations.truncate(harness.allocations);
+        self.filled = 0;
         let (state, [run, subject]) = (self.new_state(cases, harness.memory), harness.run);
         let arguments = [
             (subject.into(), Size::POINTER),
@@ -79,7 +79,7 @@ impl<'a> Machine<'a> {
         function: Scalar,
         arguments: &[(Value, Size)],
     ) -> Result<()> {
-        match self.call(&mut state, function, arguments, NOTHING) {
+        match self.call(&mut state, function, arguments, Size::VOID) {
             Err(Stop::Aborted(reason)) => Err(reason),
             Ok(_) | Err(Stop::Ended) => Ok(()),
         }

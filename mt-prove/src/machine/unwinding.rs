@@ -3,10 +3,10 @@
 //! A panic that nothing can catch ends its case where it happens. Any other unwinds, as a skip does.
 
 use super::cells::Cells;
-use super::hooks::{Harness, NOTHING};
+use super::hooks::Harness;
 use super::state::{State, Thrown};
 use super::value::{Scalar, Value};
-use super::{Machine, Step, Stop, ended};
+use super::{Machine, Progress, Stop, ended};
 use crate::llvm::{POINTER_BYTES, Size};
 use crate::terms::Term;
 use crate::unknown::Unknown;
@@ -16,7 +16,7 @@ const UNWINDING_PANIC: &str = "core::panicking::panic_fmt";
 
 impl<'a> Machine<'a> {
     /// Has the engine say what it means for the case. `info` is null for a panic without a message.
-    pub(super) fn panic(&mut self, state: &mut State<'a>, info: Scalar) -> Step<Value> {
+    pub(super) fn panic(&mut self, state: &mut State<'a>, info: Scalar) -> Progress<Value> {
         let Some(Harness { blame: [blame, site], .. }) = self.harness else {
             return self.give_up(state, Unknown("the set-up panics".into()));
         };
@@ -28,7 +28,7 @@ impl<'a> Machine<'a> {
             [site, step, info, (Value::of(self.terms.int(is_caught.into())), Size::scalar(1))];
         // A panic within the panic's own handling is not caught.
         let catchers = std::mem::take(&mut self.catchers);
-        let result = self.call(state, blame, &arguments, NOTHING);
+        let result = self.call(state, blame, &arguments, Size::VOID);
         self.catchers = catchers;
         result.and(Err(Stop::Ended))
     }
@@ -39,7 +39,7 @@ impl<'a> Machine<'a> {
         state: &mut State<'a>,
         payload: [Scalar; 2],
         is_overflow: bool,
-    ) -> Step<Value> {
+    ) -> Progress<Value> {
         self.unwinding
             .push(State { thrown: Some(Thrown { payload, is_overflow }), ..state.take() });
         Err(Stop::Ended)
@@ -50,14 +50,14 @@ impl<'a> Machine<'a> {
         &mut self,
         state: &mut State<'a>,
         [body, data, handler]: [Scalar; 3],
-    ) -> Step<Value> {
+    ) -> Progress<Value> {
         let (start, before, registers) =
             (state.path.clone(), self.unwinding.len(), state.registers.len());
         // It may run in a destructor, on the way out of something else.
         let thrown = state.thrown;
         let arguments = [data, Scalar::of(Term::ZERO)].map(|it| (Value::from(it), Size::POINTER));
         self.catchers += 1;
-        let returned = self.call(state, body, &arguments[..1], NOTHING);
+        let returned = self.call(state, body, &arguments[..1], Size::VOID);
         self.catchers -= 1;
         if self.unwinding.len() == before {
             return returned.map(|_| Value::of(Term::ZERO));
@@ -72,7 +72,7 @@ impl<'a> Machine<'a> {
         ended(returned.map(|_| end(state.take(), Term::ZERO)))?;
         for mut caught in self.unwinding.split_off(before) {
             ended(
-                self.call(&mut caught, handler, &arguments, NOTHING)
+                self.call(&mut caught, handler, &arguments, Size::VOID)
                     .map(|_| end(caught, Term::ONE)),
             )?;
         }

@@ -60,7 +60,7 @@ impl<'a> Solver<'a> {
         if self.terms.as_truth(formula) == Some(false) {
             return Ok(Outcome::Impossible);
         }
-        let mut recent = self.models.iter().rev().take(REMEMBERED);
+        let mut recent = self.models.iter().rev();
         if let Some(model) = recent.find(|model| model.holds(formula)) {
             return Ok(Outcome::Possible(model.clone()));
         }
@@ -69,6 +69,7 @@ impl<'a> Solver<'a> {
             if !model.holds(formula) {
                 return Err(io::Error::other("its solution does not satisfy the formula"));
             }
+            self.models.drain(..self.models.len().saturating_sub(REMEMBERED));
             self.models.push(model.clone());
         }
         Ok(outcome)

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use num_bigint::BigInt;
 
 use super::*;
-use crate::terms::{Interval, Op, Width};
+use crate::terms::{Interval, Op, Variable, Width};
 
 const OPS: [Op; 10] =
     [Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Rem, Op::And, Op::Or, Op::Xor, Op::Shl, Op::Shr];
@@ -36,8 +36,12 @@ fn agrees(terms: &Terms, mut is_possible: impl FnMut(Term) -> Vec<bool>) {
     for seed in 0..120 {
         let rng = &mut Rng::with_seed(seed);
         let ranges = [-5..=6, rng.i8(-3..=1)..=7];
-        let variables = [0, 1]
-            .map(|at| terms.variable(at, Interval::new(*ranges[at].start(), *ranges[at].end())));
+        let variables = [0, 1].map(|at| {
+            terms.variable(
+                Variable::Drawn(at),
+                Interval::new(*ranges[at].start(), *ranges[at].end()),
+            )
+        });
         let term = term(terms, rng, variables, 2);
         let cases: Vec<[i8; 2]> =
             ranges[0].clone().flat_map(|a| ranges[1].clone().map(move |b| [a, b])).collect();
@@ -84,7 +88,8 @@ fn enumeration_agrees_with_evaluation() {
 #[test]
 fn hints_change_no_formula() {
     let (terms, mut hinted) = (&Terms::default(), 0);
-    let variables = [0, 1].map(|number| terms.variable(number, Interval::new(-4, 4)));
+    let variables =
+        [0, 1].map(|number| terms.variable(Variable::Drawn(number), Interval::new(-4, 4)));
     for rng in &mut Vec::from_iter((0..100).map(Rng::with_seed)) {
         let mut sum = || {
             (0..3)
@@ -128,8 +133,12 @@ fn a_formula_about_order_can_hold_on_few_values_if_it_can_at_all() {
         (&Terms::default(), Instant::now() + Duration::from_secs(600), 0);
     for rng in &mut Vec::from_iter((0..400).map(Rng::with_seed)) {
         let ranges = [0..=11, rng.i8(0..4)..=11, 0..=rng.i8(6..12)];
-        let variables = [0, 1, 2]
-            .map(|at| terms.variable(at, Interval::new(*ranges[at].start(), *ranges[at].end())));
+        let variables = [0, 1, 2].map(|at| {
+            terms.variable(
+                Variable::Drawn(at),
+                Interval::new(*ranges[at].start(), *ranges[at].end()),
+            )
+        });
         let mut pool = [&variables[..], &[terms.number(rng.i8(0..12))]].concat();
         let mut formula = Term::TRUE;
         for _ in 0..4 {

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 
 use super::arithmetic::Op;
 use super::interval::{Interval, Width};
-use super::store::{Node, Term, Terms};
+use super::store::{Node, Term, Terms, Variable};
 
 impl Terms {
     pub fn number(&self, value: impl Into<BigInt>) -> Term {
@@ -12,8 +12,8 @@ impl Terms {
         self.intern(Node::Number, Interval::new(value.clone(), value))
     }
 
-    pub fn variable(&self, number: usize, interval: Interval) -> Term {
-        self.intern(Node::Variable(number), interval)
+    pub fn variable(&self, variable: Variable, interval: Interval) -> Term {
+        self.intern(Node::Variable(variable), interval)
     }
 
     /// Between two integers or two truth values.

@@ -14,4 +14,4 @@ mod store;
 pub(crate) use arithmetic::Op;
 pub(crate) use interval::{Interval, Width};
 pub(crate) use model::Model;
-pub(crate) use store::{Node, Term, Terms};
+pub(crate) use store::{Node, Term, Terms, Variable};

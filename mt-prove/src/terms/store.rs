@@ -25,7 +25,7 @@ pub(crate) enum Node {
     /// The only value of its interval.
     Number,
     /// Any value of its interval.
-    Variable(usize),
+    Variable(Variable),
     Choose(Term, Term, Term),
     Binary(Op, Term, Term),
     /// The value of its interval that is congruent to the operand.
@@ -33,6 +33,17 @@ pub(crate) enum Node {
     /// The operand, which a check has found to be within the interval. Where that check fails it is
     /// the nearest value that is: widths, folding and hints rely on every interval in every case.
     Checked(Term),
+}
+
+/// What a variable stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Variable {
+    /// The draw at this position.
+    Drawn(usize),
+    /// Where this object lies, in units of its alignment.
+    Address(i64),
+    /// A value that neither the input nor the language settles.
+    Unspecified(usize),
 }
 
 pub(crate) struct Terms {

@@ -12,7 +12,7 @@ use crate::machine::value::Value;
 use crate::machine::{Context, Ending, Globals, Lines, Machine, Stop};
 use crate::request::Limits;
 use crate::solver::Circuit;
-use crate::terms::{Model, Term, Terms, Width};
+use crate::terms::{Model, Term, Terms, Variable, Width};
 
 /// An outcome is this, a digest of the result, or below this the number of an obstacle.
 const PANIC: i128 = -1;
@@ -95,7 +95,8 @@ impl Subject {
     /// That of each case, and the obstacles.
     fn outcomes(&self, program: &Program) -> (Vec<i128>, Vec<String>) {
         let (terms, width, time) = (&Terms::default(), width(self.ty), Duration::from_secs(600));
-        let variables = [0, 1].map(|number| terms.variable(number, width.interval()));
+        let variables =
+            [0, 1].map(|number| terms.variable(Variable::Drawn(number), width.interval()));
         let (abstraction, globals) = (&Abstraction::new(terms), &Globals::new(program, terms));
         let lines = &Lines { base: "/".into(), engine: None };
         let limits = &Limits { length: 0, rounds: 300, time, explaining: time };
@@ -178,7 +179,7 @@ pub fn compare(code: &str, subjects: &[Subject], opt_level: u8) -> (usize, usize
         }
         faults
     };
-    let faults = crate::on_large_stack(check).unwrap();
+    let faults = crate::on_large_stack(check).unwrap().unwrap();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     let panics = native.iter().filter(|&&outcome| outcome == PANIC).count();
     (native.len() - panics, panics)
