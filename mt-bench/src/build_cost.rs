@@ -7,6 +7,8 @@ use std::process::Command;
 
 use mt_bench::table;
 
+use crate::tool::cpu_seconds;
+
 const FUNCTION: &str = "pub fn sum(xs: &[u8]) -> u32 { xs.iter().map(|&x| u32::from(x)).sum() }\n";
 const ATTRIBUTE: &str = "#[cfg_attr(test, mt_core::metamorphic(transform = reverse()))]\n";
 const HOLDS: &str = "sum(&xs) == sum(&xs.iter().rev().copied().collect::<Vec<_>>())";
@@ -54,9 +56,7 @@ pub fn run() {
         let build = |library: &str| {
             fs::write(folder.join("lib.rs"), library).expect("a library");
             cargo(folder, &["fetch"]);
-            let before = children_cpu_seconds();
-            cargo(folder, &["test", "--no-run"]);
-            children_cpu_seconds() - before
+            cpu_seconds(|| cargo(folder, &["test", "--no-run"])).1
         };
         let many = |item: &str| {
             (0..200).map(|n| format!("pub mod m{n} {{ {item} }}\n")).collect::<String>()
@@ -80,16 +80,4 @@ fn cargo(folder: &Path, arguments: &[&str]) -> String {
         .expect("cargo starts");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8_lossy(&output.stdout).into_owned()
-}
-
-/// `cutime` and `cstime` of proc_pid_stat(5), which count hundredths of a second.
-fn children_cpu_seconds() -> f64 {
-    let stat = fs::read_to_string("/proc/self/stat").expect("this benchmark needs Linux");
-    let fields = stat.rsplit(") ").next().unwrap_or_default().split(' ');
-    fields
-        .skip(13)
-        .take(2)
-        .map(|ticks| ticks.parse::<f64>().expect("a count of ticks"))
-        .sum::<f64>()
-        / 100.0
 }

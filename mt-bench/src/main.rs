@@ -9,6 +9,7 @@ mod planted;
 mod plot;
 #[path = "../../mt-core/tests/quality/problems.rs"]
 mod problems;
+mod proving;
 mod published;
 mod real_faults;
 mod regions;
@@ -42,6 +43,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("localisation", planted::localisation),
     ("real-faults", real_faults::run),
     ("scoring", scoring::run),
+    ("proving", proving::run),
 ];
 
 fn main() -> ExitCode {

@@ -32,6 +32,9 @@ pub fn run() {
 <g transform="translate({left} 10)"><rect width="{SIDE}" height="{SIDE}" fill="none" stroke="#999"/><text x="90" y="202">{name}</text><path stroke="#0969da" stroke-width="4" stroke-linecap="round" d="{dots}"/></g>"##
         );
     }
-    fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/selection.svg"), svg + "\n</svg>\n")
-        .expect("the plot");
+    fs::write(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/guide/selection.svg"),
+        svg + "\n</svg>\n",
+    )
+    .expect("the plot");
 }

@@ -1,8 +1,8 @@
-//! Builds `cargo mt`, and runs it with several seeds.
+//! Builds `cargo mt`, runs it with several seeds, and times it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::thread;
+use std::{fs, thread};
 
 pub const SEEDS: u64 = 10;
 
@@ -38,4 +38,22 @@ pub fn build(command: &mut Command) {
 
 pub fn folder() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// What `run` returns, and the CPU time of the processes that it has waited for.
+pub fn cpu_seconds<T>(run: impl FnOnce() -> T) -> (T, f64) {
+    let before = children_cpu_seconds();
+    (run(), children_cpu_seconds() - before)
+}
+
+/// `cutime` and `cstime` of proc_pid_stat(5), which count hundredths of a second.
+fn children_cpu_seconds() -> f64 {
+    let stat = fs::read_to_string("/proc/self/stat").expect("this benchmark needs Linux");
+    let fields = stat.rsplit(") ").next().unwrap_or_default().split(' ');
+    fields
+        .skip(13)
+        .take(2)
+        .map(|ticks| ticks.parse::<f64>().expect("a count of ticks"))
+        .sum::<f64>()
+        / 100.0
 }

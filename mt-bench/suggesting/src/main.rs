@@ -1,4 +1,4 @@
-//! Prints the table of `docs/suggesting.md`. Name functions as arguments to measure only those.
+//! Prints the table of `docs/measurements/suggesting.md`. Name functions as arguments to measure only those.
 //!
 //! Each function becomes a crate of its own in turn, so that a mutant builds quickly.
 
