@@ -6,7 +6,7 @@ use std::fs;
 
 use mt_derive_tests::Project;
 
-use crate::{DEPENDS, column, json, mt, shell};
+use crate::{DEPENDS, column, json, mt, sharing_builds, shell};
 
 /// Two conditions are in a dependency. The third ends the process, and mutation meets it at once.
 const GUARDED: &str = r#"
@@ -28,7 +28,7 @@ pub fn is_master(key: u64) -> bool { key == 0xfeed_face_cafe_beef }"#;
 
 #[test]
 fn a_campaign_goes_on_after_each_failure_and_leaves_it_saved_and_a_corpus_behind() {
-    let project = Project::empty();
+    let project = sharing_builds(Project::empty());
     let dependencies = format!("{DEPENDS}\n[dependencies]\nguards = {{ path = 'guards' }}");
     project.manifest("", "guarded", &dependencies).write("src/lib.rs", GUARDED);
     project.manifest("guards", "guards", "").write("guards/src/lib.rs", GUARDS);
@@ -98,7 +98,7 @@ fn the_arguments_of_other_tests_become_sources() {
         #[test] fn known() { assert_eq!(weight("ab", 9) + weight("ab", 9) + weight("open sesame", 2), 36) }
         #[test] fn bag() { Bag(vec![1]).add(&[2, 3]) }
         #[test] #[should_panic] fn refused() { weight("fatal word", 1); }"#;
-    let project = Project::new("recorded", library);
+    let project = sharing_builds(Project::new("recorded", library));
     shell(&project, "cargo test --lib").passes();
     for _ in 0..2 {
         let recorded = json(&project, "record", 0);

@@ -73,10 +73,10 @@ fn tree(project: &Project) -> Vec<(Vec<u8>, PathBuf)> {
         .collect()
 }
 
-/// Spares the project builds of its own of the dependencies, for coverage, mutants and proofs.
+/// Spares the project builds of its own of the dependencies, for each command that has a special build.
 fn sharing_builds(project: Project) -> Project {
     let (shared, own) = (Path::new(env!("CARGO_TARGET_TMPDIR")), &project.path().join("target/mt"));
-    for name in ["coverage", "mutants", "prove"] {
+    for name in ["coverage", "fuzz", "mutants", "prove", "record"] {
         fs::create_dir_all(shared.join(name)).and_then(|()| fs::create_dir_all(own)).unwrap();
         std::os::unix::fs::symlink(shared.join(name), own.join(name)).unwrap();
     }

@@ -1,7 +1,7 @@
 //! Programs and command lines that were written for an earlier release still work.
 //!
-//! `release-1` holds them with all that they expect; its README gives the format. Never edit that
-//! folder: if a test here fails, the change breaks users.
+//! Each `release-*` holds them with all that they expect; the first's README gives the format. Never
+//! edit those folders: if a test here fails, the change breaks users.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,11 +9,14 @@ use std::path::{Path, PathBuf};
 use mt_derive_tests::{Project, repository};
 use serde_json::{Value, json};
 
-use crate::shell;
+use crate::{sharing_builds, shell};
 
 /// Each folder that must not change, with its digest. A new release adds a row.
-const FROZEN: [(&str, u64); 2] =
-    [("format-1", 0x52cd_6be2_2f82_1e8a), ("release-1", 0x9c27_81c5_83c4_5e3f)];
+const FROZEN: [(&str, u64); 3] = [
+    ("format-1", 0x52cd_6be2_2f82_1e8a),
+    ("release-1", 0x9c27_81c5_83c4_5e3f),
+    ("release-2", 0xc9ee_2e27_076c_a545),
+];
 
 #[test]
 fn programs_of_release_1_compile_and_get_their_verdicts() {
@@ -35,6 +38,23 @@ fn optional_features_of_release_1_still_work() {
 #[ignore = "needs cargo-mutants and z3"]
 fn command_lines_of_release_1_that_need_outside_tools_still_work() {
     follow_script("release-1", "tools");
+}
+
+#[test]
+fn programs_of_release_2_compile_and_get_their_verdicts() {
+    follow_script("release-2", "library");
+}
+
+#[test]
+#[ignore = "builds serde_json, csv and regex-syntax"]
+fn optional_features_of_release_2_still_work() {
+    follow_script("release-2", "extras");
+}
+
+#[test]
+#[ignore = "needs cargo-mutants and z3"]
+fn command_lines_of_release_2_give_their_statuses_and_fields() {
+    follow_script("release-2", "tools");
 }
 
 #[test]
@@ -63,10 +83,10 @@ fn a_pattern_allows_new_fields_and_any_order_but_no_loss() {
     }
 }
 
-/// Copies a package, and runs each step of its script in the copy.
-fn follow_script(release: &str, package: &str) {
+/// A copy of a frozen package, with its manifests.
+pub fn copy(folder: impl AsRef<Path>) -> Project {
     let project = Project::empty();
-    for (path, text) in files(&Path::new(release).join(package)) {
+    for (path, text) in files(folder.as_ref()) {
         if path.ends_with("manifest.toml") {
             let text = text.replace("REPOSITORY", &repository().display().to_string());
             project.write(path.with_file_name("Cargo.toml"), text);
@@ -74,7 +94,11 @@ fn follow_script(release: &str, package: &str) {
             project.write(path, text);
         }
     }
+    project
+}
 
+fn follow_script(release: &str, package: &str) {
+    let project = sharing_builds(copy(Path::new(release).join(package)));
     let script = fs::read_to_string(project.path().join("script.txt")).unwrap();
     let steps = steps(&script);
     assert!(!steps.is_empty(), "{package} has no steps");
