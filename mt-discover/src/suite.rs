@@ -55,7 +55,9 @@ impl Suite {
         let (calls, mut omissions) = calls(api, &instances);
         let values = Values::new(api, &calls);
         let mut laws = laws(&Subject::new(api, &calls, &values));
-        laws.retain(|law| is_wanted(&law.name) || is_wanted(&law.subject));
+        laws.retain(|law| {
+            [&law.name, &law.subject, &law.draft.topic].into_iter().any(|it| is_wanted(it))
+        });
         let mut wrappers = wrappers(api, &calls);
         wrappers.retain(|wrapper| is_wanted(&wrapper.item));
 

@@ -35,9 +35,9 @@ const MESSAGE: (usize, usize) = (4, 160);
 
 #[derive(Args)]
 pub struct Discover {
-    /// Only the laws whose name or type contains this
+    /// Only the laws whose name, type or function contains this
     filter: Option<String>,
-    /// Only the law or the type whose name is the filter
+    /// Only the law, type or function whose name is the filter
     #[arg(long, requires = "filter")]
     exact: bool,
     /// Keep the laws as a test file, such as tests/laws.rs
