@@ -45,7 +45,7 @@ impl<'a> Machine<'a> {
                 Kind::Builtin(Builtin::Hook(hook)) => return this.hook(state, *hook, arguments),
                 Kind::Function(symbol, code) => code.get_or_init(|| globals.code(*symbol)).as_ref(),
                 Kind::Opaque(reason, _) => Err(reason),
-                Kind::Constant(_) => Err(&Unknown(NO_FUNCTION.into())),
+                Kind::Constant(_) => return this.give_up(state, Unknown(NO_FUNCTION.into())),
             };
             match code {
                 Ok(code)
