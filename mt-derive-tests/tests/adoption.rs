@@ -13,6 +13,14 @@ fn readme_block(language: &str) -> String {
     rest.split("```").next().unwrap().to_owned()
 }
 
+/// A test that needs `mt-domains`, and through that `mt-process`.
+const DOMAINS: &str = r#"
+#[mt_core::metamorphic(input = strings("ab", 2..9), transform = mt_domains::text::typo(), cases = 30)]
+fn count(text: &str) -> usize {
+    let limit = std::time::Duration::from_secs(60);
+    mt_domains::commands::run(&mut std::process::Command::new("cat"), text, limit).unwrap().stdout.len()
+}"#;
+
 /// `source` is the manifest's `git = ..` or the like, and `install` says the same to `cargo install`.
 fn adopt(project: &Project, source: &str, install: &str) {
     let dependencies = readme_block("toml").replace("git = \"<this repository's URL>\"", source);
@@ -22,14 +30,22 @@ fn adopt(project: &Project, source: &str, install: &str) {
     assert!(run.text.contains(&readme_block("text")), "{}", run.text);
     project.run(run.row("replay")).fails().says("replayed from a token");
 
-    project.run(&format!("cargo install --debug --root tools {install}")).passes();
+    let quickly = "--debug --config profile.dev.package.mt-prove.opt-level=0";
+    project.run(&format!("cargo install {quickly} --root tools {install}")).passes();
     let tool = |line| project.run(&format!("PATH=\"$PWD/tools/bin:$PATH\" cargo mt {line}"));
     tool("list").passes().says("jaro_metamorphic::swap_args");
     tool("run").fails().says("violated");
+    tool("discover --cases 1000").passes().says("the order of the two arguments does not matter");
+    project.run("rm -r metamorphic-cases").passes();
+    tool("fuzz --fail-fast").fails().says("violated");
 
     project.manifest("", "similar", &dependencies.replace("=0.10.0", "0.11"));
     project.run("cargo test").passes().says("1 passed");
     tool("run").passes().says("held");
+
+    let domains = format!("mt-domains = {{ {source}, features = ['commands', 'text'] }}");
+    project.manifest("", "similar", &(dependencies + &domains)).write("tests/domains.rs", DOMAINS);
+    project.run("cargo test --test domains").passes().says("1 passed");
 }
 
 #[test]
