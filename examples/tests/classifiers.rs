@@ -100,7 +100,7 @@ fn both_bugs_show_where_the_right_label_is_plain() {
 }
 
 #[test]
-#[ignore = "prints the table of docs/domains.md"]
+#[ignore = "prints the table of docs/measurements/classifiers.md"]
 fn violation_rates() {
     type Classifier = fn(&Dataset) -> Prediction;
     let scaled_neighbours = [Change::NEAREST_NEIGHBOURS, &[Affine]].concat();

@@ -3,12 +3,12 @@
 use mt_core::prelude::*;
 
 use super::calls::{Expression, Form, Room, Size, Value, take};
-use super::programs::{lean, pick};
+use super::programs::{pick, pick_for_variety};
 
 /// One of a size's alternatives, which are the first `counts[size]`. The last includes the others.
 fn alternative(rng: &mut Rng, room: Room, counts: [usize; 3]) -> usize {
     let count = counts[room.size as usize];
-    lean(rng, count, count - 1)
+    pick_for_variety(rng, count, count - 1)
 }
 
 /// `None` for any value of the type.
@@ -92,7 +92,7 @@ fn text(rng: &mut Rng, room: Room) -> (String, usize) {
     let kind = if room.size == Size::Small {
         pick(rng, 10)
     } else {
-        lean(rng, [15, 16][room.size as usize - 1], 10)
+        pick_for_variety(rng, [15, 16][room.size as usize - 1], 10)
     };
     let text = match kind {
         0..=3 => rng.draw(strings("ab", 0..=3)),
@@ -167,7 +167,7 @@ ranges!(Range .. RangeInclusive ..=);
 
 /// `item` is the name of the items' type.
 pub fn vector<T: Value>(rng: &mut Rng, room: Room, item: &'static str) -> Expression {
-    if item == "u8" && lean(rng, 2, 0) == 1 {
+    if item == "u8" && pick_for_variety(rng, 2, 0) == 1 {
         let (text, times) = text(rng, room);
         let end = if times > 1 { format!("repeat({times})") } else { "to_vec()".into() };
         let value = text.repeat(times).into_bytes();

@@ -123,7 +123,7 @@ pub fn pick(rng: &mut Rng, count: usize) -> usize {
 
 /// A `pick` that only makes some programs more likely. `cargo mt prove` takes just the alternative
 /// from which all programs can come.
-pub fn lean(rng: &mut Rng, count: usize, general: usize) -> usize {
+pub fn pick_for_variety(rng: &mut Rng, count: usize, general: usize) -> usize {
     if cfg!(mt_prove) { rng.draw(general..=general) } else { pick(rng, count) }
 }
 
@@ -145,7 +145,7 @@ pub fn history(rng: &mut Rng, room: Room, calls: &'static [Call]) -> Expression 
     let mut parts = Vec::from_iter(start);
     let steps = of_kinds(calls, &[Kind::Step, Kind::Change, Kind::Rebuild]);
     if !is_deep && !steps.is_empty() {
-        let most = at_the_top(room, [2, 2, 6, 24][lean(rng, 4, 3)], 2);
+        let most = at_the_top(room, [2, 2, 6, 24][pick_for_variety(rng, 4, 3)], 2);
         let runs = rng.draw(vecs(from_fn(|rng| run_of(rng, room, &steps)), 0..=most));
         parts.extend(runs.into_iter().flatten());
     }
@@ -170,11 +170,11 @@ fn at_the_top(room: Room, top: usize, below: usize) -> usize {
 /// One call, made a few times with other arguments, or many times with the same.
 fn run_of(rng: &mut Rng, room: Room, calls: &[&'static Call]) -> Vec<Expression> {
     let call = calls[pick(rng, calls.len())];
-    let most = at_the_top(room, [1, 1, 3, 12][lean(rng, 4, 0)], 1);
+    let most = at_the_top(room, [1, 1, 3, 12][pick_for_variety(rng, 4, 0)], 1);
     let most = if call.parameters.is_empty() { 1 } else { most };
     let mut run = rng.draw(vecs(from_fn(|rng| call.draw(rng, room)), 1..=most));
     let is_plain = run[0].parts.iter().all(|part| matches!(part.form, Form::Literal(..)));
-    let is_long = lean(rng, 32, 0) == 31 && is_plain && !call.code.contains('=');
+    let is_long = pick_for_variety(rng, 32, 0) == 31 && is_plain && !call.code.contains('=');
     if let Form::Call(_, Room { size: Size::Large, depth: 1, .. }, times) = &mut run[0].form {
         *times = if is_long { rng.draw(1..=2100) } else { 1 };
     }
@@ -205,7 +205,7 @@ fn related(
     calls: &'static [Call],
     draw: fn(&mut Rng, Room) -> Expression,
 ) -> Expression {
-    let edit = lean(rng, 10, 1);
+    let edit = pick_for_variety(rng, 10, 1);
     if edit < 2 || !matches!(first.form, Form::History) {
         return draw(rng, Room { size: [Size::Small, room.size][edit % 2], ..room });
     }

@@ -29,9 +29,9 @@ pub mod json;
 pub mod text;
 
 #[cfg(all(doctest, feature = "classifiers", feature = "graphs", feature = "images"))]
-#[doc = include_str!("../../docs/domains.md")]
+#[doc = include_str!("../../docs/guide/domains.md")]
 struct Manual;
 
 #[cfg(all(doctest, feature = "data", feature = "text"))]
-#[doc = include_str!("../../docs/live.md")]
+#[doc = include_str!("../../docs/guide/live.md")]
 struct Live;
