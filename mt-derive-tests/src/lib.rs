@@ -89,6 +89,7 @@ impl Project {
         command
             .current_dir(self.path())
             .env("CARGO_TARGET_DIR", repository().join("target/projects"));
+        command.envs([("CARGO_PROFILE_DEV_DEBUG", "0"), ("CARGO_INCREMENTAL", "0")]);
         command.env("CARGO_TERM_COLOR", "never").env("MT_REPORT", self.path().join("results"));
         command
     }

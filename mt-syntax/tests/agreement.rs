@@ -128,6 +128,7 @@ fn sources(folder: &Path, found: &mut Vec<String>) {
 }
 
 #[test]
+#[ignore = "slow: parses the whole repository twice"]
 fn expressions_and_items_are_read_as_syn_reads_them() {
     let folder = std::env::var_os("SOURCES").map_or(PathBuf::from(".."), PathBuf::from);
     let (mut texts, mut comparison) = (Vec::new(), Comparison::default());

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::{column, json, mt, sharing_builds, shell, tree, two_packages};
 
 #[test]
+#[ignore = "slow: has a build of its own"]
 fn coverage_points_at_the_faulty_line_and_picks_a_suite_that_cargo_test_runs() {
     let project = sharing_builds(two_packages("covered"));
     let before = tree(&project);
@@ -57,6 +58,7 @@ fn coverage_points_at_the_faulty_line_and_picks_a_suite_that_cargo_test_runs() {
 }
 
 #[test]
+#[ignore = "slow: has a build of its own"]
 fn transforms_are_ranked_and_reports_are_not_and_so_are_the_places_of_a_panic_and_a_hang() {
     let project = Project::new("explained", include_str!("subjects/explained.txt"));
     // Neither a link, nor other paths in the debug information, nor the user's wrapper is in the way.

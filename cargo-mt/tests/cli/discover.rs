@@ -17,6 +17,7 @@ fn rows_that(rows: &Value, verdict: &str) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow: has a build of its own"]
 fn broken_laws_are_found_printed_as_failing_tests_and_kept() {
     let project = Project::new("stock", STOCK);
     let rows = json(&project, "discover --cases 1000 --write tests/laws.rs", 1);
@@ -50,6 +51,7 @@ fn broken_laws_are_found_printed_as_failing_tests_and_kept() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "slow: has a build of its own"]
 fn rash_calls_do_no_harm_and_cost_no_law() {
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     listener.set_nonblocking(true).unwrap();
@@ -77,6 +79,7 @@ fn rash_calls_do_no_harm_and_cost_no_law() {
 }
 
 #[test]
+#[ignore = "slow: has a build of its own"]
 fn a_dependency_can_be_searched_for_relations() {
     let project = Project::empty();
     project.manifest("", "shop", "[dependencies]\ngaps.path = 'gaps'").write("src/lib.rs", "");

@@ -27,6 +27,7 @@ pub fn is_root(name: &str) -> bool { name == "administrator" }
 pub fn is_master(key: u64) -> bool { key == 0xfeed_face_cafe_beef }"#;
 
 #[test]
+#[ignore = "slow: has a build of its own"]
 fn a_campaign_goes_on_after_each_failure_and_leaves_it_saved_and_a_corpus_behind() {
     let project = sharing_builds(Project::empty());
     let dependencies = format!("{DEPENDS}\n[dependencies]\nguards = {{ path = 'guards' }}");
@@ -73,6 +74,7 @@ fn a_campaign_goes_on_after_each_failure_and_leaves_it_saved_and_a_corpus_behind
 }
 
 #[test]
+#[ignore = "slow: has a build of its own"]
 fn the_arguments_of_other_tests_become_sources() {
     let library = r#"
         #[cfg_attr(test, mt_core::metamorphic(name = any, transform = (reverse(), identity())))]

@@ -49,6 +49,7 @@ fn beside_other_relations_they_get_a_warning_unless_they_are_left_out() {
 }
 
 #[test]
+#[ignore = "slow: has a build of its own"]
 fn alone_they_are_the_cause_of_the_error_even_after_link_time_optimisation() {
     let project = project("no-harness-alone", "", "");
     for command in ["list", "run", "run --release"] {

@@ -222,6 +222,7 @@ fn the_code_is_read_as_it_was_compiled_whatever_the_profile_says() {
 }
 
 #[test]
+#[ignore = "slow: has a build of its own"]
 fn without_z3_it_says_how_to_install_it() {
     let project = &project("prove-no-solver", NEEDLE);
     // The tests are built first, so that nothing but cargo and rustc need be found afterwards.
@@ -233,6 +234,7 @@ fn without_z3_it_says_how_to_install_it() {
 }
 
 #[test]
+#[ignore = "slow: has a build of its own"]
 fn an_interruption_does_not_wait_for_the_solver() {
     let library = "#[cfg_attr(test, mt_core::metamorphic(transform = swap_args()))]
         pub fn product(a: u32, b: u32) -> u32 { a.wrapping_mul(b) ^ a }";

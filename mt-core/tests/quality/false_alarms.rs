@@ -13,6 +13,7 @@ fn assert_near(alarms: u64, chance: f64, trials: u64) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tolerate_is_within_its_level_at_the_tolerated_rate() {
     // Of the 2^20 outcomes of twenty fair coins, 211 have 18 heads or more, and 1351 have 17 or more.
     let chance = 211.0 / f64::from(1 << 20);

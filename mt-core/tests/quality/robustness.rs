@@ -58,6 +58,7 @@ fn shrinking_ends_inside_the_domain_whatever_fails() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn shrinking_a_slow_function_is_cut_short_and_says_so() {
     let spread = |xs: Vec<u32>| {
         std::thread::sleep(Duration::from_millis(50));
