@@ -12,7 +12,7 @@ use super::ranking::{Suspect, order};
 use crate::flags::Running;
 use crate::interrupt;
 use crate::mutation::{self, Build, Mutant, Planted, Tried};
-use crate::outcome::{Outcome, Verdict};
+use crate::outcome::Verdict;
 use crate::registry::Relation;
 use crate::workspace::Workspace;
 
@@ -55,9 +55,11 @@ pub fn add_mends(
 
     let variables = running.variables();
     let holds = |build: &Build, relation: usize, seed: &str, task| -> Result<bool> {
-        let job = build.job(relation).with(&variables).set(variable::SEED, seed).task(task);
-        let exit = job.set(variable::TIMEOUT, CASE_LIMIT.as_secs_f64()).limit(RUN_LIMIT).run()?;
-        Ok(Outcome::of(&relations[relation].entry, &exit)?.verdict == Verdict::Held)
+        let (outcome, _) = build.run(relation, |job| {
+            let job = job.with(&variables).set(variable::SEED, seed).task(task);
+            job.set(variable::TIMEOUT, CASE_LIMIT.as_secs_f64()).limit(RUN_LIMIT)
+        })?;
+        Ok(outcome.verdict == Verdict::Held)
     };
     let mends = |build: &Build, explanation: &Explanation| -> Result<bool> {
         let Some(own) = relations.iter().position(|it| it.entry.id == explanation.id) else {

@@ -1,6 +1,5 @@
 //! Runs the relations on each mutant, under limits that come from a run on the code as it is.
 
-use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -17,8 +16,6 @@ use crate::pool;
 pub struct Baseline {
     /// How long each relation took.
     times: Vec<Duration>,
-    /// `cargo test` never runs a test beside itself, so the two might share a file or a port.
-    turns: Vec<Mutex<()>>,
     variables: Vec<(String, String)>,
     jobs: usize,
 }
@@ -42,14 +39,12 @@ impl Baseline {
         let (variables, jobs, build) =
             (running.repeatable_variables(), running.jobs(), &planted.build);
         let runs = pool::map("Running", jobs, &Vec::from_iter(0..build.relations.len()), |&it| {
-            let exit = build.job(it).with(&variables).task(Task::Verdict).run()?;
-            Ok((exit.time, Outcome::of(&build.relations[it].entry, &exit)?))
+            build.run(it, |job| job.with(&variables).task(Task::Verdict))
         })?;
-        let (times, mut failed): (Vec<_>, Vec<Outcome>) = runs.into_iter().unzip();
+        let (mut failed, times): (Vec<Outcome>, Vec<_>) = runs.into_iter().unzip();
         failed.retain(|outcome| !outcome.passed);
         if failed.is_empty() {
-            let turns = times.iter().map(|_| Mutex::default()).collect();
-            return Ok(Ok(Self { times, turns, variables, jobs }));
+            return Ok(Ok(Self { times, variables, jobs }));
         }
         // A switch takes stack and time, and moves lines.
         if planted.do_without_switches()? {
@@ -89,11 +84,11 @@ impl Baseline {
         let (mut verdicts, mut pending) =
             (vec![Verdict::Held; self.times.len()], relations.to_vec());
         while !pending.is_empty() {
-            let free = pending.iter().position(|&it| self.turns[it].try_lock().is_ok());
+            let free = pending.iter().position(|&it| !build.is_running(it));
             let relation = pending.remove(free.unwrap_or(0));
-            let _turn = self.turns[relation].lock();
-            let exit = self.limited(build.job(relation), relation).task(Task::Verdict).run()?;
-            verdicts[relation] = Outcome::of(&build.relations[relation].entry, &exit)?.verdict;
+            let (outcome, _) =
+                build.run(relation, |job| self.limited(job, relation).task(Task::Verdict))?;
+            verdicts[relation] = outcome.verdict;
         }
         Ok(verdicts)
     }

@@ -17,6 +17,7 @@ use crate::binaries::{self, Binary, Refusal};
 use crate::callback::{SWITCH, Wrapping};
 use crate::copy::Scratch;
 use crate::job::Job;
+use crate::outcome::Outcome;
 use crate::registry::Relation;
 use crate::workspace::Workspace;
 use crate::{interrupt, pool, progress, rlib};
@@ -58,6 +59,9 @@ pub struct Build {
     pub relations: Vec<Relation>,
     /// The mutant to switch on.
     on: Option<usize>,
+    /// One for each relation. `cargo test` never runs a test beside itself, so two runs of it
+    /// might share a file or a port.
+    turns: Arc<[Mutex<()>]>,
 }
 
 pub enum Tried<R> {
@@ -67,9 +71,20 @@ pub enum Tried<R> {
 }
 
 impl Build {
-    pub fn job(&self, relation: usize) -> Job<'_> {
+    /// Runs a relation, once it is not running under another mutant.
+    pub fn run(
+        &self,
+        relation: usize,
+        prepare: impl FnOnce(Job<'_>) -> Job<'_>,
+    ) -> Result<(Outcome, Duration)> {
+        let (_turn, relation) = (self.turns[relation].lock(), &self.relations[relation]);
         let on = self.on.map_or(String::new(), |number| number.to_string());
-        self.relations[relation].job().set(schemata::VARIABLE, on)
+        let exit = prepare(relation.job().set(schemata::VARIABLE, on)).run()?;
+        Ok((Outcome::of(&relation.entry, &exit)?, exit.time))
+    }
+
+    pub fn is_running(&self, relation: usize) -> bool {
+        self.turns[relation].try_lock().is_err()
     }
 }
 
@@ -246,7 +261,8 @@ impl<'a> Planted<'a> {
             Ok(Relation { entry: entry.clone(), binary })
         };
         let relations = self.relations.iter().map(in_the_copy).collect::<Result<_>>()?;
-        Ok(Ok(Build { relations, on: None }))
+        let turns = self.relations.iter().map(|_| Mutex::default()).collect();
+        Ok(Ok(Build { relations, on: None, turns }))
     }
 
     fn fail(&self, errors: &[Diagnostic]) -> Result<()> {
