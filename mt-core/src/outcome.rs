@@ -111,7 +111,7 @@ impl Outcome {
 
     /// Each choice that the cases reached, as its category, its `Debug` text and its count of cases.
     pub fn reached(&self) -> impl Iterator<Item = (&str, &str, u64)> {
-        self.findings.reached.iter().flat_map(|reached| {
+        self.findings.categories.iter().flat_map(|reached| {
             reached
                 .choices
                 .iter()

@@ -27,6 +27,7 @@
 //! | `Elements` | The standard collections, slices, arrays, `Option` and text, also behind a pointer |
 //! | `Length` | A `usize`, or a range of them |
 //! | `Pair` | Two arguments of one type |
+//! | `Restored` | What an inverse returns: the source's type, or a `Result` or an `Option` of that. Its second parameter is always inferred |
 //! | `Judge` | `bool`, `Result<(), E>`, [`Degree`] and `()` |
 
 #[cfg(feature = "arbitrary")]

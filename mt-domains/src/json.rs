@@ -1,7 +1,8 @@
 //! JSON documents as inputs and outputs.
 //!
 //! A place in a document is a [JSON pointer](https://www.rfc-editor.org/rfc/rfc6901), such as
-//! `/items/0/id`, in which `*` stands for every item or field.
+//! `/items/0/id`, in which `*` stands for every item or field. Whatever takes a pointer
+//! panics if that is malformed.
 //!
 //! ```test_harness
 //! use mt_core::metamorphic;
@@ -142,6 +143,13 @@ pub fn set(pointer: &str, values: impl Generator<Value: Into<Value>> + 'static) 
 }
 
 /// Removes what is at a place.
+///
+/// ```
+/// # use {mt_core::prelude::*, mt_domains::json::{Json, remove}, serde_json::json};
+/// let request = Json(json!({"term": "ash", "limit": 9}));
+/// let edited = from_fn(|rng| remove("/limit").apply(request.clone(), rng)).samples(1).next();
+/// assert_eq!(edited.unwrap().0, json!({"term": "ash"}));
+/// ```
 #[track_caller]
 pub fn remove(pointer: &str) -> Transform<Json> {
     // A bad pointer is refused now, and not in a case.

@@ -11,7 +11,7 @@ use std::fmt::Debug;
 use std::time::Instant;
 
 /// The function of `mt-core` that takes a `&Registration`, runs its set-up, and calls [`explore`].
-pub const START: &str = "mt_core::execute::proving::start_proof";
+pub const START: &str = "mt_core::harness::proving::start_proof";
 
 /// The step that calls the function on the source. The calls on follow-ups come next.
 pub const FIRST_CALL: usize = 16;

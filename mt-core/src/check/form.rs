@@ -2,7 +2,8 @@
 
 use std::fmt::Debug;
 
-use crate::execute::{Case, Ending, Likeness, Slot, Step};
+use crate::equality::Equality;
+use crate::execute::{Case, Ending, Slot, Step};
 use crate::fallible::Fallible;
 use crate::relation::{Judgement, Relation};
 use crate::transform::Transform;
@@ -16,7 +17,7 @@ pub(super) type Remake<'a, I> = &'a dyn Fn(&mut Case<'_>) -> I;
 /// Judges a source without a transform.
 pub(super) type Alone<'a, I> = Box<dyn Fn(&mut Case<'_>, I, Remake<'_, I>) -> Ending + 'a>;
 
-pub(super) enum Form<'a, I, O> {
+pub(super) enum CheckForm<'a, I, O> {
     Related(Related<'a, I, O>),
     Alone(Alone<'a, I>),
 }
@@ -95,11 +96,11 @@ impl<I: Clone + PartialEq + Debug, O: Debug> Related<'_, I, O> {
         let mut inputs = vec![source];
         for FollowUp { transform, .. } in &self.follow_ups {
             let follow_up = case.transform(transform, own(case, &inputs[0], remake));
-            let likeness = match self.other {
-                Some(_) => Likeness::Different,
-                None => Likeness::of(&follow_up, &inputs[0]),
+            let equality = match self.other {
+                Some(_) => Equality::Different,
+                None => Equality::of(&follow_up, &inputs[0]),
             };
-            case.compare(likeness, &follow_up, &inputs[0]);
+            case.compare(equality, &follow_up, &inputs[0]);
             if case.traces() {
                 case.show(Slot::Input(inputs.len()), &[&follow_up]);
             }

@@ -5,9 +5,10 @@ mod form;
 use std::fmt::{self, Debug};
 use std::hash::Hash;
 
-use self::form::{Alone, FollowUp, Form, Related, Restored, call, own};
+use self::form::{Alone, CheckForm, FollowUp, Related, Restored, call, own};
 use crate::choices::{Encoder, Rng};
-use crate::execute::{Case, Criteria, Driver, Ending, Likeness, Slot, Step, Subject};
+use crate::equality::Equality;
+use crate::execute::{Case, Criteria, Driver, Ending, Slot, Step, Subject};
 use crate::generate::{Generator, encode_source};
 use crate::outcome::Outcome;
 use crate::relation::{Judge, Relation};
@@ -45,7 +46,7 @@ pub struct Check<'a, I, O> {
     generates: bool,
     sources: Vec<I>,
     assumptions: Vec<Condition<'a, I>>,
-    form: Form<'a, I, O>,
+    form: CheckForm<'a, I, O>,
     follow_up_function: &'static str,
     criteria: Criteria,
     strategy: Strategy,
@@ -84,7 +85,7 @@ impl<'a, I: Clone + PartialEq + Debug + 'a> Check<'a, I, I> {
             case.enter(Step::Relation);
             Ending::Judged(relation.judge(&source, &[restored]))
         });
-        Self::of_form(input, Form::Alone(judge), "inverse")
+        Self::of_form(input, CheckForm::Alone(judge), "inverse")
     }
 }
 
@@ -99,7 +100,7 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
     ) -> Self {
         let follow_ups = vec![FollowUp { transform, expect: None }];
         let related = Related { function: Box::new(function), other: None, follow_ups, relation };
-        Self::of_form(input, Form::Related(related), "f")
+        Self::of_form(input, CheckForm::Related(related), "f")
     }
 
     /// One call for each source, whose output `property` judges as a relation would: with a `bool`,
@@ -120,12 +121,12 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
             case.enter(Step::Relation);
             Ending::Judged(property(output).judgement())
         });
-        Self::of_form(input, Form::Alone(judge), "")
+        Self::of_form(input, CheckForm::Alone(judge), "")
     }
 
     fn of_form(
         input: impl Generator<Value = I> + 'a,
-        form: Form<'a, I, O>,
+        form: CheckForm<'a, I, O>,
         follow_up_function: &'static str,
     ) -> Self {
         let encoding = input.clone();
@@ -200,15 +201,22 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
         self
     }
 
-    /// Calls the relation violated only if more than this share of all cases violate it, by a
-    /// one-sided exact binomial test at the level 0.001.
+    /// Calls the relation violated only if more than this share of the cases violate it, by a
+    /// one-sided exact binomial test at the level 0.001. Trivial cases do not count.
     pub fn tolerate(mut self, share: f64) -> Self {
         (self.criteria.tolerate, self.criteria.max_rate) = (Some(share), None);
         self
     }
 
     /// Calls the relation violated if more than this share of the cases violate it, with no
-    /// statistical test. It takes the place of [`tolerate`](Self::tolerate).
+    /// statistical test. Trivial cases do not count. It takes the place of [`tolerate`](Self::tolerate).
+    ///
+    /// ```
+    /// # use mt_core::prelude::*;
+    /// let nonzero = || Check::property(0..100, |n: u8| n, |&n| n != 0);
+    /// assert_eq!(nonzero().max_rate(0.5).run().verdict(), Verdict::Held);
+    /// assert_eq!(nonzero().max_rate(0.0).run().verdict(), Verdict::Violated);
+    /// ```
     pub fn max_rate(mut self, share: f64) -> Self {
         (self.criteria.tolerate, self.criteria.max_rate) = (None, Some(share));
         self
@@ -285,9 +293,9 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
 
         let remake = &|case: &mut Case<'_>| self.source(case);
         match &self.form {
-            Form::Related(related) => related.run(case, source, remake),
-            Form::Alone(judge) => {
-                case.compare(Likeness::Different, &(), &());
+            CheckForm::Related(related) => related.run(case, source, remake),
+            CheckForm::Alone(judge) => {
+                case.compare(Equality::Different, &(), &());
                 judge(case, source, remake)
             }
         }
@@ -303,7 +311,7 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
 
     #[track_caller]
     fn related(&mut self) -> &mut Related<'a, I, O> {
-        let Form::Related(related) = &mut self.form else {
+        let CheckForm::Related(related) = &mut self.form else {
             panic!("a property or a round trip has no follow-ups; start from `Check::new`")
         };
         related

@@ -1,7 +1,7 @@
 //! Turns a value back into the choices that would draw it.
 
 use super::choice::{Choice, Integer, Lengths, Role};
-use super::float::{Float, Floats};
+use super::float::{Float, FloatDomain};
 
 /// A larger value would take too much memory to shrink, and a deeper one too much stack.
 const MAX_CHOICES: usize = 200_000;
@@ -33,7 +33,7 @@ impl Encoder {
     }
 
     pub(crate) fn float(&mut self, value: f64) -> Option<()> {
-        self.push(Choice::Float(Float { value, domain: Floats::ALL }))
+        self.push(Choice::Float(Float { value, domain: FloatDomain::ALL }))
     }
 
     /// As [`Rng::draw`](super::Rng::draw). After `None`, nothing has been added.

@@ -4,12 +4,12 @@
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Float {
     pub value: f64,
-    pub domain: Floats,
+    pub domain: FloatDomain,
 }
 
 /// The values from `min` to `max` in the total order, in which -0.0 precedes 0.0.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Floats {
+pub(crate) struct FloatDomain {
     pub min: f64,
     pub max: f64,
     /// Whether NaN belongs to the domain too.
@@ -27,7 +27,7 @@ impl PartialEq for Float {
     }
 }
 
-impl Floats {
+impl FloatDomain {
     pub const ALL: Self =
         Self { min: f64::NEG_INFINITY, max: f64::INFINITY, nan: true, single: false };
 

@@ -24,7 +24,7 @@ pub(crate) use bits::{Bias, Bits, Stream, StreamPosition};
 use choice::Foreign;
 pub(crate) use choice::{Choice, Integer, Lengths, Recipe, Role, Supply};
 pub use encoder::Encoder;
-pub(crate) use float::{Float, Floats};
+pub(crate) use float::{Float, FloatDomain};
 pub(crate) use rng::Frame;
 pub use rng::Rng;
 pub use sampler::Literals;

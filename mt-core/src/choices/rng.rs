@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::bits::{Bits, Stream, StreamPosition};
 use super::chars;
 use super::choice::{Choice, Integer, Lengths, Role};
-use super::float::{Float, Floats};
+use super::float::{Float, FloatDomain};
 use super::nesting::Nesting;
 use super::sampler::Sampler;
 use super::tape::Tape;
@@ -206,7 +206,7 @@ impl Rng {
 
     /// A float from `domain`, without its `max` unless that is `inclusive`.
     #[inline(always)]
-    pub(crate) fn float(&mut self, domain: &Floats, inclusive: bool) -> f64 {
+    pub(crate) fn float(&mut self, domain: &FloatDomain, inclusive: bool) -> f64 {
         under_prover!(prover::unsupported("an input with floats"));
         let value = self.sampler.float(domain);
         let rounded = if domain.single { value as f32 as f64 } else { value };
@@ -217,7 +217,7 @@ impl Rng {
     }
 
     #[inline(never)]
-    fn settle_float(&mut self, proposed: f64, domain: Floats) -> f64 {
+    fn settle_float(&mut self, proposed: f64, domain: FloatDomain) -> f64 {
         let value = domain.admit(proposed);
         self.tape.as_mut().map_or(value, |tape| tape.float(Float { value, domain }))
     }

@@ -15,12 +15,12 @@ pub(super) struct Tape {
     /// The next choice is last.
     unplayed: Vec<Choice>,
     recorded: Vec<Choice>,
-    open: Vec<Frame>,
+    open: Vec<OpenGroup>,
 }
 
 /// Where an open list or group starts on each stack.
 #[derive(Debug)]
-struct Frame {
+struct OpenGroup {
     unplayed: usize,
     recorded: usize,
     /// Set for a list.
@@ -119,7 +119,7 @@ impl Tape {
 
     /// Ends the innermost list or group. A group around a single value is recorded as that value.
     pub fn close(&mut self) {
-        let Some(Frame { unplayed, recorded, lengths }) = self.open.pop() else { return };
+        let Some(OpenGroup { unplayed, recorded, lengths }) = self.open.pop() else { return };
         self.unplayed.truncate(unplayed);
         let choice = match (lengths, &self.recorded[recorded..]) {
             (Some(lengths), _) => Choice::List(self.recorded.drain(recorded..).collect(), lengths),
@@ -149,7 +149,7 @@ impl Tape {
     }
 
     fn start(&mut self, lengths: Option<Lengths>) {
-        self.open.push(Frame {
+        self.open.push(OpenGroup {
             unplayed: self.unplayed.len(),
             recorded: self.recorded.len(),
             lengths,

@@ -12,7 +12,7 @@ use std::fmt::{self, Display, Write};
 use std::str::FromStr;
 
 use super::choice::{Choice, Foreign, Integer, Lengths, Recipe, Role, Supply};
-use super::float::{Float, Floats};
+use super::float::{Float, FloatDomain};
 
 /// Deeper nesting is refused, so that a damaged text cannot overflow the stack.
 const MAX_DEPTH: usize = 1000;
@@ -131,7 +131,7 @@ fn number(word: &str) -> Option<Choice> {
         Ok(value) => {
             Choice::Integer(Integer { value, min: i128::MIN, max: i128::MAX, role: Role::Number })
         }
-        Err(_) => Choice::Float(Float { value: word.parse().ok()?, domain: Floats::ALL }),
+        Err(_) => Choice::Float(Float { value: word.parse().ok()?, domain: FloatDomain::ALL }),
     })
 }
 

@@ -6,13 +6,14 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::categories::{CategoryCounts, Class};
 use super::coverage::Meter;
-use super::doubts::{Doubts, Likeness, look_alike};
 use super::execution::Purpose;
 use super::progress::Progress;
 use super::step::Step;
 use super::subject::Calling;
 use super::trace::{Slot, Trace};
+use super::vacuity::VacuitySigns;
 use crate::choices::{Rng, Supply};
+use crate::equality::{Equality, look_alike};
 use crate::generate::{DefaultGenerator, Generator, draw_content};
 use crate::panics::Skip;
 use crate::relation::Judgement;
@@ -28,7 +29,7 @@ pub struct Case<'a> {
     /// Under `retry`, the error that a further try has mended.
     pub(super) unsteady: Option<String>,
     pub(super) trace: Trace,
-    pub(super) doubts: Doubts,
+    pub(super) vacuity_signs: VacuitySigns,
     pub(super) categories: CategoryCounts,
     pub(super) meter: Meter,
     #[cfg(mt_fuzz)]
@@ -121,7 +122,7 @@ impl<'a> Case<'a> {
             calling: Calling::PLAIN,
             unsteady: None,
             trace: Trace::default(),
-            doubts: Doubts::default(),
+            vacuity_signs: VacuitySigns::default(),
             categories: CategoryCounts::new(categories),
             meter: Meter::default(),
             #[cfg(mt_fuzz)]
@@ -250,7 +251,7 @@ impl Case<'_> {
     pub fn transform<I>(&mut self, transform: &Transform<I>, source: I) -> I {
         self.enter(Step::Transform);
         if transform.is_identity() {
-            self.compare(Likeness::Different, &(), &());
+            self.compare(Equality::Different, &(), &());
         }
         transform.apply(source, &mut self.rng)
     }
@@ -267,30 +268,30 @@ impl Case<'_> {
 
     /// Hears how an argument of a follow-up compares with that of the source.
     #[inline(always)]
-    pub fn compare(&mut self, likeness: Likeness, follow_up: &dyn Debug, source: &dyn Debug) {
-        match likeness {
-            Likeness::Same => {}
-            Likeness::Different => {
+    pub fn compare(&mut self, equality: Equality, follow_up: &dyn Debug, source: &dyn Debug) {
+        match equality {
+            Equality::Same => {}
+            Equality::Different => {
                 self.position.has_changed = true;
-                self.doubts.has_seen_change = true;
+                self.vacuity_signs.has_seen_change = true;
             }
-            _ => self.compare_texts(likeness, follow_up, source),
+            _ => self.compare_texts(equality, follow_up, source),
         }
     }
 
     /// A `Debug` may leave out what has changed, so equal texts without `==` only raise a doubt.
-    fn compare_texts(&mut self, likeness: Likeness, follow_up: &dyn Debug, source: &dyn Debug) {
-        self.position.has_changed |= matches!(likeness, Likeness::Unknown);
-        if !(self.position.has_changed && self.doubts.has_seen_change)
-            && look_alike(likeness, follow_up, source) != Some(true)
+    fn compare_texts(&mut self, equality: Equality, follow_up: &dyn Debug, source: &dyn Debug) {
+        self.position.has_changed |= matches!(equality, Equality::Unknown);
+        if !(self.position.has_changed && self.vacuity_signs.has_seen_change)
+            && look_alike(equality, follow_up, source) != Some(true)
         {
-            self.compare(Likeness::Different, follow_up, source);
+            self.compare(Equality::Different, follow_up, source);
         }
     }
 
     #[inline(always)]
-    pub fn doubts(&mut self) -> &mut Doubts {
-        &mut self.doubts
+    pub fn vacuity_signs(&mut self) -> &mut VacuitySigns {
+        &mut self.vacuity_signs
     }
 
     /// Whether values are to be shown. Only a case that is run again for its report pays for that.

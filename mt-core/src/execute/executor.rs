@@ -12,13 +12,13 @@ use mt_protocol::survey::{Line, Stage};
 use super::case::{Case, Ending, Mode, Position};
 use super::categories::CategoryCounts;
 use super::coverage::{Meter, Survey};
-use super::doubts::Doubts;
 use super::execution::{Execution, Offer, Purpose, Stall, Start, Status, Streak};
 use super::fault::{Cause, Fault, Verdict};
 use super::progress::{Progress, STREAK};
 use super::step::Step;
 use super::subject::{Driver, Form, Site, Subject, set_up};
 use super::trace::{Evidence, Trace};
+use super::vacuity::VacuitySigns;
 use crate::choices::{Bias, Bits, Choice, Recipe, Rng, Stream, StreamPosition, Supply};
 use crate::hints::{self, Hints};
 use crate::panics::{self, Hook, Panic, Skip, Unwound};
@@ -164,8 +164,8 @@ impl<'a> Executor<'a> {
         }
     }
 
-    pub fn doubts(&self) -> &Doubts {
-        &self.case.doubts
+    pub fn vacuity_signs(&self) -> &VacuitySigns {
+        &self.case.vacuity_signs
     }
 
     pub fn categories(&self) -> &CategoryCounts {
@@ -415,7 +415,7 @@ impl<'a> Executor<'a> {
             return Status::Failed(Box::new(Fault::new(step, Cause::Panic(panic))));
         }
         if let Some((_, at)) = site.zip(panic.location).filter(|(site, at)| site.is_elsewhere(at)) {
-            self.case.doubts.stray_overflow.get_or_insert(at);
+            self.case.vacuity_signs.stray_overflow.get_or_insert(at);
         }
         Status::Skipped(Skip::Overflow)
     }

@@ -5,13 +5,12 @@ mod categories;
 mod chain;
 mod coverage;
 mod crash;
-mod doubts;
 mod execution;
 mod executor;
 mod fault;
 mod feedback;
 mod lanes;
-mod pool;
+mod pending_calls;
 mod progress;
 #[cfg(mt_prove)]
 mod proving;
@@ -25,21 +24,23 @@ mod signals;
 mod step;
 mod subject;
 mod trace;
+mod vacuity;
 mod watchdog;
 
 pub use case::{Case, Ending};
 pub(crate) use categories::Reached;
 pub(crate) use coverage::Survey;
 pub(crate) use crash::{Listener, exit_at_once};
-pub use doubts::{Likeness, look_alike};
 pub(crate) use execution::{Execution, Offer, Purpose, Request, Stall, Start, Status, Streak};
 pub(crate) use executor::{Executor, Isolation, Probe, Prober, with_executor};
 pub use fault::Verdict;
 pub(crate) use fault::{Cause, Crash, Fault, Kind};
 pub(crate) use feedback::{Family, Feature};
 pub use lanes::{as_futures, in_turn, on_threads};
-pub use pool::{Batch, Pool, only_output};
+pub use pending_calls::{Batch, PendingCalls, only_output};
 pub(crate) use progress::Progress;
+#[cfg(mt_prove)]
+pub(crate) use proving::prove;
 pub use retry::Tries;
 #[cfg(mt_fuzz)]
 pub(crate) use sancov::comparisons;

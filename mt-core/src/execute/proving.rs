@@ -13,33 +13,25 @@ use super::step::Step;
 use super::subject::{Calling, Criteria, Site, Subject};
 use super::trace::Slot;
 use crate::panics::{Location, Panic, Skip};
-use crate::registry::{Registration, TestBody};
 
-/// Nothing calls it, so this has it compiled.
-#[used]
-static START: fn(&Registration) = start_proof;
-
-fn start_proof(registration: &Registration) {
-    let TestBody::Relation(bodies) = registration.__descriptor.body else { return };
-    (bodies.whole)(&mut |mut subject| {
-        let Criteria { tolerate, max_rate, repeat, .. } = subject.criteria;
-        let Calling { retry, batch, concurrency } = subject.calling;
-        let obstacles = [
-            (tolerate.is_some(), "the key `tolerate`"),
-            (max_rate.is_some(), "the key `max_rate`"),
-            (repeat.is_some(), "the key `repeat`"),
-            (retry > 0, "the key `retry`"),
-            (batch != 1, "the key `batch`"),
-            (concurrency != 1, "the key `concurrency`"),
-            (!subject.generates, "`input = none()`"),
-        ];
-        if let Some((_, what)) = obstacles.into_iter().find(|&(is_there, _)| is_there) {
-            prover::unsupported(what)
-        }
-        subject.arguments.iter().for_each(|name| prover::parameter(name));
-        let (site, sources) = (subject.site, subject.form.sources());
-        prover::explore(&mut subject, run, &site, blame, sources)
-    });
+pub(crate) fn prove(mut subject: Subject<'_>) -> ! {
+    let Criteria { tolerate, max_rate, repeat, .. } = subject.criteria;
+    let Calling { retry, batch, concurrency } = subject.calling;
+    let obstacles = [
+        (tolerate.is_some(), "the key `tolerate`"),
+        (max_rate.is_some(), "the key `max_rate`"),
+        (repeat.is_some(), "the key `repeat`"),
+        (retry > 0, "the key `retry`"),
+        (batch != 1, "the key `batch`"),
+        (concurrency != 1, "the key `concurrency`"),
+        (!subject.generates, "`input = none()`"),
+    ];
+    if let Some((_, what)) = obstacles.into_iter().find(|&(is_there, _)| is_there) {
+        prover::unsupported(what)
+    }
+    subject.arguments.iter().for_each(|name| prover::parameter(name));
+    let (site, sources) = (subject.site, subject.form.sources());
+    prover::explore(&mut subject, run, &site, blame, sources)
 }
 
 fn run(subject: &mut Subject<'_>, derives: bool) {

@@ -1,4 +1,4 @@
-//! Takes many cases from call to call, in rounds. Their [`Pool`](super::Pool) holds the answers.
+//! Takes many cases from call to call, in rounds. Their [`PendingCalls`](super::PendingCalls) holds the answers.
 
 use super::case::Mode;
 use super::execution::{Execution, Purpose, Start, Status};

@@ -41,13 +41,13 @@ static TAKEN_COUNT: AtomicUsize = AtomicUsize::new(0);
 /// Stable Rust cannot ask who called a hook. So a comparison is known by the latest edge, by how
 /// often that was taken, and by how the comparisons since then came out.
 static PLACE: AtomicU64 = AtomicU64::new(0);
-static TABLE: [Site; SITES] = [const { Site::new() }; SITES];
+static TABLE: [ComparisonSite; SITES] = [const { ComparisonSite::new() }; SITES];
 static USED: [AtomicUsize; SITES] = [const { AtomicUsize::new(0) }; SITES];
 static USED_COUNT: AtomicUsize = AtomicUsize::new(0);
 static CASE: AtomicU64 = AtomicU64::new(0);
 
 /// The nearest that the operands of a comparison have come in a case.
-struct Site {
+struct ComparisonSite {
     case: AtomicU64,
     place: AtomicU64,
     distance: AtomicU64,
@@ -57,7 +57,7 @@ struct Site {
     operands: [[AtomicU64; WORDS]; 2],
 }
 
-impl Site {
+impl ComparisonSite {
     const fn new() -> Self {
         Self {
             case: AtomicU64::new(0),
@@ -154,7 +154,7 @@ impl Tracer {
 /// The comparisons of the latest case that gave feedback, if their operands differed. Few cases
 /// are kept, so that no other pays for copying these.
 pub(crate) fn comparisons() -> Vec<Comparison> {
-    let of_site = |site: &Site| {
+    let of_site = |site: &ComparisonSite| {
         let (len, mut operands) = (site.len.load(Relaxed), [[0; 8 * WORDS]; 2]);
         for (bytes, words) in operands.iter_mut().zip(&site.operands) {
             for (bytes, word) in bytes[..len].chunks_mut(8).zip(words) {
@@ -166,7 +166,7 @@ pub(crate) fn comparisons() -> Vec<Comparison> {
     sites().map(of_site).filter(|it| it.operands[0] != it.operands[1]).collect()
 }
 
-fn sites() -> impl Iterator<Item = &'static Site> {
+fn sites() -> impl Iterator<Item = &'static ComparisonSite> {
     USED[..USED_COUNT.load(Relaxed).min(SITES)].iter().map(|used| &TABLE[used.load(Relaxed)])
 }
 
@@ -177,7 +177,7 @@ fn edge_of(guard: *mut u32) -> u32 {
 
 /// The site of a comparison, if its operands are the nearest so far.
 #[inline(always)]
-fn nearer(distance: u64) -> Option<&'static Site> {
+fn nearer(distance: u64) -> Option<&'static ComparisonSite> {
     let place = PLACE.load(Relaxed);
     PLACE.store(
         (place ^ (1 + u64::from(distance == 0))).wrapping_mul(MIXER).rotate_left(29),

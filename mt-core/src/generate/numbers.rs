@@ -4,10 +4,11 @@ use std::fmt::Debug;
 use std::ops::{Range, RangeBounds, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 
 use super::generator::{Generate, Generator, invertible};
-use crate::choices::{Encoder, Floats, Rng, chars};
+use crate::choices::{Encoder, FloatDomain, Rng, chars};
 
 /// The default floats stay within this size, where rounding does not swamp a sound relation.
-const DEFAULT_FLOATS: Floats = Floats { min: -1000.0, max: 1000.0, nan: false, single: false };
+const DEFAULT_FLOATS: FloatDomain =
+    FloatDomain { min: -1000.0, max: 1000.0, nan: false, single: false };
 
 /// A range as a generator, so that `map` and `filter` are the generator's and not the iterator's.
 ///
@@ -31,7 +32,7 @@ where
 /// ```
 pub fn all_floats<T: FloatType>() -> impl Generator<Value = T> {
     invertible(
-        |rng| T::narrow(rng.float(&Floats { single: T::SINGLE, ..Floats::ALL }, true)),
+        |rng| T::narrow(rng.float(&FloatDomain { single: T::SINGLE, ..FloatDomain::ALL }, true)),
         |&value: &T, choices| choices.float(value.into()),
     )
 }
@@ -192,7 +193,7 @@ macro_rules! floats {
 
             #[inline(always)]
             fn within(rng: &mut Rng, min: Self, end: Self, inclusive: bool) -> Option<Self> {
-                let domain = Floats { min: min as f64, max: end as f64, nan: false, single: $single };
+                let domain = FloatDomain { min: min as f64, max: end as f64, nan: false, single: $single };
                 if min < end || (min == end && inclusive) { Some(rng.float(&domain, inclusive) as $T) } else { None }
             }
 
@@ -213,8 +214,8 @@ macro_rules! floats {
         impl Generate for $T {
             #[inline]
             fn generate(rng: &mut Rng) -> Self {
-                let domain = if rng.is_content { Floats::ALL } else { DEFAULT_FLOATS };
-                rng.float(&Floats { single: $single, ..domain }, true) as $T
+                let domain = if rng.is_content { FloatDomain::ALL } else { DEFAULT_FLOATS };
+                rng.float(&FloatDomain { single: $single, ..domain }, true) as $T
             }
 
             #[inline]

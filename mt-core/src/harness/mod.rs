@@ -5,6 +5,8 @@ mod child;
 #[cfg(mt_fuzz)]
 mod corpus;
 mod handover;
+#[cfg(mt_prove)]
+mod proving;
 #[cfg(mt_record)]
 mod recorded;
 mod saving;

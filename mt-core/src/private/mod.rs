@@ -29,9 +29,10 @@ pub use runtime::Runtime;
 pub use types::{Restoring, Type, of_same_type, require_no_answer, require_no_future};
 
 pub use crate::choices::{Encoder, Literals};
+pub use crate::equality::{Equality, look_alike};
 pub use crate::execute::{
-    Batch, Calling, Case, Criteria, Driver, Ending, Form, Likeness, Pool, Site, Slot, Step,
-    Subject, Tries, as_futures, in_turn, look_alike, on_threads, only_output,
+    Batch, Calling, Case, Criteria, Driver, Ending, Form, PendingCalls, Site, Slot, Step, Subject,
+    Tries, as_futures, in_turn, on_threads, only_output,
 };
 pub use crate::fallible::Fallible;
 pub use crate::generate::{

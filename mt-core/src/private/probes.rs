@@ -6,7 +6,7 @@ use std::fmt::{self, Debug};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use crate::debug_text::NO_DEBUG;
-use crate::execute::Likeness;
+use crate::equality::Equality;
 use crate::fallible::Fallible;
 use crate::relation::{Approx, is_not_finite};
 
@@ -21,8 +21,8 @@ impl<'a, T: Debug> Probe<'a, T> {
 
 impl<T: PartialEq> Probe<'_, T> {
     #[inline(always)]
-    pub fn likeness(self, other: &T) -> Likeness {
-        Likeness::of(self.0, other)
+    pub fn equality(self, other: &T) -> Equality {
+        Equality::of(self.0, other)
     }
 }
 
@@ -110,8 +110,8 @@ pub trait Unable<T>: Sized {
     }
 
     #[inline(always)]
-    fn likeness(self, _: &T) -> Likeness {
-        Likeness::Unknown
+    fn equality(self, _: &T) -> Equality {
+        Equality::Unknown
     }
 }
 

@@ -1,5 +1,6 @@
 //! The expectation for a function that answers several queries at once.
 
+use crate::equality::Equality;
 use crate::panics::{assume, misuse};
 use crate::transform::Sequence;
 
@@ -67,7 +68,6 @@ fn reorder<A: PartialEq, Q: PartialEq>(answers: &mut [A], source: &mut [Q], foll
     }
 }
 
-#[expect(clippy::eq_op, reason = "a value that holds NaN is not equal to itself")]
 fn is_same<T: PartialEq>(a: &T, b: &T) -> bool {
-    a == b || (a != a && b != b)
+    !matches!(Equality::of(a, b), Equality::Different)
 }

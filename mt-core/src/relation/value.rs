@@ -27,12 +27,12 @@ type Joint<O> = Box<dyn Fn(&O, &[O]) -> Judgement>;
 /// assert_eq!(outcome.verdict(), Verdict::Held);
 /// ```
 pub struct Relation<O> {
-    form: Form<O>,
+    form: Comparison<O>,
     /// With fewer follow-ups than this, the relation would hold whatever the outputs.
     least_follow_ups: usize,
 }
 
-enum Form<O> {
+enum Comparison<O> {
     Pairwise(Pairwise<O>),
     Joint(Joint<O>),
 }
@@ -42,7 +42,7 @@ impl<O> Relation<O> {
     /// hold for each.
     pub fn new<J: Judge>(check: impl Fn(&O, &O) -> J + 'static) -> Self {
         let check = move |source: &O, follow_up: &O| check(source, follow_up).judgement();
-        Self { form: Form::Pairwise(Box::new(check)), least_follow_ups: 0 }
+        Self { form: Comparison::Pairwise(Box::new(check)), least_follow_ups: 0 }
     }
 
     /// A relation that sees the source's output and those of all the follow-ups at once.
@@ -55,7 +55,7 @@ impl<O> Relation<O> {
     /// ```
     pub fn joint<J: Judge>(check: impl Fn(&O, &[O]) -> J + 'static) -> Self {
         let check = move |source: &O, follow_ups: &[O]| check(source, follow_ups).judgement();
-        Self { form: Form::Joint(Box::new(check)), least_follow_ups: 0 }
+        Self { form: Comparison::Joint(Box::new(check)), least_follow_ups: 0 }
     }
 
     pub(super) fn needing(self, least_follow_ups: usize) -> Self {
@@ -68,11 +68,11 @@ impl<O> Relation<O> {
             too_few(self.least_follow_ups);
         }
         match (&self.form, follow_ups) {
-            (Form::Pairwise(check), [only]) => (**check)(source, only),
-            (Form::Pairwise(check), _) => {
+            (Comparison::Pairwise(check), [only]) => (**check)(source, only),
+            (Comparison::Pairwise(check), _) => {
                 Judgement::of_all(follow_ups.iter().map(|follow_up| check(source, follow_up)))
             }
-            (Form::Joint(check), _) => check(source, follow_ups),
+            (Comparison::Joint(check), _) => check(source, follow_ups),
         }
     }
 
@@ -80,10 +80,10 @@ impl<O> Relation<O> {
     /// and the sources for the parts.
     pub(crate) fn judge_combined(&self, sources: &[O], follow_up: &O) -> Judgement {
         match &self.form {
-            Form::Pairwise(check) => {
+            Comparison::Pairwise(check) => {
                 Judgement::worst("source", sources.iter().map(|source| check(source, follow_up)))
             }
-            Form::Joint(check) => check(follow_up, sources),
+            Comparison::Joint(check) => check(follow_up, sources),
         }
     }
 }

@@ -106,7 +106,7 @@ impl ResultFile<'_> {
                 self.findings.rate.map(|_| Json::list(&self.findings.violating, violation)).into(),
             ),
             ("degree", tally.degrees.map_or(Json::Null, degree)),
-            ("categories", Json::list(&self.findings.reached, category)),
+            ("categories", Json::list(&self.findings.categories, category)),
             ("frames", Json::list(&self.findings.frames, frame)),
             ("reached", (self.findings.features as u64).into()),
             ("seconds", self.time.as_secs_f64().into()),

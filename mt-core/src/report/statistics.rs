@@ -8,7 +8,7 @@ use crate::search::{Findings, LEVEL};
 use crate::statistics::binomial_interval;
 
 pub(super) fn describe_statistics(page: &mut Page, findings: &Findings) {
-    let Findings { tally, rate, reached, frames, unsteady, .. } = findings;
+    let Findings { tally, rate, categories, frames, unsteady, .. } = findings;
     if let Some(rate) = rate.filter(|_| tally.informative() > 0) {
         describe_rate(page, findings, rate);
     }
@@ -33,7 +33,7 @@ pub(super) fn describe_statistics(page: &mut Page, findings: &Findings) {
     let line = |Reached { category, choices }: &Reached| {
         format!("{category}: {}", with_counts(choices).join(", "))
     };
-    let reached = page.fit(&reached.iter().map(line).collect::<Vec<_>>().join("\n"));
+    let reached = page.fit(&categories.iter().map(line).collect::<Vec<_>>().join("\n"));
     page.row("reached", &reached);
     if !frames.is_empty() {
         let reached = frames.iter().filter(|(_, cases)| *cases > 0).count();

@@ -22,7 +22,7 @@ pub(crate) struct Findings {
     /// The first few unsteady cases: each one's source, and what it did.
     pub unsteady: Vec<(String, String)>,
     pub drawing: Drawing,
-    pub reached: Vec<Reached>,
+    pub categories: Vec<Reached>,
     /// How many cases each of the `frames` had.
     pub frames: Vec<(String, u64)>,
     /// How many features the cases told of through `reached`.
@@ -159,7 +159,7 @@ impl Findings {
             panicking: Vec::new(),
             unsteady: Vec::new(),
             drawing: Drawing::Leaning,
-            reached: Vec::new(),
+            categories: Vec::new(),
             frames: Vec::new(),
             features: 0,
             conclusion,

@@ -119,7 +119,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let Self {
             executor, tally, rate, drawing, warnings, violations, panicking, unsteady, ..
         } = self;
-        let (reached, frames) =
+        let (categories, frames) =
             (executor.categories().reached(), executor.categories().frames().to_vec());
         let violating = violations.finish(executor);
         Findings {
@@ -129,7 +129,7 @@ impl<'s, 'a> Search<'s, 'a> {
             panicking,
             unsteady,
             drawing,
-            reached,
+            categories,
             frames,
             features: 0,
             conclusion,
@@ -185,7 +185,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 .push(Warning::DilutedRate(listed_alone.violations, listed_alone.informative()));
         }
         self.warnings.extend(budget.shortfall(&self.tally));
-        self.warn_of_doubts();
+        self.warn_of_vacuity();
         Ok(Conclusion::Held)
     }
 
@@ -463,14 +463,14 @@ impl<'s, 'a> Search<'s, 'a> {
         self.tally.only_errors + if has_fixed_rows { self.tally.errors() } else { 0 }
     }
 
-    fn warn_of_doubts(&mut self) {
-        let (tally, doubts) = (&self.tally, self.executor.doubts());
+    fn warn_of_vacuity(&mut self) {
+        let (tally, vacuity_signs) = (&self.tally, self.executor.vacuity_signs());
         let signs = [
             (10 * tally.not_finite >= 9 * tally.cases, Warning::NotFinite(tally.not_finite)),
             (tally.of_characters > 0, Warning::Characters),
-            (doubts.has_one_output() && tally.cases >= MANY_CASES, Warning::OneOutput),
-            (!doubts.has_seen_change, Warning::NoVisibleChange),
-            (doubts.drops_state, Warning::DroppedState),
+            (vacuity_signs.has_one_output() && tally.cases >= MANY_CASES, Warning::OneOutput),
+            (!vacuity_signs.has_seen_change, Warning::NoVisibleChange),
+            (vacuity_signs.drops_state, Warning::DroppedState),
             (tally.unsteady > 0, Warning::Unsteady),
             (
                 self.unanswered()
@@ -487,6 +487,6 @@ impl<'s, 'a> Search<'s, 'a> {
         let missed =
             Vec::from_iter(frames.filter(|(_, cases)| *cases == 0).map(|(frame, _)| frame.clone()));
         self.warnings.extend((!missed.is_empty()).then_some(Warning::MissedFrames(missed)));
-        self.warnings.extend(doubts.stray_overflow.clone().map(Warning::StrayOverflow));
+        self.warnings.extend(vacuity_signs.stray_overflow.clone().map(Warning::StrayOverflow));
     }
 }

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::{Conclusion, Findings, Hint, Plan, Unshrunk, Vacuity, search};
 use crate::choices::Recipe;
-use crate::execute::{Case, Criteria, Driver, Ending, Likeness, Slot, Step, Subject, Verdict};
+use crate::equality::Equality;
+use crate::execute::{Case, Criteria, Driver, Ending, Slot, Step, Subject, Verdict};
 use crate::panics::Skip;
 use crate::relation::{Judge, Judgement};
 use crate::settings::Settings;
@@ -68,9 +69,9 @@ impl Script {
             case.enter(Step::Function(0));
             calls.set(calls.get() + 1);
             let act = act(source, calls.get());
-            let likeness =
-                if let Act::Trivial = act { Likeness::Same } else { Likeness::Different };
-            case.compare(likeness, &(), &());
+            let equality =
+                if let Act::Trivial = act { Equality::Same } else { Equality::Different };
+            case.compare(equality, &(), &());
             match act {
                 Act::Hold | Act::Trivial => Ending::Judged(Judgement::HOLDS),
                 Act::Skip => Ending::Skipped,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::space::Site;
+use super::space::DrawSite;
 use crate::choices::{Choice, Role};
 
 /// Only this many items of a collection are looked at.
@@ -15,7 +15,7 @@ const FAMILIAR: u64 = 2;
 const MAX_COUNTS: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Trait {
+enum Characteristic {
     Least,
     Greatest,
     Zero {
@@ -37,7 +37,7 @@ enum Trait {
 
 #[derive(Default)]
 pub(super) struct Rarity {
-    counts: HashMap<(Site, Trait), u64>,
+    counts: HashMap<(DrawSite, Characteristic), u64>,
 }
 
 impl Rarity {
@@ -67,15 +67,15 @@ impl Rarity {
         Some(chosen)
     }
 
-    fn count_of_rarest(&self, traits: &[(Site, Trait)]) -> u64 {
+    fn count_of_rarest(&self, traits: &[(DrawSite, Characteristic)]) -> u64 {
         traits.iter().fold(u64::MAX, |least, key| least.min(*self.counts.get(key).unwrap_or(&0)))
     }
 }
 
-fn traits(record: &Choice) -> Vec<(Site, Trait)> {
+fn traits(record: &Choice) -> Vec<(DrawSite, Characteristic)> {
     let mut found = Vec::new();
     let (mut last_number, mut last_list) = (None, None);
-    let mut pending = vec![(Site::default(), record)];
+    let mut pending = vec![(DrawSite::default(), record)];
     while let Some((site, choice)) = pending.pop() {
         let (value, bounds, gap) = match choice {
             Choice::Integer(integer) if integer.role == Role::Number => {
@@ -106,7 +106,7 @@ fn traits(record: &Choice) -> Vec<(Site, Trait)> {
                     pending.push((site.item(0), &items[index]));
                 }
                 if last_list.replace(items) == Some(items) && items.len() > 2 {
-                    found.push((site, Trait::Twin));
+                    found.push((site, Characteristic::Twin));
                 }
                 (items.len() as f64, [items.len() == lengths.min, items.len() == lengths.max], None)
             }
@@ -119,16 +119,16 @@ fn traits(record: &Choice) -> Vec<(Site, Trait)> {
             }
         };
         let kind = match bounds {
-            _ if !value.is_finite() => Trait::NotFinite { nan: value.is_nan() },
-            _ if value == 0.0 => Trait::Zero { negative: value.is_sign_negative() },
-            [true, _] => Trait::Least,
-            [_, true] => Trait::Greatest,
-            _ => Trait::Size((value.abs().log2().abs() + 1.0).log2() as i32, value < 0.0),
+            _ if !value.is_finite() => Characteristic::NotFinite { nan: value.is_nan() },
+            _ if value == 0.0 => Characteristic::Zero { negative: value.is_sign_negative() },
+            [true, _] => Characteristic::Least,
+            [_, true] => Characteristic::Greatest,
+            _ => Characteristic::Size((value.abs().log2().abs() + 1.0).log2() as i32, value < 0.0),
         };
         found.push((site, kind));
         match gap {
-            Some(0.0) => found.push((site, Trait::Repeat { small: value.abs() <= 100.0 })),
-            Some(..=1.0) => found.push((site, Trait::Neighbour)),
+            Some(0.0) => found.push((site, Characteristic::Repeat { small: value.abs() <= 100.0 })),
+            Some(..=1.0) => found.push((site, Characteristic::Neighbour)),
             _ => {}
         }
     }

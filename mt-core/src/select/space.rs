@@ -24,7 +24,7 @@ pub(super) struct Space {
 }
 
 struct Axis {
-    site: Site,
+    site: DrawSite,
     is_ranked: bool,
     recent: VecDeque<f32>,
     lent: usize,
@@ -32,9 +32,9 @@ struct Axis {
 
 /// Stands for one place in the shape of a value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Site(u64);
+pub(super) struct DrawSite(u64);
 
-impl Site {
+impl DrawSite {
     pub fn child(self, index: usize) -> Self {
         Self((self.0.rotate_left(17) ^ (index as u64 + 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
@@ -54,7 +54,7 @@ impl Space {
     pub fn place(&mut self, record: &Choice) -> Point {
         let mut values = [None; AXES];
         // Breadth first, so that one deep argument does not take all the axes.
-        let mut pending = VecDeque::from([(Site::default(), record)]);
+        let mut pending = VecDeque::from([(DrawSite::default(), record)]);
         while let Some((site, choice)) = pending.pop_front() {
             let mut set = |site, value: f64, is_ranked| {
                 if let Some(axis) = self.axis(site, is_ranked) {
@@ -103,7 +103,7 @@ impl Space {
         point
     }
 
-    fn axis(&mut self, site: Site, is_ranked: bool) -> Option<usize> {
+    fn axis(&mut self, site: DrawSite, is_ranked: bool) -> Option<usize> {
         let known =
             self.axes.iter().position(|axis| axis.site == site && axis.is_ranked == is_ranked);
         known.or_else(|| {

@@ -6,16 +6,16 @@ use crate::choices::Rng;
 
 /// The fields that a transform changes, each with its place in the struct's value.
 #[derive(Clone, Default)]
-pub(super) struct Selection(Vec<(usize, FieldShape)>);
+pub(super) struct FieldSelection(Vec<(usize, FieldShape)>);
 
-impl PartialEq for Selection {
+impl PartialEq for FieldSelection {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.0.iter().map(|it| it.0).eq(other.0.iter().map(|it| it.0))
     }
 }
 
-impl Selection {
+impl FieldSelection {
     /// Each field by itself and all of one type together, with an edit; or two, to be exchanged.
     #[inline]
     pub fn all_for(fields: &[FieldShape]) -> Vec<(Option<Edit>, Self)> {

@@ -2,7 +2,7 @@
 
 use super::claims::Strength;
 use super::edits::Edit;
-use super::field_edits::Selection;
+use super::field_edits::FieldSelection;
 use super::hypothesis::{ClaimStats, Hypothesis};
 use super::transforms::Action;
 use super::value::Shape;
@@ -83,7 +83,7 @@ impl Finding<'_> {
     fn follows_from(&self, others: &[Self]) -> bool {
         let own = &self.hypothesis.transform;
         let holds_for =
-            |is_wanted: &dyn Fn(Action) -> bool, targets: &[usize], fields: &Selection| {
+            |is_wanted: &dyn Fn(Action) -> bool, targets: &[usize], fields: &FieldSelection| {
                 others.iter().any(|other| {
                     let transform = &other.hypothesis.transform;
                     is_wanted(transform.action)

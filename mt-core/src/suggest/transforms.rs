@@ -1,7 +1,7 @@
 //! The transforms of a whole input: of each argument, of several together, and by the output.
 
 use super::edits::{Edit, Parameter};
-use super::field_edits::Selection;
+use super::field_edits::FieldSelection;
 use super::value::{Number, Shape, Struct, Value};
 use crate::choices::Rng;
 
@@ -10,7 +10,7 @@ pub(super) struct InputTransform {
     /// The positions of the arguments that it changes.
     pub targets: Vec<usize>,
     /// The fields of those arguments, if it changes no more.
-    pub fields: Selection,
+    pub fields: FieldSelection,
     pub parameter: Parameter,
     /// The type of number that all this is made of.
     number: Option<Number>,
@@ -211,7 +211,7 @@ impl Signature<'_> {
             transforms.push(InputTransform {
                 action,
                 targets,
-                fields: Selection::default(),
+                fields: FieldSelection::default(),
                 parameter,
                 number,
             });
@@ -260,12 +260,21 @@ impl Signature<'_> {
                 Vec::from_iter((0..self.shapes.len()).filter(|&peer| self.shapes[peer] == *shape));
             let together = (peers.len() > 1 && peers[0] == index).then_some(peers);
             for targets in together.into_iter().chain([vec![index]]) {
-                transforms.extend(Selection::all_for(fields).into_iter().map(|(edit, fields)| {
-                    let number = fields.shape().and_then(Shape::number);
-                    let parameter = edit.map_or(Parameter::Nothing, |edit| edit.parameter(number));
-                    let action = edit.map_or(Action::Swap, Action::Edit);
-                    InputTransform { action, targets: targets.clone(), fields, parameter, number }
-                }));
+                transforms.extend(FieldSelection::all_for(fields).into_iter().map(
+                    |(edit, fields)| {
+                        let number = fields.shape().and_then(Shape::number);
+                        let parameter =
+                            edit.map_or(Parameter::Nothing, |edit| edit.parameter(number));
+                        let action = edit.map_or(Action::Swap, Action::Edit);
+                        InputTransform {
+                            action,
+                            targets: targets.clone(),
+                            fields,
+                            parameter,
+                            number,
+                        }
+                    },
+                ));
             }
         }
         transforms
@@ -284,7 +293,7 @@ impl Signature<'_> {
     }
 
     #[inline]
-    fn list(self, targets: &[usize], fields: &Selection) -> String {
+    fn list(self, targets: &[usize], fields: &FieldSelection) -> String {
         let mut names = Vec::new();
         for name in targets.iter().map(|&at| self.names[at]) {
             names.extend(fields.is_empty().then(|| format!("`{name}`")));

@@ -8,7 +8,8 @@ use super::outputs::{Abilities, Observation, OutputType, Pair};
 use super::transforms::InputTransform;
 use super::value::{Shape, Value};
 use crate::choices::Literals;
-use crate::execute::{Case, Ending, Evidence, Likeness, Progress, Purpose};
+use crate::equality::Equality;
+use crate::execute::{Case, Ending, Evidence, Progress, Purpose};
 
 /// An output of more items than this may take longer to judge than to make.
 const LARGE: usize = 500;
@@ -143,8 +144,8 @@ impl<'j> Trial<'_, 'j> {
 
     /// Hears that the follow-up obeys `assume`, and says whether to call the function on it.
     #[inline]
-    pub fn follow(&mut self, to_source: Likeness) -> bool {
-        let differs = !matches!(to_source, Likeness::Same);
+    pub fn follow(&mut self, to_source: Equality) -> bool {
+        let differs = !matches!(to_source, Equality::Same);
         (self.record.differs, self.record.milestone) = (differs, Milestone::Assumed);
         if !(self.job.admits)(1, &self.record.inputs[1]) {
             return false;

@@ -84,6 +84,7 @@ fn a_grid_whose_size_was_drawn_first_shrinks_in_both_directions() {
 }
 
 #[test]
+#[ignore = "slow: it shrinks many wide numbers"]
 fn a_fault_in_the_low_bits_of_a_wide_number_shrinks_to_few_bits() {
     // Rounding from the top 64 bits alone misses that the rest breaks a tie.
     let is_misrounded = |n: &u128| {

@@ -30,6 +30,15 @@ use self::table::Table;
 
 /// The rows of a CSV file whose first line names the columns. A struct takes them by name, and a
 /// tuple in their order.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("trees.csv");
+/// std::fs::write(&path, "name,height\nash,31\n")?;
+/// let rows = mt_domains::data::csv::<(String, u8)>(&path);
+/// assert_eq!(rows[0].value, ("ash".into(), 31));
+/// # std::io::Result::Ok(())
+/// ```
 #[track_caller]
 pub fn csv<T: DeserializeOwned>(path: impl AsRef<Path>) -> Vec<Named<T>> {
     let path = path.as_ref();
@@ -37,6 +46,14 @@ pub fn csv<T: DeserializeOwned>(path: impl AsRef<Path>) -> Vec<Named<T>> {
 }
 
 /// One column of such a file.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("trees.csv");
+/// std::fs::write(&path, "name,height\nash,31\n")?;
+/// assert_eq!(mt_domains::data::csv_column(&path, "name")[0].value, "ash");
+/// # std::io::Result::Ok(())
+/// ```
 #[track_caller]
 pub fn csv_column(path: impl AsRef<Path>, column: &str) -> Vec<Named<String>> {
     let path = path.as_ref();
@@ -44,6 +61,14 @@ pub fn csv_column(path: impl AsRef<Path>, column: &str) -> Vec<Named<String>> {
 }
 
 /// The rows of a file with one JSON value in each line.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("lists.jsonl");
+/// std::fs::write(&path, "[1, 2]\n[3]\n")?;
+/// assert_eq!(mt_domains::data::json_lines::<Vec<u8>>(&path)[1].value, [3]);
+/// # std::io::Result::Ok(())
+/// ```
 #[track_caller]
 pub fn json_lines<T: DeserializeOwned>(path: impl AsRef<Path>) -> Vec<Named<T>> {
     let path = path.as_ref();

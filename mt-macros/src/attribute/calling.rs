@@ -53,7 +53,7 @@ impl Writer<'_> {
                     ))
                 }
             };
-            setup.statements.extend(quote!(let mut #pool = #private::Pool::empty();));
+            setup.statements.extend(quote!(let mut #pool = #private::PendingCalls::empty();));
             calls.extend(quote!(#pool.call(__mt_case, #lanes, |__mt_output| (#is_error, #text));));
         }
         let skip = self.skip();

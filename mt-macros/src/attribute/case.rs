@@ -71,7 +71,7 @@ impl Writer<'_> {
             let show_again = show_again.as_ref().filter(|_| needed_later);
             let ending = self.ending(quote!(#call #show_again #after #judgement));
             let private = self.private();
-            quote!(#before #selection __mt_case.compare(#private::Likeness::Different, &(), &()); #ending)
+            quote!(#before #selection __mt_case.compare(#private::Equality::Different, &(), &()); #ending)
         };
         let FollowUps { variables, types, makers, derivation, calls, judgement } =
             match self.keys.form() {

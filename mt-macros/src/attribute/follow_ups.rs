@@ -209,7 +209,7 @@ impl Writer<'_> {
     ) -> TokenStream {
         let (private, mut statements) = (self.private(), self.show_input(index, input));
         if self.keys.follow_up.is_some() {
-            return quote!(#statements __mt_case.compare(#private::Likeness::Different, &(), &()););
+            return quote!(#statements __mt_case.compare(#private::Equality::Different, &(), &()););
         }
         let fields = self.fields(input);
         for source in sources {

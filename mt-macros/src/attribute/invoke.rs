@@ -61,8 +61,8 @@ impl Writer<'_> {
         let digest = (self.has_default_relation() && !self.keys.suggest).then(|| {
             let probe = quote!(#private::Probe(&#output));
             quote! {
-                if __mt_case.doubts().wants_output() {
-                    __mt_case.doubts().see_output(#probe.digest().or(#probe.float_digest()));
+                if __mt_case.vacuity_signs().wants_output() {
+                    __mt_case.vacuity_signs().see_output(#probe.digest().or(#probe.float_digest()));
                 }
             }
         });
@@ -306,7 +306,7 @@ impl Writer<'_> {
     /// The arguments with which `compare` and `look_alike` hear of two values.
     pub fn pair(&self, a: &dyn ToTokens, b: &dyn ToTokens) -> TokenStream {
         let (private, texts) = (self.private(), [self.debug(a), self.debug(b)]);
-        quote!(#private::Probe(&#a).likeness(&#b), #(#texts),*)
+        quote!(#private::Probe(&#a).equality(&#b), #(#texts),*)
     }
 
     /// A statement that shows values if the case is traced.

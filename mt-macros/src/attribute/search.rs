@@ -82,7 +82,7 @@ impl Writer<'_> {
                         ::core::option::Option::None => { #skip }
                     };
                     #before_follow_up
-                    if !__mt_trial.follow(#private::Probe(&#follow_up).likeness(&#source)) { #skip }
+                    if !__mt_trial.follow(#private::Probe(&#follow_up).equality(&#source)) { #skip }
                     #follow_up_call
                     __mt_trial.compare(#abilities, [&#output, &#other]);
                     #private::Ending::Skipped

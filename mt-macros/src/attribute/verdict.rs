@@ -33,7 +33,7 @@ impl Writer<'_> {
             let own = [state(0, argument), state(1, argument)];
             let after = self.pair(&own[0], &own[1]);
             seen.extend(quote! {
-                __mt_case.doubts().see_states(__mt_before[#index], #private::look_alike(#after));
+                __mt_case.vacuity_signs().see_states(__mt_before[#index], #private::look_alike(#after));
             });
             states.extend(own);
         }
@@ -54,7 +54,7 @@ impl Writer<'_> {
             before.push(self.pair(&of_source[argument], &of_follow_up[argument]));
         }
         self.watches_state().then(|| quote! {
-            let __mt_before = __mt_case.doubts().wants_states().then(|| [#(#private::look_alike(#before)),*]);
+            let __mt_before = __mt_case.vacuity_signs().wants_states().then(|| [#(#private::look_alike(#before)),*]);
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Sampler, Style};
 use crate::choices::bits::scale;
-use crate::choices::float::Floats;
+use crate::choices::float::FloatDomain;
 
 /// A domain wider than this also gets values of every exponent, and the special ones.
 const VAST: f64 = 1e30;
@@ -13,10 +13,10 @@ static GRAINS: [f64; 4] = [1.0, 1.0, 0.5, 0.25];
 static GAPS: [[f64; 4]; 2] = [[1e-3, -1e-6, 1e-9, -1e-9], [1e-2, -1e-2, 1e-3, -1e-3]];
 
 impl Sampler {
-    /// A value near enough to `domain` for [`Floats::admit`] to do the rest.
+    /// A value near enough to `domain` for [`FloatDomain::admit`] to do the rest.
     #[inline(always)]
-    pub fn float(&mut self, domain: &Floats) -> f64 {
-        let Floats { min, max, .. } = *domain;
+    pub fn float(&mut self, domain: &FloatDomain) -> f64 {
+        let FloatDomain { min, max, .. } = *domain;
         let word = self.bits.word();
         let fraction = (word >> 11) as i64 as f64 * (1.0 / (1u64 << 53) as f64);
         let uniform = if max - min < VAST {
@@ -50,7 +50,7 @@ impl Sampler {
 
     /// A few steps of `grain` from the value nearest zero.
     #[inline(always)]
-    fn small(&self, word: u64, domain: &Floats, grain: f64) -> f64 {
+    fn small(&self, word: u64, domain: &FloatDomain, grain: f64) -> f64 {
         let origin = if domain.min > 0.0 {
             domain.min
         } else if domain.max < 0.0 {
@@ -63,7 +63,7 @@ impl Sampler {
     }
 
     #[inline(always)]
-    fn mixed_float(&self, word: u64, domain: &Floats, uniform: f64) -> f64 {
+    fn mixed_float(&self, word: u64, domain: &FloatDomain, uniform: f64) -> f64 {
         let (kind, variant) = (word & 7, (word >> 3 & 3) as usize);
         match kind {
             0 => self.small(word, domain, 1.0),
@@ -83,20 +83,20 @@ impl Sampler {
 
 #[cold]
 #[inline(never)]
-fn at_edge(proposal: f64, domain: &Floats, uniform: f64) -> f64 {
+fn at_edge(proposal: f64, domain: &FloatDomain, uniform: f64) -> f64 {
     if proposal < domain.min || proposal > domain.max { uniform } else { proposal }
 }
 
 /// Weighting the two ends cannot overflow, as their difference could.
 #[cold]
-fn vast_uniform(domain: &Floats, fraction: f64) -> f64 {
+fn vast_uniform(domain: &FloatDomain, fraction: f64) -> f64 {
     let largest = if domain.single { f32::MAX.into() } else { f64::MAX };
     domain.min.max(-largest) * (1.0 - fraction) + domain.max.min(largest) * fraction
 }
 
 /// A special value, or any bit pattern.
 #[cold]
-fn extreme(word: u64, domain: &Floats) -> f64 {
+fn extreme(word: u64, domain: &FloatDomain) -> f64 {
     let (any, [max, tiny, epsilon, least]) = if domain.single {
         let limits = [f32::MAX, f32::MIN_POSITIVE, f32::EPSILON, f32::from_bits(1)];
         (f32::from_bits((word >> 32) as u32).into(), limits.map(f64::from))

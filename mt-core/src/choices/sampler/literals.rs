@@ -5,7 +5,7 @@
 use super::{Sampler, Style};
 use crate::choices::bits::scale;
 use crate::choices::choice::Lengths;
-use crate::choices::float::Floats;
+use crate::choices::float::FloatDomain;
 
 /// No collection is made longer than this for a literal's sake.
 const LONGEST: usize = 300;
@@ -60,7 +60,7 @@ impl Sampler {
     }
 
     #[cold]
-    pub(super) fn literal_float(&mut self, domain: &Floats) -> Option<f64> {
+    pub(super) fn literal_float(&mut self, domain: &FloatDomain) -> Option<f64> {
         let Literals { floats, integers, .. } = self.literals;
         let index = self.literal(floats.len() + integers.len())?;
         let value = if index < floats.len() {

@@ -26,7 +26,7 @@ type Output<O> = Option<Result<O, Unwound>>;
 type Inspect<O> = fn(&O) -> (bool, &dyn Debug);
 
 #[doc(hidden)]
-pub struct Pool<I, O> {
+pub struct PendingCalls<I, O> {
     asked: Vec<(Key, I)>,
     answers: BTreeMap<Key, Answer<I, O>>,
 }
@@ -37,13 +37,13 @@ struct Answer<I, O> {
     tries: Tries,
 }
 
-impl<I, O> Pool<I, O> {
+impl<I, O> PendingCalls<I, O> {
     pub fn empty() -> Self {
         Self { asked: Vec::new(), answers: BTreeMap::new() }
     }
 }
 
-impl<I: Reusable, O> Pool<I, O> {
+impl<I: Reusable, O> PendingCalls<I, O> {
     /// The answer to the case's next call. With `None`, the case is to make that itself, as it must
     /// if its input comes out otherwise each time that it runs.
     pub fn answer(

@@ -1,56 +1,14 @@
 //! Gathers the signs that a run checks less than it seems to.
 
-use std::fmt::Debug;
-
-use crate::debug_text::{NO_DEBUG, UNPRINTABLE, one_line, print_alike};
 use crate::panics::Location;
 
 /// States are compared in so many cases, since that may take formatting them.
 const STATE_CASES: u32 = 1000;
 
-/// How two values of one type compare.
-#[doc(hidden)]
-#[derive(Clone, Copy)]
-pub enum Likeness {
-    Same,
-    Different,
-    /// Neither is equal to itself, as with NaN, so `==` cannot tell.
-    Irreflexive,
-    /// The type has no `PartialEq`.
-    Unknown,
-}
-
-impl Likeness {
-    #[inline(always)]
-    #[expect(clippy::eq_op, reason = "a value that holds NaN is not equal to itself")]
-    pub(crate) fn of<T: PartialEq>(a: &T, b: &T) -> Self {
-        if *a == *b {
-            Self::Same
-        } else if *b == *b || *a == *a {
-            Self::Different
-        } else {
-            Self::Irreflexive
-        }
-    }
-}
-
-/// Whether two values are the same by `==`, or else by their text. `None` if neither can tell.
-#[doc(hidden)]
-pub fn look_alike(likeness: Likeness, a: &dyn Debug, b: &dyn Debug) -> Option<bool> {
-    match likeness {
-        Likeness::Same => Some(true),
-        Likeness::Different => Some(false),
-        Likeness::Irreflexive | Likeness::Unknown => {
-            let text = one_line(a);
-            (text != NO_DEBUG && text != UNPRINTABLE).then(|| print_alike(&text, &one_line(b)))
-        }
-    }
-}
-
 /// What all the cases so far have in common.
 #[doc(hidden)]
 #[derive(Default)]
-pub struct Doubts {
+pub struct VacuitySigns {
     outputs: Outputs,
     state_cases: u32,
     /// Whether two calls that began with the same `&mut` argument left it different.
@@ -71,7 +29,7 @@ enum Outputs {
     Varied,
 }
 
-impl Doubts {
+impl VacuitySigns {
     /// Most runs have seen enough after two cases.
     #[inline(always)]
     pub fn wants_output(&self) -> bool {
