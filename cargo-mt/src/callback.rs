@@ -56,6 +56,21 @@ impl Wrapping {
         ])
     }
 
+    /// The variables for a build that is kept apart, in `folder`, whatever cargo is configured to do.
+    pub fn variables_in(&self, folder: &Path) -> Result<Vec<(&'static str, OsString)>> {
+        let mut variables = self.variables()?;
+        variables.push(("CARGO_BUILD_BUILD_DIR", folder.into()));
+        match self {
+            Self::Fuzz { .. } | Self::Prove(_) => variables.push(("CARGO_INCREMENTAL", "0".into())),
+            // Build scripts are instrumented too, and would leave their counters among the sources.
+            Self::Instrument(_) => {
+                variables.push(("LLVM_PROFILE_FILE", folder.join("build.profraw").into()));
+            }
+            Self::Record | Self::Mutate { .. } | Self::Document { .. } => {}
+        }
+        Ok(variables)
+    }
+
     /// `None` unless cargo started this process as its compiler wrapper.
     pub fn current() -> Option<Result<Self>> {
         let wrapping = serde_json::from_slice(read_variable(WRAPPING)?.as_encoded_bytes());

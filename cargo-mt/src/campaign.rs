@@ -52,7 +52,7 @@ pub struct Campaign<'a> {
 
 /// What has become of one relation.
 #[derive(Default)]
-pub struct Standing {
+pub struct RelationProgress {
     pub outcome: Option<Outcome>,
     pub features: u64,
     pub corpus: u64,
@@ -64,7 +64,7 @@ pub struct Standing {
 
 struct State {
     search: Search,
-    relations: Vec<Standing>,
+    relations: Vec<RelationProgress>,
     /// The latest word of each turn that is running, by its relation and its number.
     running: BTreeMap<(usize, u32), Progress>,
     /// Those of the turns that have ended.
@@ -85,10 +85,13 @@ struct Turn {
 
 impl Campaign<'_> {
     /// After each turn, `keep` hears of all that relation's turns so far. An interruption is no error.
-    pub fn run(&self, keep: &(dyn Fn(&Outcome) -> Result<()> + Sync)) -> Result<Vec<Standing>> {
+    pub fn run(
+        &self,
+        keep: &(dyn Fn(&Outcome) -> Result<()> + Sync),
+    ) -> Result<Vec<RelationProgress>> {
         let now = Instant::now();
         let state = Mutex::new(State {
-            relations: self.relations.iter().map(|_| Standing::default()).collect(),
+            relations: self.relations.iter().map(|_| RelationProgress::default()).collect(),
             running: BTreeMap::new(),
             cases: 0,
             started: now,
@@ -122,7 +125,7 @@ impl Campaign<'_> {
     }
 
     fn next_turn(&self, mut state: MutexGuard<'_, State>) -> Option<Turn> {
-        let outcomes = state.relations.iter().flat_map(|standing| &standing.outcome);
+        let outcomes = state.relations.iter().flat_map(|own| &own.outcome);
         let is_failed = |outcome: &Outcome| !outcome.passed && outcome.verdict.is_failure();
         if interrupt::is_raised() || (self.fail_fast && outcomes.into_iter().any(is_failed)) {
             return None;
@@ -132,26 +135,24 @@ impl Campaign<'_> {
             .iter()
             .filter_map(|(limit, since)| Some(limit.as_ref()?.saturating_sub(since.elapsed())));
         let left = left.min().unwrap_or(Duration::MAX);
-        let waiting =
-            state.relations.iter().filter(|standing| !standing.is_over).count().max(self.jobs);
+        let waiting = state.relations.iter().filter(|own| !own.is_over).count().max(self.jobs);
         let fair = left / waiting as u32 * self.jobs as u32;
 
         // Each relation has one turn, however late.
-        let is_due = |standing: &Standing| {
-            !standing.is_over && (standing.turns == 0 || left >= SHORTEST_TURN)
-        };
-        let due = state.relations.iter_mut().enumerate().filter(|(_, standing)| is_due(standing));
-        let (relation, standing) = due.min_by_key(|(_, standing)| standing.charged)?;
-        standing.is_over = !self.relations[relation].entry.divisible;
-        let longest = match (standing.is_over, self.search) {
+        let is_due =
+            |own: &RelationProgress| !own.is_over && (own.turns == 0 || left >= SHORTEST_TURN);
+        let due = state.relations.iter_mut().enumerate().filter(|(_, own)| is_due(own));
+        let (relation, own) = due.min_by_key(|(_, own)| own.charged)?;
+        own.is_over = !self.relations[relation].entry.divisible;
+        let longest = match (own.is_over, self.search) {
             (true, Search::Plain) => fair,
             (true, Search::Guided) => TURNS.1,
-            (false, _) => TURNS.1.min(TURNS.0 * (1 << standing.turns.min(8))),
+            (false, _) => TURNS.1.min(TURNS.0 * (1 << own.turns.min(8))),
         };
         let time = fair.min(longest).max(SHORTEST_TURN);
-        (standing.turns, standing.charged) = (standing.turns + 1, standing.charged + time);
-        let number = standing.turns - 1;
-        let known = standing.outcome.as_ref().map(Outcome::steady_kinds).unwrap_or_default();
+        (own.turns, own.charged) = (own.turns + 1, own.charged + time);
+        let number = own.turns - 1;
+        let known = own.outcome.as_ref().map(Outcome::steady_kinds).unwrap_or_default();
         state.running.insert((relation, number), Progress::default());
         Some(Turn { relation, number, started: Instant::now(), time, known })
     }
@@ -179,20 +180,19 @@ impl State {
         if progress.new_features > earlier.new_features {
             self.last_gain = Instant::now();
         }
-        let standing = &mut self.relations[turn.relation];
-        (standing.features, standing.corpus) =
-            (standing.features.max(progress.features), progress.corpus);
+        let own = &mut self.relations[turn.relation];
+        (own.features, own.corpus) = (own.features.max(progress.features), progress.corpus);
         self.show();
     }
 
     fn show(&mut self) {
         let cases = self.cases + self.running.values().map(|running| running.cases).sum::<u64>();
-        let outcomes = self.relations.iter().flat_map(|standing| &standing.outcome);
+        let outcomes = self.relations.iter().flat_map(|own| &own.outcome);
         let features = match self.search {
             Search::Plain => String::new(),
             Search::Guided => format!(
                 "{} features, the last new one {}s ago, ",
-                self.relations.iter().map(|standing| standing.features).sum::<u64>(),
+                self.relations.iter().map(|own| own.features).sum::<u64>(),
                 self.last_gain.elapsed().as_secs(),
             ),
         };
@@ -212,19 +212,18 @@ impl State {
     fn end(&mut self, turn: &Turn, progress: Progress, outcome: Outcome) -> &Outcome {
         self.cases += progress.cases.max(outcome.cases);
         self.show();
-        let standing = &mut self.relations[turn.relation];
+        let own = &mut self.relations[turn.relation];
         // A failure ends a turn early.
         let used = turn.started.elapsed().min(turn.time);
-        standing.charged -=
-            turn.time - if progress.new_features > 0 { used / FAVOUR } else { used };
+        own.charged -= turn.time - if progress.new_features > 0 { used / FAVOUR } else { used };
         // The time that went to shrinking says nothing of what the search still yields.
         if outcome.steady_kinds().iter().any(|kind| !turn.known.contains(kind)) {
             self.last_gain = Instant::now();
         }
         // What has no kind cannot be passed over, and would end each turn.
-        standing.is_over |= outcome.verdict.is_failure()
+        own.is_over |= outcome.verdict.is_failure()
             && (self.search == Search::Plain || outcome.should_fail || outcome.kinds().is_empty());
-        let sum = standing.outcome.take().into_iter().chain([outcome]).reduce(Outcome::merge);
-        standing.outcome.insert(sum.expect("there is a turn"))
+        let sum = own.outcome.take().into_iter().chain([outcome]).reduce(Outcome::merge);
+        own.outcome.insert(sum.expect("there is a turn"))
     }
 }

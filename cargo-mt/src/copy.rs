@@ -14,13 +14,13 @@ use crate::workspace::Workspace;
 pub const MANIFEST: &str = "Cargo.toml";
 
 /// A copy that may be edited and built.
-pub struct Scratch {
+pub struct WorkspaceCopy {
     pub workspace: Workspace,
     _folder: TempDir,
     _lock: fslock::LockFile,
 }
 
-impl Scratch {
+impl WorkspaceCopy {
     /// It is built in the folder `name` of `target/mt`, which keeps the dependencies for the next
     /// copy. In the user's own target folder, cargo could take the copy's build for theirs.
     pub fn of(original: &Workspace, name: &str) -> Result<Self> {

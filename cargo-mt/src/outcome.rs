@@ -57,7 +57,7 @@ pub struct Outcome {
     pub categories: Vec<Category>,
     pub seconds: f64,
     pub report: String,
-    /// The first release lacks these.
+    // A stored file may lack the fields from here on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub violating: Option<Vec<Violation>>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -88,6 +88,10 @@ fn the_readme_works_with_a_git_url_and_with_packages() {
         &format!("version = '={version}'"),
         &format!("--path package/cargo-mt-{version}"),
     );
+
+    // With no `mt-core` beside the tool or in the manifest, it must not take the registry's.
+    project.manifest("", "similar", "[dependencies]\nstrsim = '0.11'");
+    project.run("tools/bin/cargo-mt discover").fails().says("cannot find the sources of mt-core");
 }
 
 #[test]

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use crate::laws::{Law, Tier};
 use crate::program::program;
-use crate::source::words;
 use crate::suite::Suite;
+use crate::test_file::words;
 
 /// What became of one law.
 pub struct Checked {
@@ -73,7 +73,7 @@ pub struct Row {
     subject: String,
     law: &'static str,
     tier: Tier,
-    says: String,
+    sentence: String,
     items: Vec<String>,
     verdict: String,
     cases: u64,
@@ -145,7 +145,7 @@ pub fn rows(suite: &Suite, results: &[Checked], findings: &[Finding]) -> Vec<Row
     for result in results {
         groups.entry(suite.laws[result.law].sentence()).or_default().push(result);
     }
-    let row = |(says, group): (String, Vec<&Checked>)| {
+    let row = |(sentence, group): (String, Vec<&Checked>)| {
         let rank = |it: &&&Checked| match &it.verdict {
             Verdict::Broken(failure) => (0, failure.source.len()),
             Verdict::Flaky | Verdict::Error => (1, 0),
@@ -162,7 +162,7 @@ pub fn rows(suite: &Suite, results: &[Checked], findings: &[Finding]) -> Vec<Row
             subject: law.subject.clone(),
             law: law.rule.name,
             tier: law.rule.tier,
-            says,
+            sentence,
             items,
             verdict: worst.verdict.to_string(),
             cases: group.iter().map(|it| it.cases).sum(),

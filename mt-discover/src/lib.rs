@@ -16,8 +16,8 @@ mod instances;
 mod laws;
 mod literals;
 mod program;
-mod source;
 mod suite;
+mod test_file;
 mod values;
 mod wrappers;
 
@@ -25,5 +25,5 @@ pub use api::Api;
 pub use calls::Omission;
 pub use findings::{Checked, Failure, Finding, Row, Verdict, findings, rows};
 pub use laws::{Law, Tier};
-pub use source::{HEADER, Mark, Purpose, Source};
 pub use suite::{Part, Suite};
+pub use test_file::{HEADER, Mark, Purpose, TRACE, TestFile};

@@ -8,7 +8,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Item, Macro, Pat, Stmt, Token, parse_quote};
 
 use crate::laws::Law;
-use crate::source::words;
+use crate::test_file::words;
 
 const HELPERS: &str = include_str!("../support/helpers.rs");
 

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::Answer;
-use crate::discovery::{self, Budget, Library, Runner, Scratch};
+use crate::discovery::{self, Budget, LawPackage, Library, Runner};
 use crate::flags::{Build, Packages, Running, Scope, Targets, duration, whole_number};
 use crate::suggestion::{self, Found};
 use crate::table::count;
@@ -129,15 +129,15 @@ impl Discover {
         root: &Path,
         workspace: Option<&Workspace>,
     ) -> Result<Report> {
-        let scratch = Scratch::new(library, root, &self.build)?;
+        let law_package = LawPackage::new(library, root, &self.build)?;
         let is_wanted = |name: &str| {
             self.filter
                 .as_deref()
                 .is_none_or(|it| if self.exact { name == it } else { name.contains(it) })
         };
-        let mut suite = Suite::new(&scratch.api()?, &scratch.sources(), &is_wanted);
-        scratch.compile(&mut suite, Purpose::Check)?;
-        let (source, invocation) = scratch.compile(&mut suite, Purpose::Run)?;
+        let mut suite = Suite::new(&law_package.api()?, &law_package.sources(), &is_wanted);
+        law_package.compile(&mut suite, Purpose::Check)?;
+        let (source, invocation) = law_package.compile(&mut suite, Purpose::Run)?;
 
         let laws = Vec::from_iter((0..suite.laws.len()).filter(|&law| suite.has(Part::Law(law))));
         let running = Running { cases: self.cases, seed: self.seed, select: None, jobs: self.jobs };
@@ -151,14 +151,14 @@ impl Discover {
             mt_discover::rows(&suite, &results, &findings).iter().map(|row| json!(row)),
         );
         let found =
-            if self.suggest { suggestions(&scratch, &mut suite, running)? } else { Vec::new() };
-        rows.extend(found.iter().flat_map(|found| suggested_rows(&library.name, found)));
+            if self.suggest { suggestions(&law_package, &mut suite, running)? } else { Vec::new() };
+        rows.extend(found.iter().flat_map(suggested_rows));
 
         let mut text = String::from_iter(findings.iter().map(describe));
         if !found.is_empty() {
             text += &format!("{}\n\n", suggestion::describe(&found));
         }
-        let name = format!("{} {}", scratch.package.name, scratch.package.version);
+        let name = format!("{} {}", law_package.package.name, law_package.package.version);
         text += &self.summary(&name, &results, &findings, &suite);
         let is_empty = found.iter().all(|it| it.relations.is_empty())
             && !results.iter().any(|it| matches!(it.verdict, Verdict::Broken(_) | Verdict::Held));
@@ -167,7 +167,7 @@ impl Discover {
             let _ = writeln!(
                 text,
                 "{}",
-                discovery::keep(file, user, (library, &scratch), &mut suite, &results, jobs)?
+                discovery::keep(file, user, (library, &law_package), &mut suite, &results, jobs)?
             );
         }
         Ok(Report {
@@ -261,7 +261,7 @@ fn package_of<'a>(file: &Path, workspace: Option<&'a Workspace>) -> Option<&'a P
 }
 
 fn describe(Finding { tier, sentence, program, message, place, others, .. }: &Finding) -> String {
-    let mut text = format!("broken {} of {sentence}\n\n", format!("{tier:?}").to_lowercase());
+    let mut text = format!("broken {tier} of {sentence}\n\n");
     for line in program.lines() {
         let _ = writeln!(text, "    {line}");
     }
@@ -280,8 +280,12 @@ fn describe(Finding { tier, sentence, program, message, place, others, .. }: &Fi
     text + "\n"
 }
 
-fn suggestions(scratch: &Scratch, suite: &mut Suite, running: Running) -> Result<Vec<Found>> {
-    let (_, invocation) = scratch.compile(suite, Purpose::Suggest)?;
+fn suggestions(
+    law_package: &LawPackage,
+    suite: &mut Suite,
+    running: Running,
+) -> Result<Vec<Found>> {
+    let (_, invocation) = law_package.compile(suite, Purpose::Suggest)?;
     let variables = running.repeatable_variables();
     pool::map("Searching", running.jobs(), &suite.searches(), |(function, test)| {
         let job = crate::job::Job::new(&invocation, test)
@@ -292,11 +296,12 @@ fn suggestions(scratch: &Scratch, suite: &mut Suite, running: Running) -> Result
     })
 }
 
-fn suggested_rows(library: &str, found: &Found) -> Vec<Value> {
+fn suggested_rows(found: &Found) -> Vec<Value> {
     let row = |it: &suggestion::Suggestion| {
         json!({
-            "type": library, "law": it.name, "tier": "suggestion", "says": it.sentence, "items": [found.function],
-            "verdict": "held", "cases": it.cases, "program": null, "attribute": it.attribute,
+            "type": null, "law": it.name, "tier": "suggestion", "sentence": it.sentence, "items": [found.function],
+            "verdict": "held", "cases": it.cases, "program": null, "message": null, "finding": null,
+            "attribute": it.attribute,
         })
     };
     found.relations.iter().map(row).collect()

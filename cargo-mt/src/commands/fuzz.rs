@@ -10,8 +10,9 @@ use clap::Args;
 use mt_protocol::variable;
 
 use super::Answer;
-use super::run::{Records, failures, totals, verdict_text};
-use crate::campaign::{Campaign, Search, Standing};
+use super::outcome_text::{failures, totals, verdict_text};
+use super::result_flags::ResultFlags;
+use crate::campaign::{Campaign, RelationProgress, Search};
 use crate::flags::{Running, Scope, duration, read_variable, whole_number};
 use crate::outcome::Outcome;
 use crate::table::table;
@@ -43,19 +44,19 @@ pub struct Fuzz {
     jobs: Option<NonZeroUsize>,
 
     #[command(flatten)]
-    records: Records,
+    result_flags: ResultFlags,
     #[command(flatten)]
     scope: Scope,
 }
 
 impl Fuzz {
     pub fn answer(mut self) -> Result<Answer> {
-        self.records.begin(&self.scope)?;
+        self.result_flags.begin(&self.scope)?;
         let mut workspace = Workspace::open(&self.scope)?;
         let binaries = fuzzing::build(&mut workspace)?;
         let (relations, ignored) = registry::runnable_and_ignored(&workspace, binaries)?;
         results::start_anew(&workspace, "`cargo mt fuzz`")?;
-        let keep = self.records.keeper(&workspace, &relations)?;
+        let keep = self.result_flags.keeper(&workspace, &relations)?;
 
         let corpus = path::absolute(self.corpus.unwrap_or(workspace.output_path("corpus")))?;
         fs::create_dir_all(&corpus)
@@ -73,37 +74,38 @@ impl Fuzz {
             search: Search::Guided,
             relations: &relations,
             variables: &variables,
-            shard: self.records.shard()?,
+            shard: self.result_flags.shard()?,
             jobs: running.jobs(),
             time: self.time,
             plateau: self.plateau.or(self.time.is_none().then_some(PLATEAU)),
             fail_fast: self.fail_fast,
         };
-        let standings = campaign.run(&keep)?;
+        let relations_progress = campaign.run(&keep)?;
 
-        let outcomes =
-            Vec::from_iter(standings.iter().filter_map(|standing| standing.outcome.clone()));
+        let outcomes = Vec::from_iter(
+            relations_progress.iter().filter_map(|progress| progress.outcome.clone()),
+        );
         let text = [
             failures(&outcomes),
-            summary(&standings, &outcomes),
+            summary(&relations_progress, &outcomes),
             totals(&outcomes, relations.len()),
         ];
-        self.records.answer(text.concat(), (&relations, &ignored), &outcomes)
+        self.result_flags.answer(text.concat(), (&relations, &ignored), &outcomes)
     }
 }
 
-fn summary(standings: &[Standing], outcomes: &[Outcome]) -> String {
-    let row = |standing: &Standing| {
-        let outcome = standing.outcome.as_ref()?;
+fn summary(relations_progress: &[RelationProgress], outcomes: &[Outcome]) -> String {
+    let row = |progress: &RelationProgress| {
+        let outcome = progress.outcome.as_ref()?;
         Some([
             registry::name(&outcome.id, outcomes.iter().map(|outcome| &outcome.id)),
             verdict_text(outcome),
             outcome.cases.to_string(),
-            standing.features.to_string(),
-            standing.corpus.to_string(),
+            progress.features.to_string(),
+            progress.corpus.to_string(),
             format!("{:.1}s", outcome.seconds),
         ])
     };
     let columns = ["test", "verdict", ">cases", ">features", ">corpus", ">time"];
-    table(columns, standings.iter().filter_map(row))
+    table(columns, relations_progress.iter().filter_map(row))
 }

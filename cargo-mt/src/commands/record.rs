@@ -41,9 +41,8 @@ impl Record {
         let (workspace, calls) =
             (Workspace::open(&self.scope)?, TempDir::with_prefix("cargo-mt-")?);
         let target = workspace.output_path("record");
-        let place = [("CARGO_BUILD_BUILD_DIR", target.clone().into())];
-        let variables = [&Wrapping::Record.variables()?[..], &place].concat();
-        let binaries = binaries::build(&workspace, &target, &variables)?;
+        let binaries =
+            binaries::build(&workspace, &target, &Wrapping::Record.variables_in(&target)?)?;
         binaries.iter().try_for_each(|binary| run_other_tests(binary, calls.path()))?;
 
         let mut relations = registry::runnable_in(&workspace, binaries)?;

@@ -11,7 +11,7 @@ use indicatif::HumanDuration;
 use serde_json::json;
 
 use super::Answer;
-use super::run::failures;
+use super::outcome_text::failures;
 use crate::files::write_dated;
 use crate::flags::{Running, Scope};
 use crate::mutation::{self, Analysis, Baseline, Mutant, Planted, Reach, Share};
@@ -26,7 +26,7 @@ const LONG: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
 pub struct Score {
-    /// Mutate the code that the relations reach. That is the default, but --min-score needs the flag
+    /// Mutate only the code that the relations reach [default: that and the annotated functions]
     #[arg(long, group = "extent")]
     reached: bool,
     /// Mutate only the annotated functions
@@ -53,7 +53,7 @@ pub struct Score {
 }
 
 /// The mutants of the packages, and who has to do with each.
-struct Census<'a> {
+struct MutantScope<'a> {
     relations: &'a [Relation],
     /// By the name of each mutant, the positions of the relations that reach it.
     reaching: HashMap<String, Vec<usize>>,
@@ -78,8 +78,8 @@ impl Score {
         let mut packages = reach.packages(&workspace);
         packages.extend(relations.iter().map(|relation| relation.entry.id.package.clone()));
         let all = mutation::list(&workspace, &packages, &[])?;
-        let census = Census::new(&workspace, &relations, &reach, &all)?;
-        let reached = all.iter().filter(|mutant| census.is_reached(mutant)).count();
+        let mutant_scope = MutantScope::new(&workspace, &relations, &reach, &all)?;
+        let reached = all.iter().filter(|mutant| mutant_scope.is_reached(mutant)).count();
         let reached = Share { count: reached, of: all.len() };
 
         let mut mutants = all;
@@ -90,7 +90,7 @@ impl Score {
             mutants.retain(|mutant| names.contains(&mutant.name));
         }
         let listed = mutants.len();
-        mutants.retain(|mutant| self.wants(&census, mutant));
+        mutants.retain(|mutant| self.wants(&mutant_scope, mutant));
         if mutants.is_empty() {
             return self.without_mutants(&workspace, &packages, &relations, &reach, listed);
         }
@@ -100,7 +100,7 @@ impl Score {
             Ok(baseline) => baseline,
             Err(failed) => return unscored(&failed),
         };
-        let killers = Vec::from_iter(mutants.iter().map(|mutant| census.killers(mutant)));
+        let killers = Vec::from_iter(mutants.iter().map(|mutant| mutant_scope.killers(mutant)));
         let estimate = baseline.estimate(&planted, &killers);
         if estimate > LONG {
             let (mutants, time) = (count(mutants.len(), "mutant"), HumanDuration(estimate));
@@ -117,9 +117,9 @@ impl Score {
         }
 
         let entries = Vec::from_iter(relations.iter().map(|relation| &relation.entry));
-        let reaches = |relation, mutant: &Mutant| census.reaching(mutant).contains(&relation);
+        let reaches = |relation, mutant: &Mutant| mutant_scope.reaching(mutant).contains(&relation);
         let analysis = Analysis {
-            annotated: census.annotated(&judged.viable),
+            annotated_killed: mutant_scope.annotated_killed(&judged.viable),
             reached: reach.is_known().then_some(reached),
             untried: judged.untried,
             unviable: judged.unviable,
@@ -149,13 +149,13 @@ impl Score {
         mutation::list(workspace, packages, &flags)
     }
 
-    fn wants(&self, census: &Census<'_>, mutant: &Mutant) -> bool {
+    fn wants(&self, mutant_scope: &MutantScope<'_>, mutant: &Mutant) -> bool {
         let has_relations = |relation: &Relation| relation.entry.id.package == mutant.package;
         match self {
-            Self { whole_crate: true, .. } => census.relations.iter().any(has_relations),
-            Self { annotated: true, .. } => census.is_annotated(mutant),
-            Self { reached: true, .. } => census.is_reached(mutant),
-            _ => census.is_reached(mutant) || census.is_annotated(mutant),
+            Self { whole_crate: true, .. } => mutant_scope.relations.iter().any(has_relations),
+            Self { annotated: true, .. } => mutant_scope.is_annotated(mutant),
+            Self { reached: true, .. } => mutant_scope.is_reached(mutant),
+            _ => mutant_scope.is_reached(mutant) || mutant_scope.is_annotated(mutant),
         }
     }
 
@@ -175,7 +175,7 @@ impl Score {
             return Ok(no_score(text)?.failing_if(is_untested));
         }
         let free = self.list_without_config(workspace, packages)?;
-        let unconfigured = Census::new(workspace, relations, reach, &free)?;
+        let unconfigured = MutantScope::new(workspace, relations, reach, &free)?;
         ensure!(
             !free.iter().any(|mutant| self.wants(&unconfigured, mutant)),
             "the configuration of cargo-mutants, in .cargo/mutants.toml, leaves out every mutant in scope"
@@ -193,7 +193,7 @@ impl Score {
     fn shortfall(&self, analysis: &Analysis) -> Option<String> {
         let least = self.min_score.filter(|_| analysis.untried == 0)?;
         let has_flag = self.reached || self.whole_crate || self.is_narrowed();
-        let (what, Share { count, of }) = match analysis.annotated.filter(|_| !has_flag) {
+        let (what, Share { count, of }) = match analysis.annotated_killed.filter(|_| !has_flag) {
             Some(annotated) => ("the score of the annotated functions", annotated),
             None => ("that", Share { count: analysis.killed, of: analysis.mutants }),
         };
@@ -202,7 +202,7 @@ impl Score {
     }
 }
 
-impl<'a> Census<'a> {
+impl<'a> MutantScope<'a> {
     fn new(
         workspace: &Workspace,
         relations: &'a [Relation],
@@ -234,7 +234,7 @@ impl<'a> Census<'a> {
     }
 
     /// How many of the mutants of the annotated functions were killed, if they have any.
-    fn annotated(&self, judged: &[(Mutant, Vec<Verdict>)]) -> Option<Share> {
+    fn annotated_killed(&self, judged: &[(Mutant, Vec<Verdict>)]) -> Option<Share> {
         let rows = || judged.iter().filter(|(mutant, _)| self.is_annotated(mutant));
         let killed = rows().filter(|(_, verdicts)| verdicts.iter().any(|it| *it != Verdict::Held));
         Some(Share { count: killed.count(), of: rows().count() }).filter(|share| share.of > 0)
@@ -242,14 +242,15 @@ impl<'a> Census<'a> {
 }
 
 fn no_score(text: String) -> Result<Answer> {
-    Answer::new(text, json!({ "mutants": 0, "killed": 0, "relations": [] }))
+    Answer::new(text, Analysis::default())
 }
 
 fn unscored(failed: &[Outcome]) -> Result<Answer> {
     eprintln!(
         "error: relations fail on the code as it is, so they cannot be scored; mend them, or filter them out"
     );
-    let json = json!({ "mutants": 0, "killed": 0, "relations": [], "failed": failed });
+    let mut json = json!(Analysis::default());
+    json["failed"] = json!(failed);
     Ok(Answer::new(failures(failed), json)?.failing_if(true))
 }
 

@@ -12,7 +12,7 @@ use mt_protocol::survey::Stage;
 use serde::Serialize;
 
 use super::Answer;
-use super::run::failures;
+use super::outcome_text::failures;
 use crate::coverage::{self, CoverageMap, Line, survey};
 use crate::flags::{Running, Scope};
 use crate::outcome::{Outcome, Verdict};

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use mt_discover::{Failure, Source};
+use mt_discover::{Failure, TestFile};
 use mt_protocol::variable;
 
-use super::scratch::LAWS;
+use super::law_package::LAWS;
 use crate::job::{Exit, Job};
 use crate::outcome::{Outcome, Panic, Verdict};
 
@@ -23,7 +23,7 @@ const MORE_SEEDS: (u64, Duration) = (6, Duration::from_secs(2));
 /// `None` unless the case fails every time. `job` makes that of the `outcome` again.
 pub fn confirm<'a>(
     outcome: Outcome,
-    laws: &Source,
+    laws: &TestFile,
     job: &impl Fn() -> Job<'a>,
 ) -> Result<Option<Failure>> {
     let outcome = shortest(outcome, job)?;

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use cargo_metadata::{Edition, Package};
 use mt_discover::{Checked, HEADER, Mark, Part, Purpose, Suite, Verdict};
 
-use super::{Library, Runner, Scratch};
+use super::{LawPackage, Library, Runner};
 use crate::files;
 use crate::table::count;
 
@@ -33,7 +33,7 @@ pub fn check_place(file: &Path, user: Option<&Package>) -> Result<()> {
 pub fn keep(
     file: &Path,
     user: Option<&Package>,
-    (library, scratch): (&Library, &Scratch),
+    (library, law_package): (&Library, &LawPackage),
     suite: &mut Suite,
     results: &[Checked],
     jobs: usize,
@@ -45,12 +45,12 @@ pub fn keep(
     let is_own =
         library.member.as_ref().zip(user).is_some_and(|(member, user)| member.id == user.id);
     let others =
-        scratch.package.dependencies.iter().map(|it| it.name.as_str()).chain(["serde_json"]);
+        law_package.package.dependencies.iter().map(|it| it.name.as_str()).chain(["serde_json"]);
     let missing = Vec::from_iter(
         others.filter(|name| !depends_on(name) && suite.reject_uses_of(&name.replace('-', "_"))),
     );
-    scratch.compile(suite, Purpose::Check)?;
-    rehearse(scratch, suite, &mut marks, jobs)?;
+    law_package.compile(suite, Purpose::Check)?;
+    rehearse(law_package, suite, &mut marks, jobs)?;
 
     let kept = Vec::from_iter((0..suite.laws.len()).filter(|&law| suite.has(Part::Law(law))));
     ensure!(!kept.is_empty(), "no law can be kept, so {} is not written", file.display());
@@ -88,15 +88,15 @@ pub fn keep(
 
 /// Runs the laws with their fixed seeds, until each passes as it is marked.
 fn rehearse(
-    scratch: &Scratch,
+    law_package: &LawPackage,
     suite: &mut Suite,
     marks: &mut BTreeMap<usize, Mark>,
     jobs: usize,
 ) -> Result<()> {
     loop {
-        let (source, invocation) = scratch.compile(suite, Purpose::Rehearse(marks))?;
+        let (source, invocation) = law_package.compile(suite, Purpose::Rehearse(marks))?;
         let laws = (0..suite.laws.len())
-            .filter(|&law| suite.has(Part::Law(law)) && marks.get(&law) != Some(&Mark::Unsteady));
+            .filter(|&law| suite.has(Part::Law(law)) && marks.get(&law) != Some(&Mark::Flaky));
         let runner = Runner {
             source: &source,
             invocation: &invocation,
@@ -120,7 +120,7 @@ fn mark(suite: &mut Suite, marks: &mut BTreeMap<usize, Mark>, results: &[Checked
         match (verdict, marks.get(law)) {
             (Verdict::Broken(_), _) => _ = marks.insert(*law, Mark::Broken),
             (Verdict::Flaky, _) | (Verdict::Held, Some(_)) => {
-                marks.insert(*law, Mark::Unsteady);
+                marks.insert(*law, Mark::Flaky);
             }
             (Verdict::Held, None) => {}
             (Verdict::Error | Verdict::Vacuous, _) => {

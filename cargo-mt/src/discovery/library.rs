@@ -17,8 +17,8 @@ pub struct Library {
     pub name: String,
     /// Its entry among the dependencies of a manifest.
     pub dependency: Table,
-    /// The same for `mt-core`.
-    pub engine: Table,
+    /// The same for `mt-core`, if it is known where that is. The registry's crate of that name is a stranger's.
+    pub engine: Option<Table>,
     /// The workspace's, so that the same versions are built.
     pub lock: Option<String>,
     pub patches: Table,
@@ -98,7 +98,7 @@ impl Library {
                     "the workspace has `{name}@{}`, and a published crate of that name is another",
                     own.version
                 ),
-                None => return Self::published(spec, build),
+                None => return Ok(Self::published(spec, build)?.or_with_engine_of_tests(workspace)),
             },
             [package] => package,
             ref several => {
@@ -152,10 +152,8 @@ impl Library {
         dependency.insert("default-features".into(), (!build.no_default_features).into());
         // An install from a checkout has the crate beside its own sources.
         let beside = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("mt-core");
-        let engine = match beside.join(MANIFEST).exists() {
-            true => table([("path", &beside.to_string_lossy())]),
-            false => table([("version", concat!("=", env!("CARGO_PKG_VERSION")))]),
-        };
+        let engine =
+            beside.join(MANIFEST).exists().then(|| table([("path", &beside.to_string_lossy())]));
         Self {
             name: name.into(),
             dependency,
@@ -174,17 +172,23 @@ impl Library {
         [self.patches, self.profiles] = ["patch", "profile"]
             .map(|key| manifest.get(key).and_then(Value::as_table).cloned().unwrap_or_default());
         self.lock = fs::read_to_string(workspace.root.join(LOCK)).ok();
-        let dependencies = workspace.members.iter().flat_map(|member| &member.dependencies);
-        let is_engine =
-            |it: &&Dependency| it.name == "mt-core" && it.kind == DependencyKind::Normal;
-        if let Some(Dependency { path, source, req, .. }) = dependencies.into_iter().find(is_engine)
-        {
-            let folder = path.as_ref().map(|path| path.as_std_path());
-            self.engine =
-                source_table(source.as_ref().map(|it| it.repr.as_str()), folder, &req.to_string());
-        }
-        Ok(self)
+        self.engine = engine_of(workspace, DependencyKind::Normal).or(self.engine);
+        Ok(self.or_with_engine_of_tests(workspace))
     }
+
+    fn or_with_engine_of_tests(self, workspace: &Workspace) -> Self {
+        let engine = self.engine.or_else(|| engine_of(workspace, DependencyKind::Development));
+        Self { engine, ..self }
+    }
+}
+
+/// The entry by which a member gets `mt-core`.
+fn engine_of(workspace: &Workspace, kind: DependencyKind) -> Option<Table> {
+    let mut dependencies = workspace.members.iter().flat_map(|member| &member.dependencies);
+    let Dependency { path, source, req, .. } =
+        dependencies.find(|it| it.name == "mt-core" && it.kind == kind)?;
+    let folder = path.as_ref().map(|path| path.as_std_path());
+    Some(source_table(source.as_ref().map(|it| it.repr.as_str()), folder, &req.to_string()))
 }
 
 fn asked_features(build: &Build) -> impl Iterator<Item = &str> {

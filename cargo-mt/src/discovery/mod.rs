@@ -2,11 +2,11 @@
 
 mod failures;
 mod keeping;
+mod law_package;
 mod library;
 mod runner;
-mod scratch;
 
 pub use keeping::{check_place, keep};
+pub use law_package::LawPackage;
 pub use library::Library;
 pub use runner::{Budget, Runner};
-pub use scratch::Scratch;

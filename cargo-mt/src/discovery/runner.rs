@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use mt_discover::{Checked, Part, Source, Suite, Verdict as LawVerdict};
+use mt_discover::{Checked, Part, Suite, TestFile, Verdict as LawVerdict};
 use mt_protocol::variable;
 
 use super::failures;
@@ -31,7 +31,7 @@ const RUNNING: &str = "running";
 const TOO_COSTLY: &str = "it hangs, takes too much memory, or ends the process";
 
 pub struct Runner<'a> {
-    pub source: &'a Source,
+    pub source: &'a TestFile,
     pub invocation: &'a Invocation,
     pub variables: Vec<(String, String)>,
     /// With none, the laws run as they are to be kept.
@@ -132,7 +132,7 @@ impl Runner<'_> {
             ensure!(has_begun, "cannot run the laws: {}", exit.describe());
             // A crash leaves no word, unless each call is traced.
             let line = match running(&exit) {
-                None => running(&job().set("MT_DISCOVER_TRACE", 1).run()?),
+                None => running(&job().set(mt_discover::TRACE, 1).run()?),
                 line => line,
             };
             let culprit = line.and_then(|line| self.source.part(line));

@@ -16,8 +16,7 @@ pub fn build(workspace: &mut Workspace) -> Result<Vec<Binary>> {
         idle_hooks: idle_hooks(&target.join(&triple), &triple)?,
         wraps_memcmp: triple.contains("-linux-") && !triple.contains("android"),
     };
-    let own = [("CARGO_BUILD_BUILD_DIR", target.clone().into()), ("CARGO_INCREMENTAL", "0".into())];
-    binaries::build(workspace, &target, &[&wrapping.variables()?[..], &own].concat())
+    binaries::build(workspace, &target, &wrapping.variables_in(&target)?)
 }
 
 fn idle_hooks(folder: &Path, triple: &str) -> Result<PathBuf> {

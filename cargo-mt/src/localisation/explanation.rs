@@ -18,6 +18,7 @@ const PLAYED: usize = 4;
 /// In a longer source, no parts are marked.
 const LONGEST_SOURCE: usize = 1000;
 
+/// A stored file may lack the fields that have a default.
 #[derive(Deserialize, Serialize)]
 pub struct Explanation {
     #[serde(flatten)]
@@ -29,7 +30,7 @@ pub struct Explanation {
     pub lines: Vec<Suspect>,
     pub differences: Vec<Difference>,
     pub report: String,
-    /// Of a case that hangs, the lines that it goes on running. The first release lacks these two.
+    /// Of a case that hangs, the lines that it goes on running.
     #[serde(default)]
     pub running: Option<Vec<Code>>,
     #[serde(default)]

@@ -18,6 +18,7 @@ const PLAIN_LINE: f64 = 0.6;
 /// A line of test code has this share.
 const TEST_CODE: f64 = 0.5;
 
+/// A stored file may lack the fields that have a default.
 #[derive(Deserialize, Serialize)]
 pub struct Suspect {
     #[serde(flatten)]
@@ -27,7 +28,7 @@ pub struct Suspect {
     pub rank: usize,
     pub failing: usize,
     pub holding: usize,
-    /// The changes to it under which the relation holds. The first release lacks them.
+    /// The changes to it under which the relation holds.
     #[serde(default)]
     pub mends: Vec<String>,
     /// Whether the case panicked or hung there.

@@ -8,7 +8,8 @@ use crate::outcome::Verdict;
 use crate::registry::{self, Entry, Id};
 use crate::set_cover;
 
-#[derive(Deserialize, Serialize)]
+/// A stored file may lack the fields that have a default.
+#[derive(Default, Deserialize, Serialize)]
 pub struct Analysis {
     /// How many mutants compiled.
     pub mutants: usize,
@@ -19,9 +20,9 @@ pub struct Analysis {
     /// Whether no smaller set than the `needed` relations kills as much.
     pub is_smallest: bool,
     pub functions: Vec<Function>,
-    /// How many of the mutants of the annotated functions were killed. The first release lacks these.
+    /// How many of the mutants of the annotated functions were killed.
     #[serde(default)]
-    pub annotated: Option<Share>,
+    pub annotated_killed: Option<Share>,
     /// How many mutants the relations reach, of all in the packages that they reach.
     #[serde(default)]
     pub reached: Option<Share>,
@@ -156,7 +157,7 @@ impl Analysis {
             relations: relations.collect(),
             is_smallest: cover.is_smallest,
             functions,
-            annotated: None,
+            annotated_killed: None,
             reached: None,
             untried: 0,
             unviable: Vec::new(),

@@ -15,7 +15,7 @@ use super::listing::Mutant;
 use super::schemata::{self, Original, Owner, Schemata};
 use crate::binaries::{self, Binary, Refusal};
 use crate::callback::{SWITCH, Wrapping};
-use crate::copy::Scratch;
+use crate::copy::WorkspaceCopy;
 use crate::job::Job;
 use crate::outcome::Outcome;
 use crate::registry::Relation;
@@ -34,19 +34,19 @@ const LOG: &str = "cargo.log";
 
 pub struct Planted<'a> {
     pub mutants: &'a [Mutant],
-    fates: Vec<Fate>,
+    statuses: Vec<Status>,
     /// With the switches, all of them off.
     pub build: Build,
     /// How long the latest build took.
     build_time: Duration,
     relations: &'a [Relation],
     originals: BTreeMap<&'a str, Original>,
-    copy: Scratch,
+    copy: WorkspaceCopy,
     variables: Vec<(&'static str, OsString)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Fate {
+enum Status {
     Switched,
     /// It needs a build of its own.
     Alone,
@@ -105,32 +105,31 @@ impl<'a> Planted<'a> {
         relations: &'a [Relation],
         mutants: &'a [Mutant],
     ) -> Result<Self> {
-        let copy = Scratch::of(workspace, "mutants")?;
+        let copy = WorkspaceCopy::of(workspace, "mutants")?;
         let originals = originals(&copy.workspace, mutants)?;
         let (target, members) = (&copy.workspace.target, copy.workspace.folders());
         let triple =
             workspace.scope.build.target.clone().map_or_else(crate::workspace::host, Ok)?;
         let switch = rlib::build(target, SWITCH, &schemata::switch(mutants.len()), &triple)?;
-        let mut variables = Wrapping::Mutate { members, switch }.variables()?;
-        variables.push(("CARGO_BUILD_BUILD_DIR", target.into()));
+        let variables = Wrapping::Mutate { members, switch }.variables_in(target)?;
 
         // A macro has done its work before a test starts.
         let is_macro = |package: &Package| package.targets.iter().any(Target::is_proc_macro);
-        let fates = mutants.iter().map(|mutant| {
+        let statuses = mutants.iter().map(|mutant| {
             let runs_early =
                 workspace.members.iter().any(|it| it.name == mutant.package && is_macro(it));
             if originals[&*mutant.file].can_switch(mutant) && !runs_early {
-                Fate::Switched
+                Status::Switched
             } else {
-                Fate::Alone
+                Status::Alone
             }
         });
-        let (fates, (build, build_time)) = (fates.collect(), Default::default());
+        let (statuses, (build, build_time)) = (statuses.collect(), Default::default());
         let mut planted =
-            Self { mutants, fates, build, build_time, relations, originals, copy, variables };
+            Self { mutants, statuses, build, build_time, relations, originals, copy, variables };
         planted.build_with_switches()?;
         // The time of a first build may be mostly that of the dependencies, and so no estimate.
-        if planted.with_fate(Fate::Alone).len() > FEW {
+        if planted.with_status(Status::Alone).len() > FEW {
             planted.build_with_switches()?;
         }
         Ok(planted)
@@ -138,18 +137,18 @@ impl<'a> Planted<'a> {
 
     /// Takes the switches out, so that each mutant has a build of its own. False if there were none.
     pub(super) fn do_without_switches(&mut self) -> Result<bool> {
-        let switched = self.with_fate(Fate::Switched);
-        switched.iter().for_each(|&number| self.fates[number] = Fate::Alone);
+        let switched = self.with_status(Status::Switched);
+        switched.iter().for_each(|&number| self.statuses[number] = Status::Alone);
         self.build_with_switches().map(|()| !switched.is_empty())
     }
 
     /// About how long the builds that are still to come will take.
     pub fn time_to_build(&self) -> Duration {
-        self.build_time * self.with_fate(Fate::Alone).len() as u32
+        self.build_time * self.with_status(Status::Alone).len() as u32
     }
 
     pub fn is_unviable(&self, number: usize) -> bool {
-        self.fates[number] == Fate::Unviable
+        self.statuses[number] == Status::Unviable
     }
 
     /// What `test` makes of each mutant, which it gets by its position.
@@ -158,10 +157,11 @@ impl<'a> Planted<'a> {
         jobs: usize,
         test: impl Fn(usize, &Build) -> Result<R> + Sync,
     ) -> Result<Vec<Tried<R>>> {
-        let (switched, alone) = (self.with_fate(Fate::Switched), self.with_fate(Fate::Alone));
+        let (switched, alone) =
+            (self.with_status(Status::Switched), self.with_status(Status::Alone));
         let bar = progress::bar("Mutating", (switched.len() + alone.len()) as u64);
-        let tried = Mutex::new(Vec::from_iter(self.fates.iter().map(|fate| match fate {
-            Fate::Unviable => Tried::Unviable,
+        let tried = Mutex::new(Vec::from_iter(self.statuses.iter().map(|status| match status {
+            Status::Unviable => Tried::Unviable,
             _ => Tried::Interrupted,
         })));
         let keep =
@@ -202,7 +202,7 @@ impl<'a> Planted<'a> {
     /// Takes out the switches that the compiler refuses, until it refuses none.
     fn build_with_switches(&mut self) -> Result<()> {
         loop {
-            let (switched, mut written) = (self.with_fate(Fate::Switched), BTreeMap::new());
+            let (switched, mut written) = (self.with_status(Status::Switched), BTreeMap::new());
             for (&file, original) in &self.originals {
                 let own = switched.iter().map(|&number| (number, &self.mutants[number]));
                 let schemata =
@@ -228,10 +228,10 @@ impl<'a> Planted<'a> {
                 };
                 let has_names = switched.iter().any(is_named);
                 let suspects = switched.into_iter().filter(|it| !has_names || is_named(it));
-                blamed.extend(suspects.map(|number| (number, Fate::Alone)));
+                blamed.extend(suspects.map(|number| (number, Status::Alone)));
             }
-            blamed.sort_by_key(|&(_, fate)| fate == Fate::Unviable);
-            blamed.into_iter().for_each(|(number, fate)| self.fates[number] = fate);
+            blamed.sort_by_key(|&(_, status)| status == Status::Unviable);
+            blamed.into_iter().for_each(|(number, status)| self.statuses[number] = status);
         }
     }
 
@@ -271,22 +271,22 @@ impl<'a> Planted<'a> {
         bail!("a copy of the workspace does not build:\n{errors}{}", log.trim_end())
     }
 
-    fn with_fate(&self, fate: Fate) -> Vec<usize> {
-        (0..self.fates.len()).filter(|&number| self.fates[number] == fate).collect()
+    fn with_status(&self, status: Status) -> Vec<usize> {
+        (0..self.statuses.len()).filter(|&number| self.statuses[number] == status).collect()
     }
 }
 
 /// The mutants in whose code an error lies, and what becomes of them.
-fn blame(error: &Diagnostic, written: &BTreeMap<&str, Schemata>) -> Vec<(usize, Fate)> {
+fn blame(error: &Diagnostic, written: &BTreeMap<&str, Schemata>) -> Vec<(usize, Status)> {
     let is_missing = error.code.as_ref().is_some_and(|code| MISSING.contains(&&*code.code));
     let places = || places(error).filter_map(|(file, bytes)| Some((written.get(&*file)?, bytes)));
     let alone = match places().find_map(|(schemata, bytes)| schemata.owner(bytes.start)) {
-        Some(&Owner::Mutant(number)) if is_missing => return vec![(number, Fate::Unviable)],
+        Some(&Owner::Mutant(number)) if is_missing => return vec![(number, Status::Unviable)],
         Some(&Owner::Mutant(number)) => vec![number],
         Some(Owner::Site(numbers)) => numbers.clone(),
         None => places().flat_map(|(schemata, bytes)| schemata.within(bytes)).collect(),
     };
-    alone.into_iter().map(|number| (number, Fate::Alone)).collect()
+    alone.into_iter().map(|number| (number, Status::Alone)).collect()
 }
 
 /// The file and the bytes of an error, and then those of the macro calls that lead there.

@@ -65,7 +65,7 @@ pub fn describe(analysis: &Analysis) -> String {
             "\nthe relations reach {reached} of the {all} of their packages ({share})"
         );
     }
-    if let Some(Share { count: killed, of }) = analysis.annotated {
+    if let Some(Share { count: killed, of }) = analysis.annotated_killed {
         let (all, share) = (count(of, "mutant"), percent(killed, of));
         let _ = write!(text, "\nin the annotated functions, {killed} of {all} killed ({share})");
     }

@@ -19,12 +19,7 @@ const BUILD: &str = "prove";
 pub fn build(workspace: &mut Workspace) -> Result<Vec<Binary>> {
     workspace.name_the_target()?;
     let target = workspace.output_path(BUILD);
-    let own = [("CARGO_BUILD_BUILD_DIR", target.clone().into()), ("CARGO_INCREMENTAL", "0".into())];
-    binaries::build(
-        workspace,
-        &target,
-        &[&Wrapping::Prove(target.clone()).variables()?[..], &own].concat(),
-    )
+    binaries::build(workspace, &target, &Wrapping::Prove(target.clone()).variables_in(&target)?)
 }
 
 pub fn program(workspace: &Workspace, binary: &Binary) -> Result<Program> {

@@ -6,10 +6,10 @@ use syn::Attribute;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 
-use crate::copy::Scratch;
+use crate::copy::WorkspaceCopy;
 
 /// Puts `attributes` behind the one on `line`, and leaves every line its number.
-pub fn paste(copy: &Scratch, file: &str, line: usize, attributes: &str) -> Result<()> {
+pub fn paste(copy: &WorkspaceCopy, file: &str, line: usize, attributes: &str) -> Result<()> {
     copy.edit(file, |code| {
         pasted(code, line, attributes)
             .with_context(|| format!("cannot paste the suggestions at {file}:{line}"))

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::pasting::paste;
 use super::search::Found;
-use crate::copy::Scratch;
+use crate::copy::WorkspaceCopy;
 use crate::flags::Running;
 use crate::mutation::{self, Baseline, Mutant, Planted};
 use crate::outcome::Verdict;
@@ -20,7 +20,7 @@ pub fn rank(
     whole_crate: bool,
     found: &mut [Found],
 ) -> Result<()> {
-    let copy = Scratch::of(workspace, "suggest")?;
+    let copy = WorkspaceCopy::of(workspace, "suggest")?;
     for found in found.iter().filter(|found| !found.relations.is_empty()) {
         let attributes: Vec<&str> = found.relations.iter().map(|it| &*it.attribute).collect();
         paste(&copy, &found.file, found.line, &attributes.join(" "))?;

@@ -113,7 +113,7 @@ fn all_that_the_relations_reach_is_mutated_and_a_gate_keeps_to_the_annotated_fun
     ];
     assert_eq!(killed(&score), reached);
     assert_eq!(
-        json!([score["annotated"], score["reached"]]),
+        json!([score["annotated_killed"], score["reached"]]),
         json!([{ "count": 2, "of": 2 }, { "count": 18, "of": 26 }])
     );
     mt(&project, "score --min-score 100% --reached --lib", 1).says("that is below the --min-score");

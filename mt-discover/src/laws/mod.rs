@@ -27,6 +27,15 @@ pub enum Tier {
     Convention,
 }
 
+impl std::fmt::Display for Tier {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Contract => "contract",
+            Self::Convention => "convention",
+        })
+    }
+}
+
 pub struct Rule {
     pub name: &'static str,
     pub tier: Tier,

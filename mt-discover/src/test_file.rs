@@ -5,6 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::suite::{Part, Suite, Table};
 use crate::values::{Recipe, Size};
 
+/// The variable under which a law writes its line at each call, so that this outlasts a crash.
+pub const TRACE: &str = "MT_DISCOVER_TRACE";
+
 /// The first line of a file that is kept.
 pub const HEADER: &str =
     "//! Written by `cargo mt discover --write`, which replaces this file when it runs again.";
@@ -48,12 +51,12 @@ pub enum Mark {
     /// It fails within its budget.
     Broken,
     /// It has failed, but does not every time.
-    Unsteady,
+    Flaky,
 }
 
 /// A test file.
 #[derive(Default)]
-pub struct Source {
+pub struct TestFile {
     /// Its code.
     pub text: String,
     lines: usize,
@@ -61,7 +64,7 @@ pub struct Source {
     parts: BTreeMap<usize, Part>,
 }
 
-impl Source {
+impl TestFile {
     /// The part that a line is of.
     pub fn part(&self, line: usize) -> Option<Part> {
         self.parts.get(&line).copied()
@@ -106,8 +109,8 @@ impl Source {
 
 impl Suite {
     /// The test file, without the parts that were rejected.
-    pub fn source(&self, purpose: Purpose<'_>) -> Source {
-        let (mut body, mut source) = (Vec::new(), Source::default());
+    pub fn source(&self, purpose: Purpose<'_>) -> TestFile {
+        let (mut body, mut source) = (Vec::new(), TestFile::default());
         if let Purpose::Suggest = purpose {
             let wrappers = self.wrappers.iter().enumerate();
             body.extend(wrappers.map(|(place, it)| {
@@ -185,7 +188,7 @@ impl Suite {
         let keys = match purpose {
             Purpose::Rehearse(marks) | Purpose::Keep(marks, _) => match marks.get(&place) {
                 Some(Mark::Broken) => format!(", seed = 0, cases = {BROKEN_CASES}, should_fail"),
-                Some(Mark::Unsteady) => ", ignore = \"it fails now and then\"".into(),
+                Some(Mark::Flaky) => ", ignore = \"it fails now and then\"".into(),
                 None => format!(", seed = 0, cases = {KEPT_CASES}"),
             },
             _ => String::new(),

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use cargo_metadata::{DependencyKind, Message, MetadataCommand, Package};
-use mt_discover::{Api, Purpose, Source, Suite};
+use mt_discover::{Api, Purpose, Suite, TestFile};
 use toml::{Table, toml};
 use walkdir::WalkDir;
 
@@ -26,7 +26,7 @@ pub const LAWS: &str = "laws.rs";
 /// Larger files hold data, and no tests.
 const LARGEST_FILE: u64 = 1 << 20;
 
-pub struct Scratch {
+pub struct LawPackage {
     pub package: Package,
     folder: PathBuf,
     target: PathBuf,
@@ -35,7 +35,7 @@ pub struct Scratch {
     _lock: fslock::LockFile,
 }
 
-impl Scratch {
+impl LawPackage {
     /// `root` is the folder for all such packages.
     pub fn new(library: &Library, root: &Path, build: &Build) -> Result<Self> {
         let folder = root.join(&library.name);
@@ -90,7 +90,11 @@ impl Scratch {
         if dependencies.keys().any(|name| name == "serde" || name == "serde_core") {
             dependencies.entry("serde_json").or_insert("1".into());
         }
-        dependencies.entry("mt-core").or_insert(library.engine.clone().into());
+        let engine = library.engine.clone().context(
+            "cannot find the sources of mt-core; install cargo-mt again from its git URL, \
+             or add mt-core to the [dev-dependencies]",
+        )?;
+        dependencies.entry("mt-core").or_insert(engine.into());
         write_manifest(&folder, library, &dependencies)?;
         Ok(Self {
             package: package.clone(),
@@ -134,7 +138,11 @@ impl Scratch {
     }
 
     /// Rejects the parts that do not compile, until the rest does.
-    pub fn compile(&self, suite: &mut Suite, purpose: Purpose<'_>) -> Result<(Source, Invocation)> {
+    pub fn compile(
+        &self,
+        suite: &mut Suite,
+        purpose: Purpose<'_>,
+    ) -> Result<(TestFile, Invocation)> {
         let _spinner = progress::spinner("Building");
         loop {
             let source = suite.source(purpose);
