@@ -20,7 +20,6 @@ fn both_verdicts() -> [String; 2] {
 }
 
 #[test]
-#[ignore = "slow: has a build of its own"]
 fn fat_lto_keeps_every_relation_and_hints_at_unchecked_overflow() {
     let wraps = "#[cfg_attr(test, mt_core::metamorphic(transform = |n| n + 1, relation = at_least(), sources = [255]))]
         pub fn widen(n: u8) -> u32 { n.into() }";

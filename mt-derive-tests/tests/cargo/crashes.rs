@@ -62,7 +62,6 @@ fn shrinks_to_seven(run: Run, outcome: &str) -> Run {
 }
 
 #[test]
-#[ignore = "slow: waits for many hangs or crashes"]
 fn whatever_ends_the_process_is_shrunk_saved_and_replayed() {
     let bomb = "struct Bomb; impl Drop for Bomb { fn drop(&mut self) { panic!(\"second\") } }
         let _bomb = Bomb; panic!(\"first\")";
@@ -91,7 +90,6 @@ fn whatever_ends_the_process_is_shrunk_saved_and_replayed() {
 }
 
 #[test]
-#[ignore = "slow: waits for many hangs or crashes"]
 fn a_hang_is_shrunk() {
     let project = Project::new("hangs-on-seven", &on_a_seven("", "loop { std::thread::park() }"));
     shrinks_to_seven(project.run(HANGING), "did not return");
@@ -101,7 +99,6 @@ fn a_hang_is_shrunk() {
 const HANGING: &str = "MT_SEED=1 MT_TIMEOUT=1 MT_SHRINK_TIME=600 cargo test --lib";
 
 #[test]
-#[ignore = "slow: waits for many hangs or crashes"]
 fn a_hang_that_keeps_the_lock_of_its_fixture_still_shows_its_input() {
     let locking = |lock: &str| {
         on_a_seven(&format!("fixture(_guard = {lock}),"), "loop { std::thread::park() }")
