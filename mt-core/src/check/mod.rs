@@ -213,7 +213,7 @@ impl<'a, I: Clone + PartialEq + Debug, O: Debug> Check<'a, I, O> {
     ///
     /// ```
     /// # use mt_core::prelude::*;
-    /// let nonzero = || Check::property(0..100, |n: u8| n, |&n| n != 0);
+    /// let nonzero = || Check::property(0..100, |n: u8| n, |n| n != 0);
     /// assert_eq!(nonzero().max_rate(0.5).run().verdict(), Verdict::Held);
     /// assert_eq!(nonzero().max_rate(0.0).run().verdict(), Verdict::Violated);
     /// ```
