@@ -13,6 +13,9 @@ fn readme_block(language: &str) -> String {
     rest.split("```").next().unwrap().to_owned()
 }
 
+/// By its name, `discover` expects this to be symmetric.
+const DISTANCE: &str = "pub fn distance(a: u8, b: u8) -> u8 { a.saturating_sub(b) }";
+
 /// A test that needs `mt-domains`, and through that `mt-process`.
 const DOMAINS: &str = r#"
 #[mt_core::metamorphic(input = strings("ab", 2..9), transform = mt_domains::text::typo(), cases = 30)]
@@ -35,6 +38,8 @@ fn adopt(project: &Project, source: &str, install: &str) {
     let tool = |line| project.run(&format!("PATH=\"$PWD/tools/bin:$PATH\" cargo mt {line}"));
     tool("list").passes().says("jaro_metamorphic::swap_args");
     tool("run").fails().says("violated");
+    tool("discover").fails().says("for functions, add --suggest");
+    project.write("src/lib.rs", readme_block("rust") + DISTANCE);
     tool("discover --cases 1000").passes().says("the order of the two arguments does not matter");
     project.run("rm -r metamorphic-cases").passes();
     tool("fuzz --fail-fast").fails().says("violated");

@@ -98,8 +98,14 @@ impl Discover {
             has_checked |= !is_empty;
         }
         let text = texts.join("\n");
-        let which = if self.filter.is_some() { " that matches the filter" } else { "" };
-        ensure!(has_checked, "no law{which} could be checked\n\n{}", text.trim_end());
+        let problem = match self.filter {
+            Some(_) => "no law that matches the filter could be checked",
+            None if self.suggest => "no law could be checked",
+            None => {
+                "no law could be checked. Most laws are about types; for functions, add --suggest"
+            }
+        };
+        ensure!(has_checked, "{problem}\n\n{}", text.trim_end());
         Ok(Answer::new(text, rows)?.failing_if(failed))
     }
 
