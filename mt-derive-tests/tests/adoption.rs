@@ -2,15 +2,10 @@
 
 #![cfg(unix)]
 
-use std::fs;
+use mt_derive_tests::{Project, code_blocks, repository};
 
-use mt_derive_tests::{Project, repository};
-
-/// The text of the README's first code block in a language.
 fn readme_block(language: &str) -> String {
-    let readme = fs::read_to_string(repository().join("README.md")).unwrap();
-    let rest = readme.split(&format!("```{language}\n")).nth(1).unwrap();
-    rest.split("```").next().unwrap().to_owned()
+    code_blocks("README.md", language).remove(0)
 }
 
 /// By its name, `discover` expects this to be symmetric.

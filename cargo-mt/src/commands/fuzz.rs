@@ -106,6 +106,6 @@ fn summary(relations_progress: &[RelationProgress], outcomes: &[Outcome]) -> Str
             format!("{:.1}s", outcome.seconds),
         ])
     };
-    let columns = ["test", "verdict", ">cases", ">features", ">corpus", ">time"];
+    let columns = ["test", "verdict", ">cases", ">features", ">corpus", ">time of all jobs"];
     table(columns, relations_progress.iter().filter_map(row))
 }

@@ -170,7 +170,7 @@ pub trait Generator: Clone {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no default generator",
     label = "cannot be generated",
-    note = "write `#[derive(mt_core::Generate)]` on the type, or give a generator with `input = ..`"
+    note = "write `#[cfg_attr(test, derive(mt_core::Generate))]` on the type, or give a generator with `input = ..`"
 )]
 pub trait Generate: Sized {
     /// Makes one value, taking all of its randomness from [`Rng::draw`].

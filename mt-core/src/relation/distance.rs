@@ -58,7 +58,7 @@ impl Metric {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be compared approximately",
     label = "has no distance",
-    note = "write `#[derive(mt_core::Approx)]` on the type, or pick out its numbers with `observe = ..`"
+    note = "write `#[cfg_attr(test, derive(mt_core::Approx))]` on the type, or pick out its numbers with `observe = ..`"
 )]
 pub trait Approx {
     /// The greatest distance between corresponding numbers, or infinity if the two values differ

@@ -8,6 +8,7 @@ mod page;
 mod progress;
 mod remedies;
 mod result_file;
+mod rounding;
 mod statistics;
 mod suggestions;
 mod text;

@@ -3,9 +3,10 @@
 use super::diff::diff;
 use super::page::{Page, Tone, elide};
 use super::remedies::{drawing_text, hint_text, unshrunk_text, vacuity_text};
+use super::rounding;
 use super::statistics::describe_statistics;
 use super::wording::plural;
-use crate::execute::{Call, Cause, Crash, Evidence, Fault, Step, Trace, Verdict};
+use crate::execute::{Call, Cause, Crash, Evidence, Fault, Shown, Step, Trace, Verdict};
 use crate::search::{
     Conclusion, Drawing, Failure, Findings, Hint, Plan, Reduction, Tally, Violation,
 };
@@ -183,9 +184,13 @@ fn describe_run(page: &mut Page, heading: &Heading, trace: &Trace, fault: Option
         let text = page.fit(&text);
         page.row(label, &text);
     }
-    match fault.map(|fault| &fault.cause) {
-        Some(Cause::Violation { hint: Some(hint), .. }) => page.row("hint", hint),
-        Some(Cause::Crash(_, last_words)) => {
+    match fault.map(|fault| (&fault.cause, fault.step)) {
+        Some((Cause::Violation { hint: Some(hint), .. }, _)) => page.row("hint", hint),
+        Some((Cause::Panic(panic), Step::Transform)) if !panic.is_misuse => page.row(
+            "hint",
+            "if the transform is not meant for this source, rule it out with `input` or `assume`",
+        ),
+        Some((Cause::Crash(_, last_words), _)) => {
             let last_words = page.fit(last_words);
             page.row("stderr", &last_words);
         }
@@ -221,30 +226,40 @@ pub(super) fn explanation(Fault { step, cause, .. }: &Fault) -> Option<(&'static
     })
 }
 
-/// Helps to see how outputs differ: in NaN, or in the first that is too long to compare by eye.
+/// Helps to see how outputs differ: in NaN, in rounding, or in the first that is too long to compare by eye.
 fn compare_outputs(page: &mut Page, trace: &Trace, fault: &Fault) {
     let Some(source) = trace.calls.get(trace.base).filter(|_| fault.verdict() == Verdict::Violated)
     else {
         return;
     };
     let has_nan = |call: &Call| call.output.as_ref().is_some_and(|out| out.line.contains("NaN"));
-    if matches!(fault.cause, Cause::Violation { reason: None, .. })
-        && trace.calls[trace.base..].iter().all(has_nan)
-    {
-        page.row("hint", "NaN is not `==` NaN; `relation = approx(0.0)` lets them match");
+    let follow_ups = || trace.calls.iter().enumerate().skip(trace.base + trace.sources());
+    let is_rounded = |(_, call): (usize, &Call)| {
+        outputs(source, call).is_some_and(|(old, new)| rounding::may_explain(&old.line, &new.line))
+    };
+    if let Cause::Violation { reason: None, .. } = fault.cause {
+        if trace.calls[trace.base..].iter().all(has_nan) {
+            page.row("hint", "NaN is not `==` NaN; `relation = approx(0.0)` lets them match");
+        } else if follow_ups().len() > 0 && follow_ups().all(is_rounded) {
+            page.row("hint", "this may be rounding; to allow for that, write `relation = approx(1e-6)` or the like");
+        }
     }
     let compare = |(index, call): (usize, &Call)| {
-        let lines = diff(call.expected.as_ref().or(source.output.as_ref())?, call.output.as_ref()?);
+        let (old, new) = outputs(source, call)?;
+        let lines = diff(old, new);
         let old = if call.expected.is_some() { "expected".into() } else { trace.label(trace.base) };
         (!lines.is_empty()).then(|| (format!("- {old}, + {}", trace.label(index)), lines))
     };
-    if let Some((legend, lines)) =
-        trace.calls.iter().enumerate().skip(trace.base + trace.sources()).find_map(compare)
-    {
+    if let Some((legend, lines)) = follow_ups().find_map(compare) {
         page.gap();
         page.row("diff", &legend);
         page.toned_row("", lines.iter().map(|(tone, line)| (*tone, line.as_str())));
     }
+}
+
+/// What a follow-up's output was compared with, and that output.
+fn outputs<'a>(source: &'a Call, follow_up: &'a Call) -> Option<(&'a Shown, &'a Shown)> {
+    follow_up.expected.as_ref().or(source.output.as_ref()).zip(follow_up.output.as_ref())
 }
 
 /// How the failure was found and shrunk.

@@ -215,6 +215,17 @@ fn a_run_that_compared_hardly_anything_but_nan_says_so() {
     assert!(exact.to_string().contains("NaN is not `==` NaN"), "{exact}");
 }
 
+#[test]
+fn an_exact_comparison_that_fails_by_rounding_points_to_approx() {
+    let report = |sum: fn(Vec<f64>) -> f64| {
+        let outcome = Check::new(vecs(1.0..9.0, 3..9), permute(), sum, equal()).run();
+        assert_eq!(outcome.verdict(), Verdict::Violated);
+        outcome.to_string()
+    };
+    assert!(report(|xs| xs.iter().sum()).contains("this may be rounding"));
+    assert!(!report(|xs| xs[0].floor()).contains("rounding"));
+}
+
 /// Whether a run of `approx` on this one output warns that it compared no finite float.
 fn warns<O: Approx + Clone + Debug>(output: O) -> bool {
     let outcome = Check::new(0..9, shift(1), |_| output.clone(), approx(1e-9)).run();

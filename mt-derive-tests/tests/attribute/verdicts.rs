@@ -138,6 +138,7 @@ fn a_run_that_checks_nothing_is_vacuous_and_says_why() {
 fn a_fault_in_the_test_is_an_error_that_names_the_part() {
     let faults = [
         ("bad_transform", "the transform panicked: attempt to divide by zero"),
+        ("bad_transform", "rule it out with `input` or `assume`"),
         ("bad_expect", "`expect` panicked: oops"),
         ("bad_observe", "`observe` panicked: index out of bounds"),
         ("empty_observe", "`observe` returns `()`, so there is nothing to compare"),

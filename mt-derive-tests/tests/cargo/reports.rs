@@ -1,10 +1,18 @@
-//! Reports of large values, and colour.
+//! The tutorial's report, reports of large values, and colour.
 
 use std::fs;
 
-use mt_derive_tests::Project;
+use mt_derive_tests::{Project, code_blocks};
 
 use crate::BROKEN;
+
+#[test]
+fn the_tutorial_and_the_page_on_failures_show_the_real_report() {
+    let [rust, text] = ["rust", "text"].map(|it| code_blocks("docs/guide/tutorial.md", it));
+    let project = Project::new("stats", &[&*text[0], &rust[0]].concat());
+    let run = project.run("MT_SEED=1 cargo test --lib").fails().says(&text[1]);
+    run.says(&code_blocks("docs/guide/failures.md", "text")[0]);
+}
 
 #[test]
 fn a_huge_input_is_elided_and_written_whole_to_a_file() {

@@ -89,7 +89,7 @@ pub fn hash(subject: &Subject<'_>) -> Vec<Draft> {
             .values(&["a", "b"], ty)
             .then(TWO)
             .then("assume(a == b);")
-            .then("assert_eq!(writes(&a), writes(&b));")
+            .then(r#"assert_eq!(writes(&a), writes(&b), "what each writes to a hasher");"#)
     };
     types(subject, &["Hash", "Eq", "PartialEq"]).map(law).collect()
 }
@@ -105,7 +105,10 @@ pub fn borrow(subject: &Subject<'_>) -> Vec<Draft> {
             .then(format!("let (x, y) = ({x}, {y});"))
             .then("assert_eq!(a == b, x == y);")
             .then_if(both_have("Ord"), "assert_eq!(Ord::cmp(&a, &b), Ord::cmp(x, y));")
-            .then_if(both_have("Hash"), "assert_eq!(writes(&a), writes(x));");
+            .then_if(
+                both_have("Hash"),
+                r#"assert_eq!(writes(&a), writes(x), "what each writes to a hasher");"#,
+            );
         (ty.peeled().is_own() && both_have("Eq")).then_some(draft)
     };
     subject.calls.iter().filter(|call| call.is_of("Borrow")).filter_map(law).collect()
