@@ -7,6 +7,9 @@ use std::{env, fs};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// The profile under which the linker drops the most. Projects that have it share their build.
+pub const LTO_PROFILE: &str = "[profile.release]\nlto = 'fat'\ncodegen-units = 1\nstrip = true";
+
 /// The root of this repository.
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the package is in a workspace")

@@ -1,6 +1,6 @@
 //! Relations in a target with `harness = false`, which has no test to run them.
 
-use mt_derive_tests::Project;
+use mt_derive_tests::{LTO_PROFILE, Project};
 
 use crate::{DEPENDS, column, json, mt};
 
@@ -20,10 +20,9 @@ fn project(name: &str, library: &str, keys: &str) -> Project {
     let main = r#"fn main() {
         std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/ran"), "").unwrap();
     }"#;
-    let rest = "[[test]]\nname = 'own'\nharness = false\n\
-        [profile.release]\nlto = true\ncodegen-units = 1\nstrip = true";
+    let target = "[[test]]\nname = 'own'\nharness = false";
     project
-        .manifest("", name, &format!("{DEPENDS}\n{rest}"))
+        .manifest("", name, &format!("{DEPENDS}\n{target}\n{LTO_PROFILE}"))
         .write("src/lib.rs", library)
         .write("tests/own.rs", relation("size", keys) + main);
     project

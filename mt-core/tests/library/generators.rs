@@ -56,3 +56,22 @@ fn matching_makes_what_the_regex_crate_accepts_and_shrinks_within_it() {
     .run();
     assert_eq!(outcome.source(), Some(r#""v0.0""#));
 }
+
+#[cfg(feature = "proptest")]
+#[test]
+fn a_strategy_shrinks_as_in_proptest() {
+    for seed in 0..50 {
+        let lists = from_strategy(proptest::collection::vec(0..1000, 0..20));
+        let check = Check::property(lists, |xs| xs.into_iter().max(), |most| most <= Some(700));
+        assert_eq!(check.run_with(Settings::new().seed(seed)).source(), Some("[701]"));
+    }
+}
+
+#[cfg(feature = "arbitrary")]
+#[test]
+fn an_arbitrary_type_shrinks_through_its_bytes() {
+    for seed in 0..50 {
+        let check = Check::property(from_arbitrary(), |(a, b): (u8, bool)| a > 70 && b, |it| !it);
+        assert_eq!(check.run_with(Settings::new().seed(seed)).source(), Some("(71, true)"));
+    }
+}

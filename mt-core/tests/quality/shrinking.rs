@@ -181,13 +181,3 @@ fn with_index() -> impl Generator<Value = (Vec<u32>, usize)> {
 fn sums() -> impl Generator<Value = String> {
     recursive(5, strings("xy", 1), |term| (term.clone(), term).map(|(a, b)| format!("({a}+{b})")))
 }
-
-#[cfg(feature = "proptest")]
-cases! {
-    a_strategy_shrinks_as_in_proptest: shrinks_to(from_strategy(proptest::collection::vec(0..1000, 0..20)), |xs| xs.iter().any(|&x| x > 700), "[701]");
-}
-
-#[cfg(feature = "arbitrary")]
-cases! {
-    an_arbitrary_type_shrinks_through_its_bytes: shrinks_to(from_arbitrary(), |&(a, b): &(u8, bool)| a > 70 && b, "(71, true)");
-}

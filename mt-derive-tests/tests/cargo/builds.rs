@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use mt_derive_tests::{Project, Run};
+use mt_derive_tests::{LTO_PROFILE, Project, Run};
 
 use crate::{BROKEN, BROKEN_TEST, SOUND, SOUND_TEST};
 
@@ -27,7 +27,7 @@ fn fat_lto_keeps_every_relation_and_hints_at_unchecked_overflow() {
     project.manifest(
         "",
         "with-lto",
-        "[dev-dependencies]\nmt-core = { path = MT_CORE }\n[profile.release]\nlto = 'fat'",
+        &format!("[dev-dependencies]\nmt-core = {{ path = MT_CORE }}\n{LTO_PROFILE}"),
     );
 
     let run = project
