@@ -1,5 +1,7 @@
 //! Whether two outputs differ only as rounding would make them.
 
+use crate::relation::{Approx, Metric};
+
 /// A few steps of an `f32`.
 const TOLERANCE: f64 = 1e-6;
 
@@ -15,8 +17,7 @@ pub(super) fn may_explain(old: &str, new: &str) -> bool {
 }
 
 fn are_close(a: &str, b: &str) -> bool {
-    let (Some(a), Some(b)) = (float(a), float(b)) else { return false };
-    (a - b).abs() <= TOLERANCE * a.abs().max(b.abs()).max(1.0)
+    float(a).zip(float(b)).is_some_and(|(a, b)| a.distance(&b, Metric::Mixed) <= TOLERANCE)
 }
 
 /// `Debug` gives each finite float a point or an exponent, and no integer either.
