@@ -125,9 +125,10 @@ impl Campaign<'_> {
     }
 
     fn next_turn(&self, mut state: MutexGuard<'_, State>) -> Option<Turn> {
-        let outcomes = state.relations.iter().flat_map(|own| &own.outcome);
-        let is_failed = |outcome: &Outcome| !outcome.passed && outcome.verdict.is_failure();
-        if interrupt::is_raised() || (self.fail_fast && outcomes.into_iter().any(is_failed)) {
+        let mut outcomes = state.relations.iter().flat_map(|own| &own.outcome);
+        if interrupt::is_raised()
+            || (self.fail_fast && outcomes.any(Outcome::has_unexpected_failure))
+        {
             return None;
         }
         let limits = [(self.time, state.started), (self.plateau, state.last_gain)];
@@ -199,7 +200,7 @@ impl State {
         let message = format!(
             "{:.0} cases a second, {features}{} failed",
             cases as f64 / self.started.elapsed().as_secs_f64(),
-            outcomes.filter(|outcome| !outcome.passed && outcome.verdict.is_failure()).count(),
+            outcomes.filter(|outcome| outcome.has_unexpected_failure()).count(),
         );
         if self.bar.is_hidden() && self.last_line.elapsed() >= LINES {
             self.last_line = Instant::now();

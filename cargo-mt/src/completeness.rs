@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::flags::Scope;
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Verdict};
 use crate::shard::Shard;
 use crate::table::count;
 
@@ -35,6 +35,7 @@ pub fn gaps(folders: &[PathBuf], outcomes: &[Outcome]) -> Vec<String> {
     let shard = |outcome: &Outcome| Shard::parse(outcome.shard.as_ref()?).ok();
     let mut lacking = BTreeMap::<_, usize>::new();
     for runs in outcomes.chunk_by(|a, b| a.id == b.id) {
+        gaps.extend(hidden_vacuous_run(runs));
         let present =
             BTreeSet::from_iter(runs.iter().filter_map(shard).map(|it| (it.count, it.number)));
         for count in BTreeSet::from_iter(present.iter().map(|(count, _)| *count)) {
@@ -46,4 +47,13 @@ pub fn gaps(folders: &[PathBuf], outcomes: &[Outcome]) -> Vec<String> {
         format!("shard {number}/{shards} has no result for {}", count(relations, "relation"))
     }));
     gaps
+}
+
+/// Names a run that checked nothing, if the relation's other `runs` would make it look passed.
+fn hidden_vacuous_run(runs: &[Outcome]) -> Option<String> {
+    let is_vacuous = |run: &&Outcome| !run.passed && run.verdict == Verdict::Vacuous;
+    let run = runs.iter().find(is_vacuous).filter(|_| runs.iter().any(|run| run.passed))?;
+    let shard = run.shard.as_ref().map(|shard| format!(" in shard {shard}")).unwrap_or_default();
+    let seed = run.seed.as_ref().map(|seed| format!(" with seed {seed}")).unwrap_or_default();
+    Some(format!("{} checked nothing{shard}{seed}", run.id.test))
 }

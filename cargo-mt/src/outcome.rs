@@ -208,6 +208,10 @@ impl Outcome {
         })
     }
 
+    pub fn has_unexpected_failure(&self) -> bool {
+        !self.passed && self.verdict.is_failure()
+    }
+
     /// The one by which its case failed.
     pub fn panic(&self) -> Option<Panic> {
         Panic::deserialize(self.rest.get("panic")?).ok()
@@ -248,8 +252,10 @@ impl Outcome {
             let number = failure["first_failure"].as_u64().map(|number| number + self.cases);
             failure["first_failure"] = number.into();
         }
+        // A failure that `should_fail` expects must not hide one that it does not.
+        let rank = |run: &Self| (run.has_unexpected_failure(), run.verdict);
         let (mut sum, mut other) =
-            if later.verdict > self.verdict { (later, self) } else { (self, later) };
+            if rank(&later) > rank(&self) { (later, self) } else { (self, later) };
         let (known, mut new) = (sum.kinds(), other.failures.take().unwrap_or_default());
         new.retain(|failure| {
             failure[KIND].as_str().is_some_and(|kind| !known.iter().any(|it| it == kind))

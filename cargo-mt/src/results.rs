@@ -1,8 +1,9 @@
 //! Folders of result files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
@@ -11,7 +12,7 @@ use mt_protocol::file::earlier_result;
 
 use crate::files::{read_json, remove, write, write_json};
 use crate::outcome::Outcome;
-use crate::registry::Relation;
+use crate::registry::{Id, Relation};
 use crate::workspace::Workspace;
 
 /// Where `run` leaves its results.
@@ -71,28 +72,51 @@ fn clear(folder: &Path) -> Result<()> {
     }
 }
 
-/// Each relation and shard has a file of its own, which this replaces. A run says
-/// nothing of a failure under another seed, so that moves aside until its own seed has run again.
-pub fn keep(folder: &Path, outcome: &Outcome) -> Result<()> {
+/// Writes the results of one run into some folders, a file for each relation and shard.
+pub struct Writer {
+    folders: Vec<PathBuf>,
+    written: Mutex<BTreeSet<Id>>,
+}
+
+impl Writer {
+    pub fn new(folders: Vec<PathBuf>) -> Self {
+        Self { folders, written: Mutex::default() }
+    }
+
+    /// Replaces the relation's file. A run says nothing of an earlier one's failure under another
+    /// seed, so that moves aside until its own seed has run again.
+    pub fn write(&self, outcome: &Outcome) -> Result<()> {
+        // A campaign writes the sum of its turns again and again, whose seeds may differ.
+        let is_first = self.written.lock().expect("no worker panicked").insert(outcome.id.clone());
+        let is_to_stay =
+            |before: &Outcome| is_first && !before.passed && before.seed != outcome.seed;
+        let name = file_stem(outcome);
+        self.folders.iter().try_for_each(|folder| {
+            let path = folder.join(format!("{name}.json"));
+            let aside = |it: &Outcome| {
+                folder.join(earlier_result(&name, it.seed.as_deref().unwrap_or("unknown")))
+            };
+            if let Some(before) = Outcome::read(&path).ok().filter(is_to_stay) {
+                write_json(&aside(&before), &before)?;
+            }
+            remove(&aside(outcome))?;
+            write_json(&path, outcome)
+        })
+    }
+}
+
+fn file_stem(Outcome { id, shard, .. }: &Outcome) -> String {
     const READABLE: usize = 100;
-    let test = outcome.id.test.replace("::", ".");
-    let readable: String = test
+    let readable: String = id
+        .test
+        .replace("::", ".")
         .chars()
         .filter(|&c| c.is_ascii_alphanumeric() || "._".contains(c))
         .take(READABLE)
         .collect();
     let mut hasher = DefaultHasher::new();
-    (&outcome.id.package, &outcome.id.target, &outcome.id.test, &outcome.shard).hash(&mut hasher);
-    let name = format!("{readable}-{:08x}", hasher.finish() as u32);
-    let path = folder.join(format!("{name}.json"));
-    let aside =
-        |it: &Outcome| folder.join(earlier_result(&name, it.seed.as_deref().unwrap_or("unknown")));
-    let is_to_stay = |before: &Outcome| !before.passed && before.seed != outcome.seed;
-    if let Some(before) = Outcome::read(&path).ok().filter(is_to_stay) {
-        write_json(&aside(&before), &before)?;
-    }
-    remove(&aside(outcome))?;
-    write_json(&path, outcome)
+    (&id.package, &id.target, &id.test, shard).hash(&mut hasher);
+    format!("{readable}-{:08x}", hasher.finish() as u32)
 }
 
 /// The results in the folders and below them, in order. A run that is there twice counts once.
@@ -123,4 +147,28 @@ pub fn read(folders: &[PathBuf]) -> Result<Vec<Outcome>> {
     outcomes.sort_by_cached_key(run);
     outcomes.dedup_by_key(|outcome| run(outcome));
     Ok(outcomes)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_failure_under_another_seed_stays_only_if_it_is_of_an_earlier_run() {
+        let folder = tempfile::tempdir().unwrap();
+        let folders = vec![folder.path().to_owned()];
+        let write = |writer: &Writer, seed: &str| {
+            let mut outcome = json!(Outcome::default());
+            (outcome["format"], outcome["seed"]) = (1.into(), seed.into());
+            writer.write(&serde_json::from_value(outcome).unwrap()).unwrap();
+        };
+        write(&Writer::new(folders.clone()), "1");
+        let campaign = Writer::new(folders.clone());
+        write(&campaign, "2");
+        write(&campaign, "3");
+        let seeds = read(&folders).unwrap().into_iter().filter_map(|outcome| outcome.seed);
+        assert_eq!(Vec::from_iter(seeds), ["1", "3"]);
+    }
 }

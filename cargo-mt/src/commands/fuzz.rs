@@ -56,7 +56,7 @@ impl Fuzz {
         let binaries = fuzzing::build(&mut workspace)?;
         let (relations, ignored) = registry::runnable_and_ignored(&workspace, binaries)?;
         results::start_anew(&workspace, "`cargo mt fuzz`")?;
-        let keep = self.result_flags.keeper(&workspace, &relations)?;
+        let writer = self.result_flags.writer(&workspace, &relations)?;
 
         let corpus = path::absolute(self.corpus.unwrap_or(workspace.output_path("corpus")))?;
         fs::create_dir_all(&corpus)
@@ -80,7 +80,7 @@ impl Fuzz {
             plateau: self.plateau.or(self.time.is_none().then_some(PLATEAU)),
             fail_fast: self.fail_fast,
         };
-        let relations_progress = campaign.run(&keep)?;
+        let relations_progress = campaign.run(&|outcome| writer.write(outcome))?;
 
         let outcomes = Vec::from_iter(
             relations_progress.iter().filter_map(|progress| progress.outcome.clone()),

@@ -56,16 +56,11 @@ impl ResultFlags {
     }
 
     /// What adds an outcome to the latest results.
-    pub fn keeper(
-        &self,
-        workspace: &Workspace,
-        relations: &[Relation],
-    ) -> Result<impl Fn(&Outcome) -> Result<()> + Sync + use<>> {
+    pub fn writer(&self, workspace: &Workspace, relations: &[Relation]) -> Result<results::Writer> {
         results::note_binaries(workspace, relations)?;
-        let folders = [Some(results::latest(workspace)), self.folder()];
-        Ok(move |outcome: &Outcome| {
-            folders.iter().flatten().try_for_each(|folder| results::keep(folder, outcome))
-        })
+        Ok(results::Writer::new(
+            [results::latest(workspace)].into_iter().chain(self.folder()).collect(),
+        ))
     }
 
     pub fn answer(

@@ -58,15 +58,15 @@ impl Run {
 
     /// Runs the relations and adds their results to the latest. After an interruption, some may have none.
     pub fn outcomes(&self, workspace: &Workspace, relations: &[Relation]) -> Result<Vec<Outcome>> {
-        let (shard, keep) =
-            (self.result_flags.shard()?, self.result_flags.keeper(workspace, relations)?);
+        let (shard, writer) =
+            (self.result_flags.shard()?, self.result_flags.writer(workspace, relations)?);
         let finished = Mutex::new(BTreeMap::new());
         let keep = |outcome: &Outcome| {
             finished
                 .lock()
                 .expect("no worker panicked")
                 .insert(outcome.id.clone(), outcome.clone());
-            keep(outcome)
+            writer.write(outcome)
         };
 
         let (mut variables, jobs) = (self.running.variables(), self.running.jobs());

@@ -38,6 +38,22 @@ fn shards_merge_into_one_page_and_a_damaged_file_is_named() {
 }
 
 #[test]
+fn a_shard_that_passed_hides_none_that_did_not() {
+    let library = r#"
+        fn is_second() -> bool { std::env::var("MT_SHARD").is_ok_and(|shard| shard == "2/2") }
+        #[cfg_attr(test, mt_core::metamorphic(property, assume = |_| !is_second()))]
+        pub fn starved(_: u32) {}
+        #[cfg_attr(test, mt_core::metamorphic(transform = shift(1), should_fail))]
+        pub fn faulty(n: u32) -> u32 { assert!(!is_second()); n }"#;
+    let project = Project::new("uneven-shards", library);
+    mt(&project, "run --seed 1 --cases 20 --shard 1/2 --results all", 0);
+    mt(&project, "run --seed 1 --cases 20 --shard 2/2 --results all", 1);
+    mt(&project, "report --from all starved", 1)
+        .says("incomplete: starved_metamorphic::holds checked nothing in shard 2/2 with seed 1");
+    mt(&project, "report --from all faulty", 1).says("1 relation, 1 failed");
+}
+
+#[test]
 fn a_page_completes_the_latest_run_and_repeats_it_if_the_code_has_changed() {
     let project = Project::new("fresh-page", SUBJECT);
     project.manifest("", "fresh-page", &format!("{DEPENDS}\n[features]\nother = []"));
