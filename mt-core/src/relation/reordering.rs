@@ -56,18 +56,15 @@ fn reorder<A: PartialEq, Q: PartialEq>(answers: &mut [A], source: &mut [Q], foll
     if follow_up.len() != source.len() {
         misuse(UNFIT.into())
     }
+    // All queries that hold a NaN look alike, so only `==` can show that their answers are the same.
     for (to, wanted) in follow_up.iter().enumerate() {
-        let is_wanted = |query: &Q| is_same(query, wanted);
+        let is_wanted = |query: &Q| !matches!(Equality::of(query, wanted), Equality::Different);
         let from =
             to + source[to..].iter().position(is_wanted).unwrap_or_else(|| misuse(UNFIT.into()));
         for other in from + 1..source.len() {
-            assume(!is_wanted(&source[other]) || is_same(&answers[other], &answers[from]));
+            assume(!is_wanted(&source[other]) || answers[other] == answers[from]);
         }
         source[to..=from].rotate_right(1);
         answers[to..=from].rotate_right(1);
     }
-}
-
-fn is_same<T: PartialEq>(a: &T, b: &T) -> bool {
-    !matches!(Equality::of(a, b), Equality::Different)
 }

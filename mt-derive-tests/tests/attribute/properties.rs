@@ -107,6 +107,12 @@ fn signs(xs: &[f64]) -> Vec<bool> {
     xs.iter().map(|x| x.is_sign_negative()).collect()
 }
 
+// `==` does not tell apart two rows that each hold a NaN.
+#[metamorphic(sources = [vec![[f64::NAN, 1.0], [f64::NAN, 2.0]]], transform = reverse(), expect = reordered(), relation = approx(0.0))]
+fn doubled(rows: &[[f64; 2]]) -> Vec<[f64; 2]> {
+    rows.iter().map(|row| row.map(|x| 2.0 * x)).collect()
+}
+
 #[metamorphic(transform = reverse(), expect = reordered())]
 fn widened(xs: &[u8]) -> Vec<u8> {
     let around = |at: usize| &xs[at.saturating_sub(1)..xs.len().min(at + 2)];
