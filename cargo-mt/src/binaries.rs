@@ -13,6 +13,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Artifact, Message, PackageId, Target};
+use mt_protocol::label::Kind;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -199,6 +200,11 @@ fn recorded(line: &str) -> Result<Option<Invocation>> {
     // The error leaves the line out, since it has the user's whole environment.
     let invocation = line.strip_prefix(MARK).map(serde_json::from_str).transpose();
     invocation.context("cannot read how cargo starts a test binary")
+}
+
+/// The name of the test in each label of this `kind` that a binary holds.
+pub fn labelled(code: &[u8], kind: Kind) -> impl Iterator<Item = &str> {
+    memchr::memmem::find_iter(code, kind.start()).filter_map(move |at| kind.test_at(&code[at..]))
 }
 
 #[cfg(test)]

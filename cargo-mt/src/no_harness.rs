@@ -7,9 +7,8 @@ use std::fmt;
 
 use mt_protocol::label::Kind;
 
-use crate::binaries::Binary;
+use crate::binaries::{Binary, labelled};
 use crate::flags::Scope;
-use crate::registry::labelled;
 
 /// The relations that were asked for and have no test to run them. Its text says what to do.
 #[derive(Default)]

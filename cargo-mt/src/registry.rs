@@ -8,7 +8,7 @@ use mt_protocol::label::Kind;
 use mt_protocol::{Format, Task, file};
 use serde::{Deserialize, Serialize};
 
-use crate::binaries::{self, Binary, Invocation};
+use crate::binaries::{self, Binary, Invocation, labelled};
 use crate::files::read_versioned;
 use crate::job::Job;
 use crate::no_harness::WithoutHarness;
@@ -133,11 +133,6 @@ fn read_listing(path: &Path) -> Result<Vec<Entry>> {
         relations: Vec<Entry>,
     }
     Ok(read_versioned::<Listing>(path, Format::REGISTRY)?.relations)
-}
-
-/// The name of the test in each label of this `kind` that a binary holds.
-pub fn labelled(code: &[u8], kind: Kind) -> impl Iterator<Item = &str> {
-    memchr::memmem::find_iter(code, kind.start()).filter_map(move |at| kind.test_at(&code[at..]))
 }
 
 /// The test's name, with as much before it as tells it from the `others`.

@@ -6,7 +6,6 @@ use syn::{
     GenericArgument, GenericParam, Ident, PathArguments, Result, ReturnType, Type, TypeParamBound,
 };
 
-use crate::calling;
 use crate::errors::{Errors, fail};
 use crate::function::{Function, declared_in};
 use crate::item::Input;
@@ -127,7 +126,7 @@ impl Call {
             }
         }
         errors.finish()?;
-        calling::take_items(keys, &mut parameters)?;
+        take_items(keys, &mut parameters)?;
 
         let returns_nothing = match &signature.output {
             ReturnType::Default => true,
@@ -330,4 +329,36 @@ fn owner_of(ty: &Type, library: &Library) -> TokenStream {
         }
         _ => ty.to_token_stream(),
     }
+}
+
+/// Makes the input of a batched function one item of its list.
+fn take_items(keys: &Keys, parameters: &mut [Parameter]) -> Result<()> {
+    let Some(size) = &keys.batch else { return Ok(()) };
+    let mut arguments = parameters.iter_mut().filter_map(|parameter| match &mut parameter.supply {
+        Supply::Input(argument) => Some(argument),
+        Supply::Fixture(_) => None,
+    });
+    let (Some(argument), other) = (arguments.next(), arguments.next()) else { return Ok(()) };
+    if let Some(other) = other {
+        return fail(
+            &other.syntax,
+            "under `batch` the function takes one list of inputs; supply this with `fixture(..)`, or make each item a tuple",
+        );
+    }
+    let Some(item) = item_of(&argument.owned) else {
+        let guilty = keys.key("batch").map_or(size.to_token_stream(), ToTokens::to_token_stream);
+        return fail(
+            guilty,
+            "`batch` is for a function that takes a list of inputs; write its parameter as `&[T]` or `Vec<T>`",
+        );
+    };
+    argument.owned = syn::parse2(item.to_token_stream())?;
+    Ok(())
+}
+
+fn item_of(list: &Type) -> Option<&GenericArgument> {
+    let Type::Path(path) = bare_type(list) else { return None };
+    let segment = path.path.segments.last().filter(|segment| segment.ident == "Vec")?;
+    let PathArguments::AngleBracketed(arguments) = &segment.arguments else { return None };
+    arguments.args.first()
 }

@@ -14,7 +14,7 @@ use crate::files::read_versioned;
 use crate::flags::Running;
 use crate::job::Job;
 use crate::workspace::Workspace;
-use crate::{pool, registry};
+use crate::pool;
 
 /// What one test found, as `mt-core` writes it.
 #[derive(Default, Deserialize, Serialize)]
@@ -56,7 +56,7 @@ pub fn search(workspace: &Workspace, running: &Running) -> Result<Vec<Found>> {
     let mut tests: Vec<(&Invocation, String)> = Vec::new();
     for invocation in binaries.iter().map(|binary| &binary.invocation) {
         let code = invocation.read_program()?;
-        let names = BTreeSet::from_iter(registry::labelled(&code, Kind::Suggest));
+        let names = BTreeSet::from_iter(binaries::labelled(&code, Kind::Suggest));
         tests.extend(names.into_iter().map(|name| (invocation, name.to_owned())));
     }
     ensure!(

@@ -4,12 +4,12 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::calling::Calling;
 use super::categories::{CategoryCounts, Class};
 use super::coverage::Meter;
 use super::execution::Purpose;
 use super::progress::Progress;
 use super::step::Step;
-use super::subject::Calling;
 use super::trace::{Slot, Trace};
 use super::vacuity::VacuitySigns;
 use crate::choices::{Rng, Supply};

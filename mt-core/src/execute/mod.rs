@@ -1,5 +1,6 @@
 //! Runs one case and returns how it went, also if it panics, hangs or ends the process.
 
+mod calling;
 mod case;
 mod categories;
 mod chain;
@@ -27,6 +28,7 @@ mod trace;
 mod vacuity;
 mod watchdog;
 
+pub use calling::Calling;
 pub use case::{Case, Ending};
 pub(crate) use categories::Reached;
 pub(crate) use coverage::Survey;
@@ -46,7 +48,7 @@ pub use retry::Tries;
 pub(crate) use sancov::comparisons;
 pub(crate) use serial::take_turn;
 pub use step::Step;
-pub use subject::{Body, Calling, Criteria, Driver, Form, Site, Subject};
+pub use subject::{Body, Criteria, Driver, Form, Site, Subject};
 pub(crate) use subject::{Rate, set_up};
 pub use trace::Slot;
 pub(crate) use trace::{Call, Evidence, Shown, Trace};

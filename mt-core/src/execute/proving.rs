@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use mt_protocol::proving as prover;
 
+use super::calling::Calling;
 use super::case::{Case, Ending, Mode};
 use super::fault::{Cause, Fault, Verdict};
 use super::progress::Progress;
 use super::step::Step;
-use super::subject::{Calling, Criteria, Site, Subject};
+use super::subject::{Criteria, Site, Subject};
 use super::trace::Slot;
 use crate::panics::{Location, Panic, Skip};
 

@@ -1,6 +1,7 @@
 //! Runs the cases of one relation within a budget, and says what it found.
 
 mod budget;
+mod checkpoint;
 mod diagnosis;
 mod findings;
 #[cfg(mt_coverage)]
@@ -16,6 +17,7 @@ mod tests;
 mod violations;
 mod watched;
 
+pub(crate) use checkpoint::FailingCase;
 pub(crate) use diagnosis::{Observer, Unobserved};
 pub(crate) use findings::{
     Conclusion, Drawing, Failure, Findings, Hint, Reduction, Unshrunk, Vacuity,
@@ -28,6 +30,6 @@ pub(crate) use recovery::Recovery;
 pub(crate) use run::search;
 pub(crate) use tally::{Degrees, LEVEL, Tally};
 pub(crate) use violations::Violation;
-pub(crate) use watched::{FailingCase, Interruption, Stage, WatchedSearch};
+pub(crate) use watched::{Interruption, Stage, WatchedSearch};
 #[cfg(mt_record)]
 pub(crate) use {reduction::by_content, seeds::listed_case};

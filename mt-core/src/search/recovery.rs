@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::checkpoint::FailingCase;
 use super::diagnosis::{Diagnosis, Observer};
 use super::findings::{Conclusion, Failure, Findings, Hint, Unshrunk};
 use super::plan::Plan;
-use super::watched::{FailingCase, Interruption};
+use super::watched::Interruption;
 use crate::execute::{
     Body, Cause, Evidence, Execution, Executor, Fault, Isolation, Probe, Prober, Purpose, Stall,
     Start, Step, Verdict, Watchdog, with_executor,

@@ -4,13 +4,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use super::budget::Budget;
+use super::checkpoint::{Checkpoint, FailingCase};
 use super::diagnosis::{Diagnosis, Observer, Unobserved};
 use super::findings::{Conclusion, Drawing, Failure, Findings, Hint, Vacuity};
 use super::plan::{Guidance, Plan};
 use super::seeds::seeds;
 use super::tally::Tally;
 use super::violations::Violations;
-use super::watched::{Checkpoint, FailingCase};
 use crate::execute::{
     Cause, Driver, Execution, Executor, Progress, Purpose, Rate, Request, Start, Status, Subject,
     Verdict, with_executor,

@@ -1,18 +1,17 @@
 //! Runs a search under a watchdog, and says where it stood if it is interrupted.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::checkpoint::{Checkpoint, FailingCase};
 use super::diagnosis::Observer;
 use super::findings::Findings;
 use super::plan::Plan;
 use super::run::search_observed;
 use super::tally::Tally;
-use crate::execute::{Body, Cause, Listener, Stall, Start, Watchdog, Watched};
+use crate::execute::{Body, Cause, Listener, Stall, Watchdog, Watched};
 use crate::sharing;
-use crate::source::Origin;
 
 /// All that another thread or process needs to finish a search that hung or crashed.
 #[derive(Clone, Debug)]
@@ -29,14 +28,6 @@ pub(crate) struct Interruption {
     pub set_up_time: Duration,
     /// The mean time of the cases that came back.
     pub case_time: Duration,
-}
-
-/// A case that failed.
-#[derive(Clone, Debug)]
-pub(crate) struct FailingCase {
-    pub origin: Origin,
-    pub number: u64,
-    pub start: Start,
 }
 
 /// What a search is doing.
@@ -77,7 +68,7 @@ impl<'a> WatchedSearch<'a> {
             tick(match progress.set_up_time() {
                 None => Stage::SetUp,
                 Some(_) if checkpoint.is_shrinking.load(Relaxed) => Stage::Shrinking,
-                Some(_) => Stage::Cases(checkpoint.cases.load(Relaxed) + progress.streak()),
+                Some(_) => Stage::Cases(checkpoint.cases() + progress.streak()),
             });
         });
         ended.map_err(|stall| Box::new(self.interruption(stall)))
@@ -85,12 +76,7 @@ impl<'a> WatchedSearch<'a> {
 
     fn interruption(&self, stall: Stall) -> Interruption {
         let (progress, checkpoint) = (self.watched.progress(), &self.checkpoint);
-        let count = |counter: &AtomicU64| counter.load(Relaxed);
-        let tally = Tally::of(
-            count(&checkpoint.cases) + progress.streak(),
-            count(&checkpoint.skipped),
-            count(&checkpoint.trivial),
-        );
+        let tally = checkpoint.tally(progress.streak());
         let (origin, earlier) = checkpoint.failures().clone();
         let set_up_time = progress.set_up_time().unwrap_or_default();
         let stalled_for = if let Cause::Hang(limit) = stall.cause { limit } else { Duration::ZERO };
@@ -111,37 +97,5 @@ impl<'a> WatchedSearch<'a> {
             set_up_time: set_up_time + sharing::build_time(),
             case_time: busy.div_f64((tally.cases + tally.skipped + 1) as f64),
         }
-    }
-}
-
-/// What a search keeps where its watchdog can read it.
-#[derive(Default)]
-pub(super) struct Checkpoint {
-    cases: AtomicU64,
-    skipped: AtomicU64,
-    trivial: AtomicU64,
-    pub remakes: AtomicBool,
-    pub is_shrinking: AtomicBool,
-    /// The origin of the current case, and the failures so far.
-    failures: Mutex<(Origin, Vec<FailingCase>)>,
-}
-
-impl Checkpoint {
-    pub fn count(&self, tally: &Tally) {
-        self.cases.store(tally.cases, Relaxed);
-        self.skipped.store(tally.skipped, Relaxed);
-        self.trivial.store(tally.trivial, Relaxed);
-    }
-
-    pub fn set_origin(&self, origin: Origin) {
-        self.failures().0 = origin;
-    }
-
-    pub fn add(&self, failure: FailingCase) {
-        self.failures().1.push(failure);
-    }
-
-    fn failures(&self) -> MutexGuard<'_, (Origin, Vec<FailingCase>)> {
-        self.failures.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,12 +1,11 @@
 //! Parses a function into blocks, and the edges between them.
 
-use rustc_hash::FxHashMap;
-
 use super::constants::Constant;
 use super::flow;
-use super::instruction::{Block, Edge, Exit, Instruction, Operand, Operation, Origin, Source};
+use super::instruction::{Block, Edge, Exit, Instruction, Operation, Origin};
 use super::module::{LINKAGE, Module};
 use super::operations::ATTRIBUTES;
+use super::parser::Parser;
 use super::rewriting::rewrite;
 use super::tokens::{Token, Tokens};
 use super::types::{Size, Type};
@@ -23,16 +22,6 @@ pub(crate) struct Function<'a> {
     /// The first is the entry.
     pub blocks: Vec<Block>,
     pub debug: Option<u32>,
-}
-
-pub(super) struct Parser<'a> {
-    pub module: &'a Module,
-    registers: FxHashMap<&'a str, usize>,
-    pub register_count: usize,
-    constants: FxHashMap<Constant<'a>, usize>,
-    labels: FxHashMap<&'a str, usize>,
-    /// By the blocks that an edge leaves and enters.
-    moves: FxHashMap<(usize, usize), Vec<(usize, Operand)>>,
 }
 
 /// What one statement comes to.
@@ -235,32 +224,6 @@ impl<'a> Parser<'a> {
             Some(&target) => Ok(Edge { target, ..Edge::default() }),
             None => unknown("the LLVM IR names a block that it lacks"),
         }
-    }
-
-    /// A type, and a value of it.
-    pub fn operand(&mut self, tokens: &mut Tokens<'a>) -> Result<Operand> {
-        let ty = Type::parse(tokens, self.module)?;
-        self.value(tokens, &ty)
-    }
-
-    pub fn value(&mut self, tokens: &mut Tokens<'a>, ty: &Type) -> Result<Operand> {
-        let source = match tokens.next {
-            Token::Local(_) => Source::Register(self.register(tokens.local()?)),
-            _ => self.constant(Constant::parse(tokens, ty, self.module)?),
-        };
-        Ok(Operand { source, size: ty.size()? })
-    }
-
-    pub fn constant(&mut self, constant: Constant<'a>) -> Source {
-        let next = self.constants.len();
-        Source::Constant(*self.constants.entry(constant).or_insert(next))
-    }
-
-    fn register(&mut self, name: &'a str) -> usize {
-        *self.registers.entry(name).or_insert_with(|| {
-            self.register_count += 1;
-            self.register_count - 1
-        })
     }
 }
 

@@ -10,10 +10,12 @@ mod function;
 mod instruction;
 mod module;
 mod operations;
+mod parser;
 mod program;
 mod rewriting;
 mod tokens;
 mod types;
+mod variable;
 
 pub(crate) use constants::Constant;
 pub(crate) use debug_info::Metadata;
@@ -21,7 +23,8 @@ pub(crate) use function::Function;
 pub(crate) use instruction::{
     Arithmetic, Block, Cast, Comparison, Edge, Exit, Flags, Operand, Operation, Origin, Source,
 };
-pub(crate) use module::{Module, Variable};
+pub(crate) use module::Module;
 pub use program::Program;
 pub(crate) use program::Symbol;
 pub(crate) use types::{POINTER_BITS, POINTER_BYTES, Size};
+pub(crate) use variable::Variable;

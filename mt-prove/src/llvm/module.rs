@@ -4,10 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::constants::Constant;
 use super::tokens::{Token, Tokens};
-use super::types::{Type, is_usual_layout};
-use crate::unknown::{Result, Unknown, unknown, unsupported};
+use crate::unknown::{Result, Unknown, unsupported};
 
 /// What may stand before the type of a definition, and changes nothing about what it does.
 pub(super) const LINKAGE: &[&str] = &[
@@ -26,22 +24,6 @@ pub(crate) struct Module {
     definitions: FxHashMap<Box<str>, Range<usize>>,
     types: FxHashMap<Box<str>, Range<usize>>,
     metadata: FxHashMap<u32, Range<usize>>,
-}
-
-/// A global that is no function.
-pub(crate) enum Variable<'a> {
-    Constant {
-        value: Constant<'a>,
-        len: usize,
-        align: usize,
-        debug: Option<u32>,
-    },
-    /// Another name for the global of this name.
-    Alias(&'a str),
-    /// A static that can change, or a thread-local one.
-    Mutable {
-        align: usize,
-    },
 }
 
 impl Module {
@@ -110,34 +92,10 @@ impl Module {
     pub(super) fn metadata_tokens(&self, number: u32) -> Option<Tokens<'_>> {
         Some(after_name(&self.text[self.metadata.get(&number)?.clone()]))
     }
-
-    pub(super) fn variable<'a>(&self, definition: &'a str) -> Result<Variable<'a>> {
-        let mut tokens = after_name(definition);
-        tokens.skip_any(LINKAGE)?;
-        if matches!(tokens.next, Token::Word("global" | "thread_local")) {
-            let align =
-                definition.rsplit_once(", align ").map(|(_, rest)| Tokens::new(rest).number());
-            return Ok(Variable::Mutable { align: align.unwrap_or(Ok(1))? });
-        } else if tokens.skip_word("alias") {
-            // The type of a function comes first.
-            let Some((_, target)) = definition.rsplit_once(", ptr ") else {
-                return unknown("an alias is not supported");
-            };
-            return Tokens::new(target).take_if(|it| {
-                if let Token::Global(name) = it { Some(Variable::Alias(name)) } else { None }
-            });
-        }
-        tokens.keyword("constant")?;
-        let ty = Type::parse(&mut tokens, self)?;
-        let value = Constant::parse(&mut tokens, &ty, self)?;
-        let is_aligned = tokens.skip_mark(b',') && tokens.skip_word("align");
-        let align = if is_aligned { tokens.number()? } else { 1 };
-        Ok(Variable::Constant { value, len: ty.stride(), align, debug: tokens.debug_attachment() })
-    }
 }
 
 /// What follows `name =`.
-fn after_name(line: &str) -> Tokens<'_> {
+pub(super) fn after_name(line: &str) -> Tokens<'_> {
     let mut tokens = Tokens::new(line);
     tokens.take();
     tokens.take();
@@ -165,4 +123,11 @@ fn function_name(definition: &str) -> Option<&str> {
             _ => {}
         }
     }
+}
+
+/// Whether a target with this `datalayout` lays types out as the parser of types assumes.
+fn is_usual_layout(layout: &str) -> bool {
+    let has = |wanted| layout.split('-').any(|part| part == wanted);
+    let sets_pointers = layout.split('-').any(|part| part.starts_with("p:") && part != "p:64:64");
+    has("e") && has("i64:64") && has("i128:128") && !sets_pointers
 }

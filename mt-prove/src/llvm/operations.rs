@@ -1,8 +1,8 @@
 //! Parses the instructions that do not end a block.
 
 use super::constants::Constant;
-use super::function::Parser;
 use super::instruction::{Arithmetic, Cast, Comparison, Flags, Operand, Operation, Source};
+use super::parser::Parser;
 use super::tokens::{Token, Tokens};
 use super::types::{Size, Type};
 use crate::unknown::{Result, Unknown, unsupported};

@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 
 use super::constants::Constant;
 use super::function::Function;
-use super::module::{Module, Variable, is_exported};
+use super::module::{Module, is_exported};
+use super::variable::Variable;
 use crate::unknown::{Result, Unknown};
 
 /// The IR of a test binary. Each file is read when it is first needed.
@@ -127,6 +128,6 @@ impl<'a> Symbol<'a> {
     }
 
     pub fn variable(self) -> Result<Variable<'a>> {
-        self.module.variable(self.text)
+        Variable::parse(self.text, self.module)
     }
 }

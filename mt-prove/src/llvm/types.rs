@@ -148,10 +148,3 @@ impl Type {
         }
     }
 }
-
-/// Whether a target with this `datalayout` lays types out as this module does.
-pub(super) fn is_usual_layout(layout: &str) -> bool {
-    let has = |wanted| layout.split('-').any(|part| part == wanted);
-    let sets_pointers = layout.split('-').any(|part| part.starts_with("p:") && part != "p:64:64");
-    has("e") && has("i64:64") && has("i128:128") && !sets_pointers
-}

@@ -1,8 +1,9 @@
 //! Reads and writes memory, through pointers that may have several objects and offsets.
 
 use super::cells::Cells;
+use super::scalar::Scalar;
 use super::state::State;
-use super::value::{Scalar, Value};
+use super::value::Value;
 use super::{Machine, Progress};
 use crate::llvm::{POINTER_BITS, Size};
 use crate::terms::{Op, Term, Width};

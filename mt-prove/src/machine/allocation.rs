@@ -1,8 +1,8 @@
 //! Makes and frees the objects of the stack and the heap.
 
 use super::cells::Cells;
+use super::scalar::Scalar;
 use super::state::State;
-use super::value::Scalar;
 use super::{Machine, Progress};
 use crate::terms::{Interval, Term};
 

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::value::Scalar;
+use super::scalar::Scalar;
 use crate::terms::{Op, Term, Terms, Width};
 
 pub(super) const MAX_SCALAR_BYTES: usize = 16;

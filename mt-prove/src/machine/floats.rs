@@ -1,7 +1,8 @@
 //! The little that is done with floats.
 
+use super::scalar::Scalar;
 use super::state::State;
-use super::value::{Scalar, Value};
+use super::value::Value;
 use super::{Machine, Progress};
 use crate::llvm::Size;
 use crate::terms::Term;

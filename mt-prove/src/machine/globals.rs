@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::builtin::{Builtin, CATCH};
 use super::cells::Cells;
-use super::value::{Scalar, Value};
+use super::scalar::Scalar;
+use super::value::Value;
 use crate::llvm::{Constant, Function, Metadata, Module, Program, Symbol, Variable};
 use crate::terms::{Term, Terms};
 use crate::unknown::{Result, Unknown, unsupported};

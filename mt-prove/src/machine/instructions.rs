@@ -3,8 +3,9 @@
 use super::cells::Cells;
 use super::globals::Code;
 use super::integers;
+use super::scalar::Scalar;
 use super::state::State;
-use super::value::{Scalar, Value};
+use super::value::Value;
 use super::{Machine, Progress};
 use crate::llvm::{Cast, Comparison, Edge, Flags, Operand, Operation, Size, Source};
 use crate::terms::{Term, Width};

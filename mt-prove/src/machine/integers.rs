@@ -3,7 +3,7 @@
 //! An operand is any number that is congruent to its bits. An operation that needs a sign takes the
 //! value of that type first, and the others leave it open. So `a + b` stays the sum that was written.
 
-use super::value::Scalar;
+use super::scalar::Scalar;
 use crate::facts::Known;
 use crate::llvm::{Arithmetic, Cast, Comparison, Flags};
 use crate::terms::{Interval, Node, Op, Term, Terms, Width};

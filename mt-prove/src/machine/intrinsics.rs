@@ -2,8 +2,9 @@
 
 use super::calls::Arguments;
 use super::cells::Cells;
+use super::scalar::Scalar;
 use super::state::State;
-use super::value::{Scalar, Value};
+use super::value::Value;
 use super::{Machine, Progress};
 use crate::facts::Known;
 use crate::llvm::Size;

@@ -26,6 +26,7 @@ mod pointers;
 mod positions;
 mod record;
 mod runtime;
+mod scalar;
 mod session;
 mod splitting;
 mod state;
@@ -40,7 +41,7 @@ pub(crate) use cells::Cells;
 pub(crate) use globals::Globals;
 pub(crate) use lines::Lines;
 pub(crate) use record::{Choice, Ending, Input, Record, Role};
-pub(crate) use value::Scalar;
+pub(crate) use scalar::Scalar;
 
 use crate::facts::Abstraction;
 use crate::request::Limits;

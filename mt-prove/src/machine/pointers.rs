@@ -6,8 +6,8 @@
 use super::cells::{Cells, MAX_SCALAR_BYTES};
 use super::globals::Kind;
 use super::integers;
+use super::scalar::Scalar;
 use super::state::State;
-use super::value::Scalar;
 use super::{Machine, Progress};
 use crate::facts::Known;
 use crate::llvm::{Arithmetic, Comparison, Flags, POINTER_BITS, Size};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::memory::Memory;
-use super::value::Scalar;
+use super::scalar::Scalar;
 use super::{Cells, Globals};
 use crate::llvm::Symbol;
 use crate::terms::{Model, Term, Terms};

@@ -3,8 +3,9 @@
 use super::builtin::Runtime;
 use super::calls::Arguments;
 use super::cells::Cells;
+use super::scalar::Scalar;
 use super::state::State;
-use super::value::{Scalar, Value};
+use super::value::Value;
 use super::{Machine, Progress};
 use crate::llvm::{POINTER_BITS, Size};
 use crate::terms::{Interval, Op, Term, Variable, Width};

@@ -3,8 +3,9 @@
 use super::memory::Memory;
 use super::path::Path;
 use super::record::{Ending, Record};
+use super::scalar::Scalar;
 use super::state::State;
-use super::value::{Scalar, Value};
+use super::value::Value;
 use super::{Machine, Stop};
 use crate::facts::Known;
 use crate::llvm::{Size, Symbol};

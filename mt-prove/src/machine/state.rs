@@ -2,7 +2,8 @@
 
 use super::memory::Memory;
 use super::path::Path;
-use super::value::{Scalar, Value};
+use super::scalar::Scalar;
+use super::value::Value;
 use crate::terms::Term;
 
 #[derive(Clone)]

@@ -4,8 +4,9 @@
 
 use super::cells::Cells;
 use super::hooks::Harness;
+use super::scalar::Scalar;
 use super::state::{State, Thrown};
-use super::value::{Scalar, Value};
+use super::value::Value;
 use super::{Machine, Progress, Stop, ended};
 use crate::llvm::{POINTER_BYTES, Size};
 use crate::terms::Term;

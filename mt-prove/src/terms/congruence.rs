@@ -4,14 +4,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 
 use super::arithmetic::Op;
-use super::store::{Node, Term, Terms};
-
-/// Each value is `offset` plus a multiple of `step`, wherever the term's checks have passed.
-#[derive(Clone)]
-pub(crate) struct Congruence {
-    pub step: BigInt,
-    pub offset: BigInt,
-}
+use super::store::{Congruence, Node, Term, Terms};
 
 impl Terms {
     pub fn congruence(&self, term: Term) -> Congruence {

@@ -8,7 +8,6 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::Op;
-use super::congruence::Congruence;
 use super::interval::{Interval, Width};
 
 /// An integer or a truth value. It is greater than the terms that it is made of.
@@ -53,6 +52,13 @@ pub(crate) struct Terms {
     numbers: RefCell<FxHashMap<i128, Term>>,
     pub(super) wrapped: RefCell<FxHashMap<(Term, Width), Term>>,
     pub(super) congruences: RefCell<FxHashMap<Term, Congruence>>,
+}
+
+/// Each value is `offset` plus a multiple of `step`, wherever the term's checks have passed.
+#[derive(Clone)]
+pub(crate) struct Congruence {
+    pub step: BigInt,
+    pub offset: BigInt,
 }
 
 struct Entry {
