@@ -1,6 +1,7 @@
 //! One start of a generated test: which it is, and what its attribute and the environment ask of it.
 
-use crate::settings::{Environment, Settings};
+use crate::environment::Environment;
+use crate::settings::Settings;
 use crate::store::{Build, Target};
 
 #[doc(hidden)]

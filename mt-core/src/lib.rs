@@ -32,6 +32,7 @@ mod choices;
 mod counters;
 mod debug_text;
 mod digest;
+mod environment;
 mod equality;
 mod execute;
 mod fallible;

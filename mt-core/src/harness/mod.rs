@@ -20,9 +20,9 @@ use std::panic::resume_unwind;
 
 use mt_protocol::{Task, file, label, listing};
 
+use crate::environment::Environment;
 use crate::invocation::Invocation;
 use crate::registry::{self, Registration, TestBody};
-use crate::settings::Environment;
 use crate::{counters, store};
 
 /// Runs the test that has the full path in `label`, and unwinds if it fails.
