@@ -152,6 +152,11 @@ impl Verdict {
     pub fn is_failure(self) -> bool {
         self > Self::Held
     }
+
+    /// Whether a relation with this verdict on a mutant has noticed it.
+    pub fn kills(self) -> bool {
+        self != Self::Held
+    }
 }
 
 impl fmt::Display for Verdict {

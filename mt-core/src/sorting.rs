@@ -1,7 +1,7 @@
-//! One stable sort for the engine's lists.
+//! A stable sort for the engine's lists that is compiled only once.
 //!
-//! The standard library's is compiled anew for each type and closure, which came to a tenth of the
-//! code that every user builds. This sorts positions, so it is compiled once.
+//! The standard sort is compiled anew for each type and closure, which would be a tenth of the code
+//! that every user builds. This has it sort positions instead.
 
 use std::cmp::Ordering;
 

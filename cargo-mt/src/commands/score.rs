@@ -236,7 +236,7 @@ impl<'a> MutantScope<'a> {
     /// How many of the mutants of the annotated functions were killed, if they have any.
     fn annotated_killed(&self, judged: &[(Mutant, Vec<Verdict>)]) -> Option<Share> {
         let rows = || judged.iter().filter(|(mutant, _)| self.is_annotated(mutant));
-        let killed = rows().filter(|(_, verdicts)| verdicts.iter().any(|it| *it != Verdict::Held));
+        let killed = rows().filter(|(_, verdicts)| verdicts.iter().any(|it| it.kills()));
         Some(Share { count: killed.count(), of: rows().count() }).filter(|share| share.of > 0)
     }
 }

@@ -11,7 +11,7 @@ use super::explanation::Explanation;
 use super::ranking::{Suspect, order};
 use crate::flags::Running;
 use crate::interrupt;
-use crate::mutation::{self, Build, Mutant, Planted, Tried};
+use crate::mutation::{self, Mutant, MutantBuild, Planted, Tried};
 use crate::outcome::Verdict;
 use crate::registry::Relation;
 use crate::workspace::Workspace;
@@ -54,14 +54,14 @@ pub fn add_mends(
     }
 
     let variables = running.variables();
-    let holds = |build: &Build, relation: usize, seed: &str, task| -> Result<bool> {
+    let holds = |build: &MutantBuild, relation: usize, seed: &str, task| -> Result<bool> {
         let (outcome, _) = build.run(relation, |job| {
             let job = job.with(&variables).set(variable::SEED, seed).task(task);
             job.set(variable::TIMEOUT, CASE_LIMIT.as_secs_f64()).limit(RUN_LIMIT)
         })?;
         Ok(outcome.verdict == Verdict::Held)
     };
-    let mends = |build: &Build, explanation: &Explanation| -> Result<bool> {
+    let mends = |build: &MutantBuild, explanation: &Explanation| -> Result<bool> {
         let Some(own) = relations.iter().position(|it| it.entry.id == explanation.id) else {
             return Ok(false);
         };

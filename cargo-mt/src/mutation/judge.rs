@@ -6,7 +6,7 @@ use anyhow::Result;
 use mt_protocol::{Task, variable};
 
 use super::listing::Mutant;
-use super::planted::{Build, Planted, Tried};
+use super::planted::{MutantBuild, Planted, Tried};
 use crate::flags::Running;
 use crate::job::Job;
 use crate::outcome::{Outcome, Verdict};
@@ -80,7 +80,7 @@ impl Baseline {
         Ok(judged)
     }
 
-    fn verdicts(&self, build: &Build, relations: &[usize]) -> Result<Vec<Verdict>> {
+    fn verdicts(&self, build: &MutantBuild, relations: &[usize]) -> Result<Vec<Verdict>> {
         let (mut verdicts, mut pending) =
             (vec![Verdict::Held; self.times.len()], relations.to_vec());
         while !pending.is_empty() {

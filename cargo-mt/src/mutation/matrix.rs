@@ -171,7 +171,7 @@ impl Function {
             rows.iter().any(|(mutant, verdicts)| {
                 mutant.is_under(entries[relation])
                     || reaches(relation, mutant)
-                    || verdicts[relation] != Verdict::Held
+                    || verdicts[relation].kills()
             })
         };
         let relations: Vec<usize> = (0..entries.len()).filter(bears_on).collect();

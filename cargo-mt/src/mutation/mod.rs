@@ -13,7 +13,7 @@ pub use diff::check_diff;
 pub use judge::Baseline;
 pub use listing::{Mutant, NONE, list, require_tool};
 pub use matrix::{Analysis, Share};
-pub use planted::{Build, Planted, Tried};
+pub use planted::{MutantBuild, Planted, Tried};
 pub use reach::Reach;
 pub use text::describe;
 

@@ -36,7 +36,7 @@ pub struct Planted<'a> {
     pub mutants: &'a [Mutant],
     statuses: Vec<Status>,
     /// With the switches, all of them off.
-    pub build: Build,
+    pub build: MutantBuild,
     /// How long the latest build took.
     build_time: Duration,
     relations: &'a [Relation],
@@ -55,7 +55,7 @@ enum Status {
 
 /// The relations, in the binaries of the copy.
 #[derive(Clone, Default)]
-pub struct Build {
+pub struct MutantBuild {
     pub relations: Vec<Relation>,
     /// The mutant to switch on.
     on: Option<usize>,
@@ -70,7 +70,7 @@ pub enum Tried<R> {
     Interrupted,
 }
 
-impl Build {
+impl MutantBuild {
     /// Runs a relation, once it is not running under another mutant.
     pub fn run(
         &self,
@@ -155,7 +155,7 @@ impl<'a> Planted<'a> {
     pub fn try_each<R: Send>(
         mut self,
         jobs: usize,
-        test: impl Fn(usize, &Build) -> Result<R> + Sync,
+        test: impl Fn(usize, &MutantBuild) -> Result<R> + Sync,
     ) -> Result<Vec<Tried<R>>> {
         let (switched, alone) =
             (self.with_status(Status::Switched), self.with_status(Status::Alone));
@@ -170,7 +170,7 @@ impl<'a> Planted<'a> {
         let mut try_all = || -> Result<()> {
             let build = &self.build;
             pool::map_with(&bar, jobs, &switched, |&number| {
-                let result = test(number, &Build { on: Some(number), ..build.clone() })?;
+                let result = test(number, &MutantBuild { on: Some(number), ..build.clone() })?;
                 keep(number, Tried::Viable(result));
                 Ok(())
             })?;
@@ -235,7 +235,7 @@ impl<'a> Planted<'a> {
         }
     }
 
-    fn compile(&mut self) -> Result<Result<Build, Refusal>> {
+    fn compile(&mut self) -> Result<Result<MutantBuild, Refusal>> {
         let (workspace, started) = (&self.copy.workspace, Instant::now());
         let targets = BTreeSet::from_iter(self.relations.iter().map(|it| it.binary.flag()));
         let (targets, log) = (Vec::from_iter(targets), File::create(workspace.target.join(LOG))?);
@@ -262,7 +262,7 @@ impl<'a> Planted<'a> {
         };
         let relations = self.relations.iter().map(in_the_copy).collect::<Result<_>>()?;
         let turns = self.relations.iter().map(|_| Mutex::default()).collect();
-        Ok(Ok(Build { relations, on: None, turns }))
+        Ok(Ok(MutantBuild { relations, on: None, turns }))
     }
 
     fn fail(&self, errors: &[Diagnostic]) -> Result<()> {

@@ -65,10 +65,10 @@ pub fn rank(
         let Some(&(_, _, entry)) = own.first() else { continue };
         let rows = || judged.iter().filter(|(mutant, _)| bears_on(mutant, entry)).map(|row| &row.1);
         for &(column, position, _) in &own {
-            let killed = rows().filter(|verdicts| verdicts[column] != Verdict::Held).count();
+            let killed = rows().filter(|verdicts| verdicts[column].kills()).count();
             found.relations[position].killed = Some(killed);
         }
-        let kills = |row: &&Vec<Verdict>| own.iter().any(|own| row[own.0] != Verdict::Held);
+        let kills = |row: &&Vec<Verdict>| own.iter().any(|own| row[own.0].kills());
         (found.mutants, found.killed) = (Some(rows().count()), Some(rows().filter(kills).count()));
         found.relations.sort_by_key(|suggestion| Reverse(suggestion.killed));
     }

@@ -41,7 +41,7 @@ thread_local! {
 pub(crate) struct Alarm(AtomicI32);
 
 /// A running test's part in that.
-pub(crate) struct Listener {
+pub(crate) struct CrashListener {
     alarm: &'static Alarm,
     /// When it first heard that the process is dying.
     heard: Cell<Option<Instant>>,
@@ -63,7 +63,7 @@ impl Alarm {
     }
 }
 
-impl Listener {
+impl CrashListener {
     pub fn new() -> Self {
         #[cfg(unix)]
         super::signals::install();
@@ -107,7 +107,7 @@ impl Listener {
     }
 }
 
-impl Drop for Listener {
+impl Drop for CrashListener {
     fn drop(&mut self) {
         LISTENERS.fetch_sub(1, SeqCst);
     }

@@ -32,7 +32,7 @@ pub use calling::Calling;
 pub use case::{Case, Ending};
 pub(crate) use categories::Reached;
 pub(crate) use coverage::Survey;
-pub(crate) use crash::{Listener, exit_at_once};
+pub(crate) use crash::{CrashListener, exit_at_once};
 pub(crate) use execution::{Execution, Offer, Purpose, Request, Stall, Start, Status, Streak};
 pub(crate) use executor::{Executor, Isolation, Probe, Prober, with_executor};
 pub use fault::Verdict;

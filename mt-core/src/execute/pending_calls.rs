@@ -28,10 +28,10 @@ type Inspect<O> = fn(&O) -> (bool, &dyn Debug);
 #[doc(hidden)]
 pub struct PendingCalls<I, O> {
     asked: Vec<(Key, I)>,
-    answers: BTreeMap<Key, Answer<I, O>>,
+    answers: BTreeMap<Key, FinishedCall<I, O>>,
 }
 
-struct Answer<I, O> {
+struct FinishedCall<I, O> {
     input: I,
     output: Output<O>,
     tries: Tries,
@@ -55,14 +55,16 @@ impl<I: Reusable, O> PendingCalls<I, O> {
     ) -> Option<O> {
         let key = (case.mode.ticket?, case.position.asked);
         case.position.asked += 1;
-        let fits = |answer: &Answer<I, O>| look_alike(&answer.input, input) != Some(false);
+        let fits = |answer: &FinishedCall<I, O>| look_alike(&answer.input, input) != Some(false);
         if case.mode.purpose != Purpose::Asking {
-            let Answer { output, tries, .. } = self.answers.remove(&key).filter(fits)?;
+            let FinishedCall { output, tries, .. } = self.answers.remove(&key).filter(fits)?;
             tries.end(case);
             return Some(output?.unwrap_or_else(|unwound| unwound.resume()));
         }
         let copied = match self.answers.get(&key) {
-            Some(answer @ Answer { output: Some(Ok(output)), .. }) if fits(answer) => copy(output),
+            Some(answer @ FinishedCall { output: Some(Ok(output)), .. }) if fits(answer) => {
+                copy(output)
+            }
             Some(_) => None,
             None => {
                 self.asked.push((key, input.copy()));
@@ -100,7 +102,7 @@ impl<I: Reusable, O> PendingCalls<I, O> {
                 if inspected.is_some_and(|(is_error, text)| tries.go_on(case, is_error, text)) {
                     pending.push((key, input, tries));
                 } else {
-                    self.answers.insert(key, Answer { input, output, tries });
+                    self.answers.insert(key, FinishedCall { input, output, tries });
                 }
             }
         }

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::crash::Listener;
+use super::crash::CrashListener;
 use super::execution::Stall;
 use super::fault::{Cause, STACK};
 use super::progress::Progress;
@@ -25,7 +25,7 @@ pub(crate) struct Watchdog<'a> {
     /// How long it may take to build the subject, if that is limited.
     pub set_up_limit: Option<Duration>,
     /// Without one, a crash ends the process unseen.
-    pub listener: Option<&'a Listener>,
+    pub listener: Option<&'a CrashListener>,
 }
 
 /// A job that was started.
@@ -58,7 +58,7 @@ impl<'a> Watchdog<'a> {
     fn spawn(&self, job: Arc<dyn Fn(&Progress) + Send + Sync>) -> Option<JoinHandle<()>> {
         let (own, progress, watcher) =
             (Arc::clone(&job), Arc::clone(&self.progress), thread::current());
-        let alarm = self.listener.map(Listener::alarm);
+        let alarm = self.listener.map(CrashListener::alarm);
         let spawned = thread_for(self.name, self.stack).spawn(move || {
             if let Some(alarm) = alarm {
                 alarm.arm();
@@ -76,7 +76,7 @@ impl<'a> Watchdog<'a> {
             if is_done() {
                 return Ok(());
             }
-            if let Some((crash, is_own)) = self.listener.and_then(Listener::hear) {
+            if let Some((crash, is_own)) = self.listener.and_then(CrashListener::hear) {
                 break (Cause::Crash(crash, String::new()), is_own);
             }
             let before = std::mem::replace(&mut pulse, self.progress.pulse());

@@ -12,7 +12,9 @@ use mt_protocol::Task;
 use super::child::{Child, Output, Parent};
 use super::handover::{Handover, decode_stall, encode_stall};
 use super::test_run::TestRun;
-use crate::execute::{Cause, Listener, Probe, Prober, Start, Watchdog, exit_at_once, take_turn};
+use crate::execute::{
+    Cause, CrashListener, Probe, Prober, Start, Watchdog, exit_at_once, take_turn,
+};
 use crate::invocation::Invocation;
 use crate::registry::Registration;
 use crate::report::{ProgressLines, console};
@@ -91,7 +93,7 @@ impl Supervision {
                 Err(message) => return report(&self.test, &Findings::error(message)),
             }
         }
-        let (listener, saver) = (Listener::new(), self.test.saver.clone());
+        let (listener, saver) = (CrashListener::new(), self.test.saver.clone());
         let mut search =
             WatchedSearch::start(name, self.bodies.whole, &self.plan, saver, Some(&listener));
         let mut lines = ProgressLines::new(name, environment.task.is_none());
@@ -121,7 +123,7 @@ impl Supervision {
     }
 
     /// Has the interruption reported, and returns whether the test passed. `None` if it is not to blame.
-    fn hand_over(&self, interruption: Interruption, listener: &Listener) -> Option<bool> {
+    fn hand_over(&self, interruption: Interruption, listener: &CrashListener) -> Option<bool> {
         let handover = Handover {
             test: self.test.id(),
             probe: None,
@@ -198,7 +200,7 @@ impl Supervision {
     }
 
     fn probe(self, parent: &Parent, interruption: Interruption, limit: Duration) -> bool {
-        let (listener, name) = (Listener::new(), self.test.invocation.test);
+        let (listener, name) = (CrashListener::new(), self.test.invocation.test);
         let watchdog = Watchdog { listener: Some(&listener), ..Watchdog::new(name, limit) };
         match interruption.probe(watchdog, self.bodies.whole, &self.plan, &interruption.case.start)
         {

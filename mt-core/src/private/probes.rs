@@ -52,7 +52,7 @@ impl<T: Clone, E> CopiedSuccess<Result<T, E>> for Probe<'_, Result<T, E>> {
 pub trait CopiedWhole<T> {
     fn copied_answer(&self) -> Option<T>
     where
-        T: Answer,
+        T: ClonedOutput,
     {
         None
     }
@@ -64,7 +64,7 @@ impl<T> CopiedWhole<T> for Probe<'_, T> {}
     message = "`{Self}` must be `Clone`, because under `batch` and `concurrency` a case runs again for each call",
     note = "write `#[derive(Clone)]` on the type of the output; an error need not have it"
 )]
-pub trait Answer {}
+pub trait ClonedOutput {}
 
 impl<T: Fallible> Probe<'_, T> {
     /// `None` is one only under `skip_errors`.

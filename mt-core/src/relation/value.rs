@@ -27,12 +27,12 @@ type Joint<O> = Box<dyn Fn(&O, &[O]) -> Judgement>;
 /// assert_eq!(outcome.verdict(), Verdict::Held);
 /// ```
 pub struct Relation<O> {
-    form: Comparison<O>,
+    form: Predicate<O>,
     /// With fewer follow-ups than this, the relation would hold whatever the outputs.
     least_follow_ups: usize,
 }
 
-enum Comparison<O> {
+enum Predicate<O> {
     Pairwise(Pairwise<O>),
     Joint(Joint<O>),
 }
@@ -42,7 +42,7 @@ impl<O> Relation<O> {
     /// hold for each.
     pub fn new<J: Judge>(check: impl Fn(&O, &O) -> J + 'static) -> Self {
         let check = move |source: &O, follow_up: &O| check(source, follow_up).judgement();
-        Self { form: Comparison::Pairwise(Box::new(check)), least_follow_ups: 0 }
+        Self { form: Predicate::Pairwise(Box::new(check)), least_follow_ups: 0 }
     }
 
     /// A relation that sees the source's output and those of all the follow-ups at once.
@@ -55,7 +55,7 @@ impl<O> Relation<O> {
     /// ```
     pub fn joint<J: Judge>(check: impl Fn(&O, &[O]) -> J + 'static) -> Self {
         let check = move |source: &O, follow_ups: &[O]| check(source, follow_ups).judgement();
-        Self { form: Comparison::Joint(Box::new(check)), least_follow_ups: 0 }
+        Self { form: Predicate::Joint(Box::new(check)), least_follow_ups: 0 }
     }
 
     pub(super) fn needing(self, least_follow_ups: usize) -> Self {
@@ -68,11 +68,11 @@ impl<O> Relation<O> {
             too_few(self.least_follow_ups);
         }
         match (&self.form, follow_ups) {
-            (Comparison::Pairwise(check), [only]) => (**check)(source, only),
-            (Comparison::Pairwise(check), _) => {
+            (Predicate::Pairwise(check), [only]) => (**check)(source, only),
+            (Predicate::Pairwise(check), _) => {
                 Judgement::of_all(follow_ups.iter().map(|follow_up| check(source, follow_up)))
             }
-            (Comparison::Joint(check), _) => check(source, follow_ups),
+            (Predicate::Joint(check), _) => check(source, follow_ups),
         }
     }
 
@@ -80,10 +80,10 @@ impl<O> Relation<O> {
     /// and the sources for the parts.
     pub(crate) fn judge_combined(&self, sources: &[O], follow_up: &O) -> Judgement {
         match &self.form {
-            Comparison::Pairwise(check) => {
+            Predicate::Pairwise(check) => {
                 Judgement::worst("source", sources.iter().map(|source| check(source, follow_up)))
             }
-            Comparison::Joint(check) => check(follow_up, sources),
+            Predicate::Joint(check) => check(follow_up, sources),
         }
     }
 }

@@ -85,7 +85,7 @@ pub(super) fn vacuity_text(vacuity: Vacuity) -> &'static str {
 pub(super) fn drawing_text(drawing: Drawing) -> String {
     match drawing {
         Drawing::Listed => "not at all: each listed source counts once",
-        Drawing::Leaning => {
+        Drawing::Biased => {
             "leaning to edges and small values; for the rate of the whole domain, write `select = uniform()`"
         }
         Drawing::Uniform => "uniformly",

@@ -31,7 +31,7 @@ impl ResultFile<'_> {
         let tally = &self.findings.tally;
         let drawn = match self.findings.drawing {
             Drawing::Listed => "listed",
-            Drawing::Leaning | Drawing::Exhaustive(_) => "leaning",
+            Drawing::Biased | Drawing::Exhaustive(_) => "leaning",
             Drawing::Uniform => "uniform",
             Drawing::Selected => "selected",
         };

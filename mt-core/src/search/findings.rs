@@ -47,7 +47,7 @@ pub(crate) enum Conclusion {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Drawing {
     Listed,
-    Leaning,
+    Biased,
     Uniform,
     Selected,
     /// Every source that can be drawn was tried, in so many cases.
@@ -158,7 +158,7 @@ impl Findings {
             violating: Vec::new(),
             panicking: Vec::new(),
             unsteady: Vec::new(),
-            drawing: Drawing::Leaning,
+            drawing: Drawing::Biased,
             categories: Vec::new(),
             frames: Vec::new(),
             features: 0,

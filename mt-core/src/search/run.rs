@@ -197,7 +197,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let drawing = match self.executor.subject.strategy.method {
             _ if !self.executor.subject.generates || self.plan.cases == 0 => Drawing::Listed,
             Method::Uniform => Drawing::Uniform,
-            _ => Drawing::Leaning,
+            _ => Drawing::Biased,
         };
         // A rate needs independent cases.
         if drawing == Drawing::Listed || self.rate.is_some() {

@@ -10,7 +10,7 @@ use super::findings::Findings;
 use super::plan::Plan;
 use super::run::search_observed;
 use super::tally::Tally;
-use crate::execute::{Body, Cause, Listener, Stall, Watchdog, Watched};
+use crate::execute::{Body, Cause, CrashListener, Stall, Watchdog, Watched};
 use crate::sharing;
 
 /// All that another thread or process needs to finish a search that hung or crashed.
@@ -50,7 +50,7 @@ impl<'a> WatchedSearch<'a> {
         body: Body,
         plan: &Plan,
         observer: Arc<dyn Observer>,
-        listener: Option<&'a Listener>,
+        listener: Option<&'a CrashListener>,
     ) -> Self {
         let checkpoint = Arc::new(Checkpoint::default());
         let (plan, shared) = (plan.clone(), Arc::clone(&checkpoint));

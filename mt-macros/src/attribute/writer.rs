@@ -151,7 +151,7 @@ impl<'a> Writer<'a> {
         self.library.scope(quote!(#bindings #expr))
     }
 
-    /// The call of a closure or path. `plain` is one value or a tuple of several, as `spread` says.
+    /// The call of a closure or path. `plain` is one value or a tuple of several.
     pub fn apply(
         &self,
         code: &Code,
