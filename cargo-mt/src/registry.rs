@@ -38,7 +38,6 @@ pub struct Entry {
     #[serde(skip_serializing)]
     pub divisible: bool,
     /// The folder of its saved cases, from that of the package. The first release lacks it.
-    #[serde(skip_serializing)]
     pub saved: Option<PathBuf>,
 }
 
@@ -187,7 +186,6 @@ mod tests {
         fields["divisible"] = entry.divisible.into();
         // Only the first release's prover reads it.
         fields["debug_assertions"] = false.into();
-        fields["saved"] = json!(entry.saved);
         assert_eq!(fields, written.parse::<Value>().unwrap()["relations"][0]);
     }
 

@@ -64,7 +64,7 @@ fn warn_of_orphans(workspace: &Workspace, relations: &[Relation]) {
     for folder in BTreeSet::from_iter(folders).difference(&owned) {
         if fs::read_dir(folder).is_ok_and(|mut files| files.next().is_some()) {
             eprintln!(
-                "warning: no relation of this build runs the cases in {}; if one was renamed, rename the folder too",
+                "warning: no relation of this build runs the cases in {}; if one was renamed, rename the folder to what --json gives as `saved`",
                 folder.strip_prefix(&workspace.root).unwrap_or(folder).display()
             );
         }

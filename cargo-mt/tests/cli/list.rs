@@ -86,4 +86,6 @@ fn saved_cases_that_no_relation_runs_are_named() {
     project.write("src/lib.rs", library.replace("before", "after"));
     mt(&project, "list", 0)
         .says("runs the cases in metamorphic-cases/lib/before_metamorphic.holds");
+    let saved = json(&project, "list", 0)[0]["saved"].take();
+    assert_eq!(saved, "metamorphic-cases/lib/after_metamorphic.holds");
 }
