@@ -79,7 +79,7 @@ impl Outcome {
         self.findings.tally.cases
     }
 
-    /// How many more were skipped, by `assume` or by an overflow in a transform.
+    /// How many more were skipped, as by `assume`, a `filter` or an overflow in a transform.
     pub fn skipped(&self) -> u64 {
         self.findings.tally.skipped
     }

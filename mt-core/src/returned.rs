@@ -10,7 +10,8 @@ use crate::panics::misuse;
 /// If the method has `&mut` arguments, it is the tuple of what it returned and what those became.
 ///
 /// Two are equal if they print the same, so a model may answer in its own types. To compare what
-/// has no `Debug` is an error.
+/// has no `Debug` is an error. The order of entries between braces does not count, since that of a
+/// hash map varies: where order matters, return a `Vec` or an iterator.
 ///
 /// ```
 /// use mt_core::Returned;

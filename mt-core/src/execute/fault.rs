@@ -21,7 +21,7 @@ pub enum Verdict {
     Violated,
     /// The function panicked, or ended the process.
     Panicked,
-    /// The run checked nothing: its cases were all trivial, or nearly all skipped.
+    /// The run checked nothing, as when its cases were all trivial, or nearly all skipped.
     Vacuous,
     /// A failing case did not do the same when it was run again.
     Flaky,

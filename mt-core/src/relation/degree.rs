@@ -24,7 +24,7 @@ use crate::panics::misuse;
 pub struct Degree(f64);
 
 impl Degree {
-    /// The degree `value`, held within 0 to 1. NaN gives 0, so that it never passes.
+    /// The degree `value`, held within 0 to 1. NaN gives 0, so it fails, and its complement passes.
     pub fn new(value: f64) -> Self {
         Self(if value > 0.0 { value.min(1.0) } else { 0.0 })
     }

@@ -45,7 +45,8 @@ impl<O> Relation<O> {
         Self { form: Predicate::Pairwise(Box::new(check)), least_follow_ups: 0 }
     }
 
-    /// A relation that sees the source's output and those of all the follow-ups at once.
+    /// A relation that sees the source's output and those of all the follow-ups at once. With
+    /// `expect`, it sees one follow-up at a time, beside what is expected of it.
     ///
     /// ```
     /// # use mt_core::prelude::*;
