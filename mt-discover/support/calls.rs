@@ -127,7 +127,9 @@ pub trait Answer: Any + Debug {
 
 impl<T: Any + Debug + PartialEq> Answer for T {
     fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref().is_some_and(|other: &T| self == other || self != self)
+        other
+            .downcast_ref()
+            .is_some_and(|other: &T| self == other || (self != self && other != other))
     }
 }
 

@@ -94,7 +94,7 @@ fn script(rng: &mut Rng, room: Room, calls: &[&'static Call], most: usize) -> Ve
 #[track_caller]
 fn compare<T: Value>(script: &[Expression], left: T, right: T) {
     let [mut left, mut right]: [Slot; 2] = [Some(Box::new(left)), Some(Box::new(right))];
-    for call in script {
+    for (place, call) in script.iter().enumerate() {
         let answer = |slot| catch_unwind(AssertUnwindSafe(|| call.apply(slot)));
         match [&mut left, &mut right].map(answer) {
             [Ok(left), Ok(right)] => {
@@ -104,7 +104,8 @@ fn compare<T: Value>(script: &[Expression], left: T, right: T) {
                 }
                 assert!(is_same, "the answers differ\n  left: {:?}\n right: {:?}", left, right);
             }
-            [Err(_), Err(_)] => return,
+            // If that was the first call, no answer has been compared.
+            [Err(_), Err(_)] => return assume(place > 0),
             [Err(panic), _] | [_, Err(panic)] => resume_unwind(panic),
         }
     }

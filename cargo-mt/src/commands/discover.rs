@@ -150,32 +150,28 @@ impl Discover {
         let (variables, jobs) = (running.repeatable_variables(), running.jobs());
         let budget = Some(self.budget(laws.len(), jobs));
         let runner = Runner { source: &source, invocation: &invocation, variables, budget, jobs };
-        let results = runner.run(&mut suite, &laws)?;
-
-        let findings = mt_discover::findings(&suite, &results);
-        let mut rows = Vec::from_iter(
-            mt_discover::rows(&suite, &results, &findings).iter().map(|row| json!(row)),
-        );
+        let mut results = runner.run(&mut suite, &laws)?;
         let found =
             if self.suggest { suggestions(&law_package, &mut suite, running)? } else { Vec::new() };
-        rows.extend(found.iter().flat_map(suggested_rows));
+        let is_empty = found.iter().all(|it| it.relations.is_empty())
+            && !results.iter().any(|it| matches!(it.verdict, Verdict::Broken(_) | Verdict::Held));
 
+        let omissions = suite.omissions();
+        let mut written = String::new();
+        if let (Some(file), false) = (&self.write, is_empty) {
+            let (user, packages) = (package_of(file, workspace), (library, &law_package));
+            written = discovery::keep(file, user, packages, &mut suite, &mut results, jobs)? + "\n";
+        }
+
+        let findings = mt_discover::findings(&suite, &results);
+        let rows = mt_discover::rows(&suite, &results, &findings).into_iter().map(|row| json!(row));
+        let rows = rows.chain(found.iter().flat_map(suggested_rows)).collect();
         let mut text = String::from_iter(findings.iter().map(describe));
         if !found.is_empty() {
             text += &format!("{}\n\n", suggestion::describe(&found));
         }
         let name = format!("{} {}", law_package.package.name, law_package.package.version);
-        text += &self.summary(&name, &results, &findings, &suite);
-        let is_empty = found.iter().all(|it| it.relations.is_empty())
-            && !results.iter().any(|it| matches!(it.verdict, Verdict::Broken(_) | Verdict::Held));
-        if let (Some(file), false) = (&self.write, is_empty) {
-            let user = package_of(file, workspace);
-            let _ = writeln!(
-                text,
-                "{}",
-                discovery::keep(file, user, (library, &law_package), &mut suite, &results, jobs)?
-            );
-        }
+        text += &(self.summary(&name, &results, &findings, &suite, &omissions) + &written);
         Ok(Report {
             text,
             rows,
@@ -201,9 +197,9 @@ impl Discover {
         results: &[Checked],
         findings: &[Finding],
         suite: &Suite,
+        omissions: &[Omission],
     ) -> String {
-        let (mut text, mut verdicts, omissions) =
-            (String::new(), BTreeMap::new(), suite.omissions());
+        let (mut text, mut verdicts) = (String::new(), BTreeMap::new());
         for Checked { law, verdict, .. } in results {
             let word = match verdict {
                 Verdict::Broken(_) => "broken".into(),

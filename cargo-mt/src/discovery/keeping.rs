@@ -29,13 +29,14 @@ pub fn check_place(file: &Path, user: Option<&Package>) -> Result<()> {
     Ok(())
 }
 
-/// Returns what the user should know. `user` is the package whose test the file is to be.
+/// Returns what the user should know. `user` is the package whose test the file is to be. A law that
+/// breaks only now gets that verdict in `results`.
 pub fn keep(
     file: &Path,
     user: Option<&Package>,
     (library, law_package): (&Library, &LawPackage),
     suite: &mut Suite,
-    results: &[Checked],
+    results: &mut [Checked],
     jobs: usize,
 ) -> Result<String> {
     let depends_on =
@@ -50,7 +51,12 @@ pub fn keep(
         others.filter(|name| !depends_on(name) && suite.reject_uses_of(&name.replace('-', "_"))),
     );
     law_package.compile(suite, Purpose::Check)?;
-    rehearse(law_package, suite, &mut marks, jobs)?;
+    for broken in rehearse(law_package, suite, &mut marks, jobs)? {
+        let is_unbroken = |it: &&mut Checked| it.law == broken.law && it.failure().is_none();
+        if let Some(result) = results.iter_mut().find(is_unbroken) {
+            *result = Checked { cases: result.cases + broken.cases, ..broken };
+        }
+    }
 
     let kept = Vec::from_iter((0..suite.laws.len()).filter(|&law| suite.has(Part::Law(law))));
     ensure!(!kept.is_empty(), "no law can be kept, so {} is not written", file.display());
@@ -86,13 +92,14 @@ pub fn keep(
     Ok(notes.join("\n  "))
 }
 
-/// Runs the laws with their fixed seeds, until each passes as it is marked.
+/// Runs the laws with their fixed seeds, until each passes as it is marked. Returns the failures.
 fn rehearse(
     law_package: &LawPackage,
     suite: &mut Suite,
     marks: &mut BTreeMap<usize, Mark>,
     jobs: usize,
-) -> Result<()> {
+) -> Result<Vec<Checked>> {
+    let mut broken = Vec::new();
     loop {
         let (source, invocation) = law_package.compile(suite, Purpose::Rehearse(marks))?;
         let laws = (0..suite.laws.len())
@@ -109,8 +116,9 @@ fn rehearse(
         // A smaller argument for one law changes the cases of the others.
         let is_settled = suite.source(Purpose::Rehearse(marks)).text == source.text;
         mark(suite, marks, &results);
+        broken.extend(results.into_iter().filter(|it| it.failure().is_some()));
         if is_settled {
-            return Ok(());
+            return Ok(broken);
         }
     }
 }

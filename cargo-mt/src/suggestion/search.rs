@@ -13,8 +13,8 @@ use crate::binaries::{self, Invocation};
 use crate::files::read_versioned;
 use crate::flags::Running;
 use crate::job::Job;
-use crate::workspace::Workspace;
 use crate::pool;
+use crate::workspace::Workspace;
 
 /// What one test found, as `mt-core` writes it.
 #[derive(Default, Deserialize, Serialize)]

@@ -50,6 +50,25 @@ fn broken_laws_are_found_printed_as_failing_tests_and_kept() {
 }
 
 #[test]
+#[ignore = "slow: has a build of its own"]
+fn a_law_is_broken_or_held_only_where_it_applies_and_compared_something() {
+    let project = Project::new("subtle", include_str!("subjects/subtle.txt"));
+    let rows = json(&project, "discover --cases 300 --seed 1", 1);
+    assert_eq!(rows_that(&rows, "violated"), ["Version hash 1", "Mean default 2"]);
+    assert_eq!(rows_that(&rows, "panicked"), [""; 0]);
+    assert!(rows_that(&rows, "vacuous").contains(&"Draft clone_answers null".into()), "{rows}");
+    let held = rows_that(&rows, "held");
+    for law in ["Taken iterator_methods null", "Point<Plane> eq null"] {
+        assert!(held.contains(&law.into()), "{held:?}");
+    }
+
+    // One case misses the fault, and the run before the file is written finds it.
+    mt(&project, "discover hash --cases 1 --seed 2", 0);
+    mt(&project, "discover hash --cases 1 --seed 2 --write tests/laws.rs", 1)
+        .says("broken contract of `Version`");
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 #[ignore = "slow: has a build of its own"]
 fn rash_calls_do_no_harm_and_cost_no_law() {

@@ -119,7 +119,8 @@ impl Api {
             let operand = it.of.as_ref()?.arguments.first().filter(|_| name.starts_with("Partial"));
             let fits = [&it.ty].into_iter().chain(operand).all(|own| own.unify(ty, &mut bindings));
             let holds = |(ty, bound): &(Type, Bound)| {
-                self.meets_within(&ty.bound(&bindings), bound, depth - 1)
+                let ty = self.resolved_within(&ty.bound(&bindings), depth - 1);
+                self.meets_within(&ty, bound, depth - 1)
             };
             (fits && it.generics.bounds.iter().all(holds)).then_some((it, bindings))
         })

@@ -21,14 +21,25 @@ fn types<'a>(subject: &'a Subject<'_>, traits: &'a [&str]) -> impl Iterator<Item
 }
 
 /// One comparison often calls another, so a word on any counts for all.
-fn may_panic(subject: &Subject<'_>, ty: &Type) -> bool {
+pub fn may_panic(subject: &Subject<'_>, ty: &Type) -> bool {
     let names = ["PartialEq", "PartialOrd", "Ord", "Hash"];
     let blocks = names.iter().filter_map(|name| Some(subject.api.impl_of(ty.peeled(), name)?.0));
     let mut docs = blocks.flat_map(|it| it.functions.iter().map(|it| &it.docs).chain([&it.docs]));
     let is_of_comparing =
         |it: &&str| ["compar", "hash", "cmp", "=="].iter().any(|word| it.contains(word));
     docs.any(|docs| announces_a_panic(docs))
-        || subject.docs_of(ty).split(". ").filter(is_of_comparing).any(announces_a_panic)
+        || remarks(subject.docs_of(ty)).filter(is_of_comparing).any(announces_a_panic)
+}
+
+/// Each sentence, but a section on panics as a whole.
+fn remarks(docs: &str) -> impl Iterator<Item = &str> {
+    docs.split("\n#").flat_map(|section| {
+        if section.trim_start_matches(['#', ' ']).starts_with("panic") {
+            vec![section]
+        } else {
+            section.split(". ").flat_map(|it| it.split(".\n")).collect()
+        }
+    })
 }
 
 fn is_written(subject: &Subject<'_>, ty: &Type, name: &str) -> bool {
@@ -109,7 +120,7 @@ pub fn borrow(subject: &Subject<'_>) -> Vec<Draft> {
                 both_have("Hash"),
                 r#"assert_eq!(writes(&a), writes(x), "what each writes to a hasher");"#,
             );
-        (ty.peeled().is_own() && both_have("Eq")).then_some(draft)
+        (ty.peeled().is_own() && both_have("Eq") && !may_panic(subject, ty)).then_some(draft)
     };
     subject.calls.iter().filter(|call| call.is_of("Borrow")).filter_map(law).collect()
 }

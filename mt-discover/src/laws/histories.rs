@@ -1,5 +1,6 @@
 //! Values that came about in different ways, and should not be told apart.
 
+use super::comparisons::may_panic;
 use super::subject::or_skip;
 use super::{Draft, Subject};
 use crate::api::Type;
@@ -21,6 +22,10 @@ const FORMS: [&str; 8] = [
 /// Phrases by which docs say that `==` overlooks something.
 const OVERLOOKING: [&str; 5] = ["insensitive", "ignor", "regardless", "irrespective", "normaliz"];
 
+fn comparable_clones<'a>(subject: &'a Subject<'_>) -> impl Iterator<Item = &'a Type> {
+    subject.types_with(&["Clone", "PartialEq"]).filter(|ty| !may_panic(subject, ty))
+}
+
 pub fn clone(subject: &Subject<'_>) -> Vec<Draft> {
     let law = |ty| {
         let call = subject.written(ty, "Clone", "clone")?;
@@ -30,7 +35,7 @@ pub fn clone(subject: &Subject<'_>) -> Vec<Draft> {
             .then("assume(a == a);");
         Some(draft.then(format!("assert!({} == a);", subject.strict(call, &["a"]))))
     };
-    subject.types_with(&["Clone", "PartialEq"]).filter_map(law).collect()
+    comparable_clones(subject).filter_map(law).collect()
 }
 
 /// The original is made anew, since a clone may share its state.
@@ -59,7 +64,7 @@ pub fn clone_from(subject: &Subject<'_>) -> Vec<Draft> {
         let draft = draft.then("let (mut a, b) = (a(), b());").then("assume(b.clone() == b);");
         Some(draft.then(format!("{};", subject.strict(call, &["a", "b"]))).then("assert!(a == b);"))
     };
-    subject.types_with(&["Clone", "PartialEq"]).filter_map(law).collect()
+    comparable_clones(subject).filter_map(law).collect()
 }
 
 pub fn default(subject: &Subject<'_>) -> Vec<Draft> {

@@ -57,7 +57,12 @@ fn sources<'a>(subject: &Subject<'a>, traits: &[&str], items: &[&str]) -> Vec<So
     let mut calls = Vec::from_iter(subject.calls.iter().filter(|call| {
         let ty = call.output.unwrapped();
         let is_own = ty.is_own() || matches!(ty, Type::Opaque(_));
+        // `next` stands for `next_back` too.
+        let may_panic = |method: &Call| {
+            method.documents_a_panic() && items.iter().any(|it| method.name.starts_with(it))
+        };
         is_own
+            && !subject.calls_of(ty).filter(|it| it.std_trait().is_some()).any(may_panic)
             && is_iterator(subject.api, ty)
             && !call.is_of("Clone")
             && traits.iter().all(|name| subject.api.has(ty, name))
@@ -94,11 +99,12 @@ pub fn iterator_methods(subject: &Subject<'_>) -> Vec<Draft> {
             .api
             .associated(source.ty(), "Item")
             .filter(|item| subject.api.has(item, "Debug"))?;
+        const CLONE: &str = "first.clone()";
         // Two values that were made alike may still hash their items to different places.
         let second = match call.has_receiver().then(|| call.input(0)) {
             None | Some(Type::Shared(_)) => None,
             _ if !is_unordered(&call.owner) => Some("a()"),
-            _ if subject.api.has(&call.owner, "Clone") => Some("first.clone()"),
+            _ if subject.api.has(&call.owner, "Clone") => Some(CLONE),
             _ => return None,
         };
         let [model, iter] =
@@ -118,6 +124,8 @@ pub fn iterator_methods(subject: &Subject<'_>) -> Vec<Draft> {
         let again = second.map_or(String::new(), |second| format!("let mut second = {second}; "));
         let again = format!("{{ {again}let items = or_skip(|| list({model}.map(show))); items }}");
         let draft = draft.then(format!("assume(model.as_slice() == {again});"));
+        // A clone need not have the order of its original.
+        let draft = draft.then_if(second == Some(CLONE), format!("let mut first = {CLONE};"));
         Some(draft.then(format!("let mut iter = {iter};")).then("checks.run(iter, model);"))
     };
     sources(subject, &[], &["Iterator", "next", "nth", "last", "count", "fold"])
