@@ -24,11 +24,15 @@ const LOG_LINES: usize = 20;
 /// The extension of the files in which instrumented programs leave their counters.
 const PROFILE: &str = "profraw";
 
+/// Linux starts no process that has a variable of over 128 KiB.
+const LONGEST_TASK: usize = 120_000;
+
 #[must_use]
 pub struct Job<'a> {
     invocation: &'a Invocation,
     test: &'a str,
     variables: Vec<(String, String)>,
+    task: Option<Task>,
     limit: Option<Duration>,
     watch: &'a dyn Fn(&Path),
     is_confined: bool,
@@ -49,6 +53,7 @@ impl<'a> Job<'a> {
             invocation,
             test,
             variables: Vec::new(),
+            task: None,
             limit: None,
             watch: &|_| {},
             is_confined: false,
@@ -66,7 +71,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn task(self, task: Task) -> Self {
-        self.set(variable::TASK, task)
+        Self { task: Some(task), ..self }
     }
 
     pub fn limit(self, limit: Duration) -> Self {
@@ -90,6 +95,9 @@ impl<'a> Job<'a> {
         // Captured output would grow in memory for as long as a campaign runs.
         command.args(["--exact", self.test, "--include-ignored", "--nocapture"]);
         command.env_remove(variable::REPLAY).env_remove(variable::TASK).envs(self.variables);
+        if let Some(task) = &self.task {
+            command.env(variable::TASK, task_value(task, folder.path())?);
+        }
         command
             .env(variable::REPORT, folder.path())
             .env("LLVM_PROFILE_FILE", folder.path().join(format!("%m.{PROFILE}")));
@@ -182,4 +190,14 @@ fn is_interruption(status: ExitStatus) -> bool {
 #[cfg(not(unix))]
 fn is_interruption(status: ExitStatus) -> bool {
     !status.success() && interrupt::is_raised()
+}
+
+/// The task's text, or if that is too long, the name of a file in `folder` that has it.
+fn task_value(task: &Task, folder: &Path) -> Result<String> {
+    let (text, file) = (task.to_string(), folder.join("task.txt"));
+    if text.len() <= LONGEST_TASK {
+        return Ok(text);
+    }
+    fs::write(&file, text)?;
+    Ok(format!("{}{}", Task::IN_FILE, file.display()))
 }

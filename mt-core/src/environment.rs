@@ -69,9 +69,9 @@ impl Environment {
             ci: reader
                 .text("CI")
                 .is_some_and(|text| text != "0" && !text.eq_ignore_ascii_case("false")),
-            task: reader.text(variable::TASK).and_then(|text| {
-                text.parse::<Task>().map_err(|unknown| reader.errors.push(unknown.to_string())).ok()
-            }),
+            task: reader
+                .text(variable::TASK)
+                .and_then(|text| task(text).map_err(|error| reader.errors.push(error)).ok()),
             errors: reader.errors,
         }
     }
@@ -96,6 +96,14 @@ impl Reader<'_> {
         }
         value
     }
+}
+
+fn task(mut text: String) -> Result<Task, String> {
+    if let Some(file) = text.strip_prefix(Task::IN_FILE) {
+        text = std::fs::read_to_string(file)
+            .map_err(|error| format!("cannot read {file}: {error}"))?;
+    }
+    text.parse::<Task>().map_err(|unknown| unknown.to_string())
 }
 
 fn whole_number(text: &str) -> Option<u64> {

@@ -47,6 +47,11 @@ pub enum Task {
     Vary(String),
 }
 
+impl Task {
+    /// What starts a value that is the path of a file with the task, which was too long for a variable.
+    pub const IN_FILE: char = '@';
+}
+
 impl fmt::Display for Task {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -55,6 +55,12 @@ fn coverage_points_at_the_faulty_line_and_picks_a_suite_that_cargo_test_runs() {
     shell(&project, "MT_CASES=0 cargo test -p covered-sums band_metamorphic")
         .fails()
         .says("band(77)");
+
+    // The choices of this case are too long for an environment variable.
+    let large =
+        "#[cfg_attr(test, mt_core::metamorphic(input = vecs(1000..9999, 40_000), property))]";
+    project.write("sums/src/lib.rs", format!("{large}\npub fn scan(_: &[u16]) {{}}"));
+    assert_eq!(json(&project, "suite -p covered-sums --cases 2", 0)["new"], 1);
 }
 
 #[test]
