@@ -23,6 +23,12 @@ fn the_streams_and_the_status_come_back_whole() {
 }
 
 #[test]
+fn a_stream_that_is_opened_again_loses_nothing() {
+    let output = shell("echo one; echo two > /dev/stdout; sleep 600 &", b"", 60_000).unwrap();
+    assert_eq!(output.lines(), ["one", "two"]);
+}
+
+#[test]
 fn each_limit_is_an_error_that_names_the_program() {
     assert_eq!(
         shell("sleep 600", b"", 50).unwrap_err().to_string(),

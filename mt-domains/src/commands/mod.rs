@@ -17,16 +17,19 @@
 //! the test's process ends in any way. Only a daemon, which leaves its process group, escapes that.
 //! Elsewhere the child alone is killed, and not if the test's process is.
 
+mod capture;
+
 use std::fmt;
-use std::fs::File;
-use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::io::{self, ErrorKind, Seek, Write};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use mt_process::ProcessTree;
 
+use capture::Capture;
+
 /// In bytes, on each stream.
-const MOST_OUTPUT: u64 = 64 << 20;
+const MOST_OUTPUT: usize = 64 << 20;
 
 /// The shortest and the longest pause between two looks at a child.
 const PAUSES: (Duration, Duration) = (Duration::from_micros(100), Duration::from_millis(5));
@@ -53,17 +56,20 @@ pub struct Background(ProcessTree);
 ///
 /// If it cannot start, is still running after `limit`, or prints more than 64 MiB on a stream.
 pub fn run(command: &mut Command, stdin: impl AsRef<[u8]>, limit: Duration) -> io::Result<Output> {
-    // Unlike a pipe, a file is never full, and is not held open by what the program has started.
-    let (mut input, stdout, stderr) =
-        (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    // Unlike a pipe, a file is never full.
+    let mut input = tempfile::tempfile()?;
     input.write_all(stdin.as_ref())?;
     input.rewind()?;
-    command.stdin(input).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    // These are no files, since a program that opens `/dev/stdout` would truncate one.
+    command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
     let (mut tree, started) = (spawn(command)?, Instant::now());
+    let stdout = Capture::start(tree.child.stdout.take().expect("it is piped"), MOST_OUTPUT)?;
+    let stderr = Capture::start(tree.child.stderr.take().expect("it is piped"), MOST_OUTPUT)?;
+    let too_much = || error(command, ErrorKind::FileTooLarge, "printed more than 64 MiB");
     let status = loop {
         let status = tree.child.try_wait()?;
-        if stdout.metadata()?.len().max(stderr.metadata()?.len()) > MOST_OUTPUT {
-            return Err(error(command, ErrorKind::FileTooLarge, "printed more than 64 MiB"));
+        if stdout.len().max(stderr.len()) > MOST_OUTPUT {
+            return Err(too_much());
         } else if let Some(status) = status {
             break status.code();
         } else if started.elapsed() > limit {
@@ -76,7 +82,11 @@ pub fn run(command: &mut Command, stdin: impl AsRef<[u8]>, limit: Duration) -> i
         std::thread::sleep((started.elapsed() / 8).clamp(PAUSES.0, PAUSES.1));
     };
     drop(tree);
-    Ok(Output { status, stdout: content(stdout)?, stderr: content(stderr)? })
+    let (stdout, stderr) = (stdout.finish()?, stderr.finish()?);
+    if stdout.len().max(stderr.len()) > MOST_OUTPUT {
+        return Err(too_much());
+    }
+    Ok(Output { status, stdout, stderr })
 }
 
 /// Starts a program, such as a server, with nothing on its standard input. It does not wait until
@@ -132,11 +142,4 @@ fn spawn(command: &mut Command) -> io::Result<ProcessTree> {
 
 fn error(command: &Command, kind: ErrorKind, what: impl fmt::Display) -> io::Error {
     io::Error::new(kind, format!("`{}` {what}", command.get_program().display()))
-}
-
-fn content(mut file: File) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.rewind()?;
-    file.read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
