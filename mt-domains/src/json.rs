@@ -43,17 +43,13 @@ impl Json {
     #[must_use]
     #[track_caller]
     pub fn without(mut self, pointers: &[&str]) -> Self {
+        let mut places = Vec::new();
         for pointer in pointers {
-            let (parent, last) = split(pointer);
-            visit(&mut self.0, &parent, &mut |parent| match parent {
-                Value::Object(fields) => fields.retain(|key, _| last != "*" && *key != last),
-                Value::Array(items) => {
-                    let mut places = 0..;
-                    items.retain(|_| last != "*" && places.next() != last.parse::<usize>().ok());
-                }
-                _ => {}
-            });
+            let (mut steps, last) = split(pointer);
+            steps.push(last);
+            places.push(steps);
         }
+        prune(&mut self.0, &Vec::from_iter(places.iter().map(Vec::as_slice)));
         self
     }
 
@@ -193,6 +189,29 @@ fn split(pointer: &str) -> (Vec<String>, String) {
     let last =
         steps.pop().expect("the pointer names a field or an item, and not the whole document");
     (steps, last)
+}
+
+/// Removes all the `places` at once, so that the removal of one item does not renumber another.
+fn prune(value: &mut Value, places: &[&[String]]) {
+    let keeps = |key: &str, child: &mut Value| {
+        let inner = places.iter().filter(|steps| steps[0] == "*" || steps[0] == key);
+        let inner = Vec::from_iter(inner.map(|steps| &steps[1..]));
+        let is_kept = inner.iter().all(|steps| !steps.is_empty());
+        if is_kept && !inner.is_empty() {
+            prune(child, &inner);
+        }
+        is_kept
+    };
+    match value {
+        Value::Object(fields) => fields.retain(|key, field| keeps(key, field)),
+        Value::Array(items) => {
+            let mut index = 0..;
+            items.retain_mut(|item| {
+                index.next().is_some_and(|at: usize| keeps(&at.to_string(), item))
+            });
+        }
+        _ => {}
+    }
 }
 
 /// From the least telling.

@@ -27,6 +27,12 @@ fn a_misspelt_pointer_gives_no_empty_set() {
     Json(json!([{"items": [1]}])).items("/*/itmes");
 }
 
+#[test]
+fn each_pointer_names_a_place_of_the_original() {
+    let rest = Json(json!(["id", "time", {"at": 1, "n": 2}])).without(&["/0", "/1", "/2/at"]);
+    assert_eq!(rest.0, json!([{"n": 2}]));
+}
+
 fn has_a_true(value: &Value) -> bool {
     value.to_string().contains("true")
 }

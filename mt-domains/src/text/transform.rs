@@ -160,8 +160,9 @@ pub fn swap_numbers() -> Transform<String> {
     Transform::new(|text: String, rng| {
         let words =
             text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.starts_with('0'));
-        let numbers =
-            words.filter_map(|word| word.parse::<u32>().ok()).filter(|&number| number > 1);
+        let numbers = words
+            .filter_map(|word| word.parse::<u32>().ok())
+            .filter(|&number| number > 1 && places(&text, &number.to_string()).next().is_some());
         let Some(number) = pick(numbers.collect(), rng).map(u64::from) else { return text };
         let step = rng.draw(1..=(number / 5).max(1));
         let other =
@@ -189,9 +190,12 @@ pub fn permute_lines() -> Transform<String> {
         let ends =
             text.split_inclusive('\n').zip(text.lines()).map(|(whole, line)| &whole[line.len()..]);
         let lines = permute().apply(Vec::from_iter(text.lines().map(String::from)), rng);
-        // An empty line needs an end, or it would be none.
-        let ended = |(line, end): (String, &str)| {
-            if line.is_empty() && end.is_empty() { "\n".into() } else { line + end }
+        let ended = |(line, end): (String, &str)| match end {
+            // An empty line needs an end, or it would be none.
+            "" if line.is_empty() => "\n".into(),
+            // Else its last character would become a part of its end.
+            "\n" if line.ends_with('\r') => line + "\r\n",
+            _ => line + end,
         };
         lines.into_iter().zip(ends).map(ended).collect()
     })
@@ -201,13 +205,23 @@ fn pick<T: Clone + 'static>(options: Vec<T>, rng: &mut Rng) -> Option<T> {
     (!options.is_empty()).then(|| rng.draw(one_of(options)))
 }
 
-/// Where `words` stands, and not as a part of other words.
+/// Where `words` stands, and not as a part of other words, or of a number such as 1.5 or 9:30.
 fn places<'a>(text: &'a str, words: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
     let is_whole = |place: &Range<usize>| {
-        !text[..place.start].ends_with(char::is_alphanumeric)
-            && !text[place.end..].starts_with(char::is_alphanumeric)
+        !continues(words.chars().next(), text[..place.start].chars().rev())
+            && !continues(words.chars().last(), text[place.end..].chars())
     };
     text.match_indices(words).map(|(start, _)| start..start + words.len()).filter(is_whole)
+}
+
+/// Whether a word or a number goes on past its `edge`, into the characters `beyond` that.
+fn continues(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
+    match beyond.next() {
+        Some('.' | ',' | ':') => {
+            [edge, beyond.next()].iter().all(|it| it.is_some_and(char::is_numeric))
+        }
+        next => next.is_some_and(char::is_alphanumeric),
+    }
 }
 
 fn replaced(text: &str, from: &str, to: &str) -> String {
@@ -216,4 +230,26 @@ fn replaced(text: &str, from: &str, to: &str) -> String {
         result.replace_range(place, to);
     }
     result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn follow_ups(transform: Transform<String>, text: &str) -> Vec<String> {
+        from_fn(|rng| transform.apply(text.into(), rng)).samples(1).take(20).collect()
+    }
+
+    #[test]
+    fn a_part_of_a_number_is_never_swapped() {
+        let texts = follow_ups(swap_numbers(), "1.2 of 2,900 at 9:30, times 2.");
+        assert_eq!(texts, ["1.2 of 2,900 at 9:30, times 3."; 20]);
+    }
+
+    #[test]
+    fn permuted_lines_keep_a_carriage_return_of_their_own() {
+        for text in follow_ups(permute_lines(), "b\na\r") {
+            assert_eq!(Vec::from_iter(text.lines()), ["a\r", "b"]);
+        }
+    }
 }
