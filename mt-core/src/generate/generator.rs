@@ -107,7 +107,7 @@ pub trait Generator: Clone {
         Boxed(Rc::new(move |rng| inner.draw(rng)))
     }
 
-    /// The values that a run with this seed would draw, to look at or to test.
+    /// Values such as a run would draw, to look at or to test. A seed always gives the same ones.
     ///
     /// The iterator ends only if a filter turns down nearly everything.
     ///
@@ -296,7 +296,10 @@ impl<G: Generator, F: Fn(&G::Value) -> bool + Clone> Generator for Filter<G, F> 
     type Value = G::Value;
 
     fn draw(&self, rng: &mut Rng) -> G::Value {
+        let had_frame = rng.frame.is_some();
         for _ in 0..FILTER_TRIES {
+            // The case belongs to the test frame of the last try.
+            rng.frame.take_if(|_| !had_frame);
             let value = rng.draw(&self.0);
             if (self.1)(&value) {
                 return value;

@@ -16,6 +16,7 @@ fn lists() -> impl Generator<Value = Vec<i32>> {
 #[metamorphic(name = all, cases = 5)]
 #[metamorphic(name = batched, cases = 10, concurrency = 2)]
 #[metamorphic(name = some, cases = 400, assume = |list| !list.is_empty())]
+#[metamorphic(name = filtered, cases = 400, input = lists().filter(|list| !list.is_empty()))]
 #[metamorphic(name = broken, expect = |sum| sum.abs(), should_fail)]
 fn sum(list: &[i32]) -> i32 {
     list.iter().sum()
@@ -32,10 +33,12 @@ fn as_many_cases_as_frames_reach_each_once() {
 
 #[test]
 fn a_frame_without_a_case_is_named() {
-    assert_reports(
-        "frames::sum_metamorphic::some",
-        &["4 of 5 reached", "had no case: (0, false);", "(1, true) (100)"],
-    );
+    for name in ["some", "filtered"] {
+        assert_reports(
+            &format!("frames::sum_metamorphic::{name}"),
+            &["4 of 5 reached", "had no case: (0, false);", "(1, true) (100)"],
+        );
+    }
 }
 
 #[test]
