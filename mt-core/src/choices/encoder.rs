@@ -13,6 +13,8 @@ const MAX_DEPTH: usize = 500;
 pub struct Encoder {
     /// Whether the choices are for [`Supply::Content`](super::Supply::Content).
     pub(crate) is_content: bool,
+    /// Whether the choices are only stored, and not shrunk.
+    pub(crate) stays_whole: bool,
     parts: Vec<Choice>,
     count: usize,
     depth: usize,
@@ -23,7 +25,8 @@ pub type Encode<'a> = &'a mut dyn FnMut(&mut Encoder) -> Option<()>;
 impl Encoder {
     /// The choices of one top-level draw.
     pub(crate) fn run(is_content: bool, encode: Encode<'_>) -> Option<Choice> {
-        let mut encoder = Self { is_content, parts: Vec::new(), count: 0, depth: 0 };
+        let mut encoder =
+            Self { is_content, stays_whole: true, parts: Vec::new(), count: 0, depth: 0 };
         encoder.nested(encode).map(Choice::Group)
     }
 

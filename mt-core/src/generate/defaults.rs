@@ -76,13 +76,23 @@ impl Generate for PathBuf {
         if rng.is_content {
             return rng.text().into();
         }
-        vecs(strings("abc_1", 1..=6), 0..=4).draw(rng).into_iter().collect()
+        path_components().draw(rng).into_iter().collect()
     }
 
     #[inline]
     fn __encode(&self, choices: &mut Encoder) -> Option<()> {
-        encode_text(self.to_str().filter(|_| choices.is_content)?, choices)
+        if choices.is_content {
+            // Shrinking its text would make `/b` of `a/b`, and so lead the function out of its folder.
+            return encode_text(self.to_str().filter(|_| choices.stays_whole)?, choices);
+        }
+        let components = self.iter().map(|it| it.to_str().map(String::from));
+        path_components().__encode(&components.collect::<Option<_>>()?, choices)
     }
+}
+
+#[inline]
+fn path_components() -> impl Generator<Value = Vec<String>> {
+    vecs(strings("abc_1", 1..=6), 0..=4)
 }
 
 /// Up to 136 years, so that sums of durations and instants do not overflow.

@@ -2,7 +2,7 @@
 
 use super::findings::{Failure, Hint, Reduction, Unshrunk};
 use super::plan::Plan;
-use super::reduction::by_content;
+use super::reduction::reducible;
 use crate::choices::Recipe;
 use crate::execute::{
     Cause, Evidence, Execution, Executor, Fault, Kind, Purpose, Start, Status, Subject, Trace,
@@ -97,7 +97,7 @@ impl<'d, 'a> Diagnosis<'d, 'a> {
         if has_rate || self.limit.is_none() || listed.other_run.is_some() {
             return listed;
         }
-        let Some(whole) = by_content(self.executor, &listed.evidence) else { return listed };
+        let Some(whole) = reducible(self.executor, &listed.evidence) else { return listed };
         // A source that prints the same may yet differ, as in the sign of a NaN.
         let start = Start::played(whole.clone());
         if !self.run_until_it_fails(&start, Purpose::Shrinking).fails_as(&self.kind) {

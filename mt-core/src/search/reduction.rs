@@ -6,10 +6,22 @@ use crate::execute::{Evidence, Executor, Start};
 /// The same case with its source drawn, if it is listed: from `input` where that can make it, since
 /// it then stays valid as it shrinks, and else as content.
 pub(crate) fn by_content(executor: &mut Executor<'_>, case: &Evidence) -> Option<Recipe> {
+    encoded(executor, case, true)
+}
+
+/// The same, if the source may be shrunk in that form.
+pub(super) fn reducible(executor: &mut Executor<'_>, case: &Evidence) -> Option<Recipe> {
+    encoded(executor, case, false)
+}
+
+fn encoded(executor: &mut Executor<'_>, case: &Evidence, stays_whole: bool) -> Option<Recipe> {
     let (recipe, encode) = (case.recipe.as_ref()?, executor.subject.encode?);
     let index = recipe.listed()?;
     for supply in [Supply::Drawn, Supply::Content] {
-        let source = Encoder::run(supply == Supply::Content, &mut |choices| encode(index, choices));
+        let source = Encoder::run(supply == Supply::Content, &mut |choices| {
+            choices.stays_whole = stays_whole;
+            encode(index, choices)
+        });
         let Some(source) = source else { continue };
         let mut draws = recipe.choices.children().to_vec();
         draws.insert(0, source);

@@ -106,3 +106,17 @@ fn a_source_is_reduced_if_its_choices_make_the_same_failure() {
     assert_eq!(run("listed::count_metamorphic::holds").reduced_source(), Some("[0, 0]"));
     assert_eq!(run("listed::sign_metamorphic::holds").reduced_source(), None);
 }
+
+#[metamorphic(defaults, property = |depth| depth < 2, should_fail)]
+#[metamorphic(name = drawable, sources = ["abc/cab/b"])]
+#[metamorphic(name = foreign, sources = ["src/main.rs"])]
+fn nesting(path: &std::path::Path) -> usize {
+    path.components().count()
+}
+
+#[test]
+fn a_path_is_reduced_only_to_one_that_stays_below_its_folder() {
+    let drawable = run("listed::nesting_metamorphic::drawable");
+    assert_eq!(drawable.reduced_source(), Some(r#""a/a""#));
+    assert_eq!(run("listed::nesting_metamorphic::foreign").reduced_source(), None);
+}
