@@ -13,7 +13,7 @@ const END: &str = "end";
 
 pub(super) fn write(test: &str, recipe: &Recipe, trace: &Trace, listed: Option<&Token>) -> String {
     let mut text = String::from(
-        "# A case that runs before the generated ones. Commit it; only `choices` decides what runs.\n",
+        "# A case that runs before the generated ones. Commit it; its choices decide what runs, not its values.\n",
     );
     let mut field =
         |key: &str, value: &dyn std::fmt::Display| _ = writeln!(text, "{key:<10}{value}");

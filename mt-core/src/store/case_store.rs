@@ -88,7 +88,12 @@ impl CaseStore {
         let text = case_file::write(&self.test, recipe, trace, listed);
         let holds_this_case = |path: &Path| {
             let stored = fs::read(path).ok().and_then(|bytes| case_file::read("", &bytes).ok());
-            stored.is_some_and(|stored| stored.recipe.to_string() == recipe.to_string())
+            stored.is_some_and(|stored| {
+                // Two listed sources may reduce to one form, and each runs in its own file's place.
+                let is_of_another =
+                    stored.listed.zip(listed).is_some_and(|(a, b)| a.source != b.source);
+                stored.recipe.to_string() == recipe.to_string() && !is_of_another
+            })
         };
         // A file of this name that was damaged or edited is the user's, so the case takes the next.
         let digest = self.prefix.clone() + &short_digest(&recipe.to_string());

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{case_file, token};
+use super::{CaseStore, Target, case_file, token};
 use crate::choices::{Recipe, Rng, Stream, Supply};
 use crate::execute::Trace;
 use crate::prelude::*;
+use crate::source::Token;
 
 /// Recipes with every kind of choice that a generator makes, and their values' text.
 fn recipes() -> impl Iterator<Item = (Recipe, Trace)> {
@@ -134,4 +135,17 @@ fn no_text_asks_for_more_memory_or_stack_than_its_length() {
         "[0)".into(),
     ];
     assert!(refused.iter().all(|text| text.parse::<Recipe>().is_err()));
+}
+
+#[test]
+fn two_listed_sources_that_reduce_alike_each_keep_a_file() {
+    let folder = std::env::temp_dir().join(format!("mt-store-{}", std::process::id()));
+    let target = Target { package: "shop".into(), folder: folder.clone(), kind: "lib", name: None };
+    let (store, (recipe, trace)) = (CaseStore::new(&target, "test"), recipes().next().unwrap());
+    let is_new = ["aaaa", "bbbb", "aaaa"].map(|digest| {
+        let listed = Token { recipe: recipe.clone(), source: Some(digest.into()) };
+        store.save(&recipe, &trace, Some(&listed)).unwrap().1
+    });
+    std::fs::remove_dir_all(folder).unwrap();
+    assert_eq!(is_new, [true, true, false]);
 }
