@@ -152,8 +152,8 @@ pub fn max_sum<I>() -> Selection<I> {
 
 /// Spreads the sources evenly up to the boundary, and still tries edge values, at a bounded cost.
 ///
-/// It is [`max_min`] over 20 candidates and the latest 1000 cases, with each axis bent into a
-/// circle. Up to one case in 20 is instead the edge-leaning candidate with the rarest trait. With
+/// It is [`max_min`] over 20 candidates and the latest 1000 cases, with a wrap-around
+/// distance. Up to one case in 20 is instead the edge-leaning candidate with the rarest trait. With
 /// `categories` it seeks the rarest choices and pairs of choices.
 ///
 /// ```

@@ -6,11 +6,14 @@
 use super::hypothesis::SearchContext;
 use super::trial::{Goal, Job};
 use super::trials::CaseId;
-use super::value::Value;
+use super::value::{Shape, Value};
 use crate::execute::Purpose;
 
 /// For each argument, so many pairs of sources are tried, or for a slow function as few as one.
 const PAIRS: (u64, u64) = (16, 1);
+
+/// Between those of the hypotheses and those of the laws. Each pair has a lane, so that no two calls share an id.
+const FIRST_LANE: u64 = 1 << 19;
 
 /// The sources on both sides of some jumps. None under `input`, which may have gaps.
 #[inline]
@@ -20,6 +23,10 @@ pub(super) fn around_jumps(context: &mut SearchContext<'_, '_>) -> Vec<Vec<Value
         return found;
     }
     for index in 0..context.domain.signature.shapes.len() {
+        // A `char` is an integer here too, but not every integer between two is a `char`.
+        if !matches!(context.domain.signature.shapes[index], Shape::Number(_)) {
+            continue;
+        }
         let (busy, mut pair) = (context.trials.busy, 0);
         while context.wants(pair, PAIRS, busy) {
             // Sources go from small to large, so these two are half that order apart.
@@ -27,9 +34,9 @@ pub(super) fn around_jumps(context: &mut SearchContext<'_, '_>) -> Vec<Vec<Value
             let [source, other] =
                 [first, first + count / 2].map(|at| &context.domain.sound[at % count]);
             if let (&Value::Integer(from), &Value::Integer(to)) = (&source[index], &other[index]) {
-                found.extend(
-                    bisect(context, &source.clone(), index, [from, to]).into_iter().flatten(),
-                );
+                let lane = FIRST_LANE + index as u64 * PAIRS.0 + pair;
+                let ends = bisect(context, lane, &source.clone(), index, [from, to]);
+                found.extend(ends.into_iter().flatten());
             }
             pair += 1;
         }
@@ -41,6 +48,7 @@ pub(super) fn around_jumps(context: &mut SearchContext<'_, '_>) -> Vec<Vec<Value
 #[inline]
 fn bisect(
     context: &mut SearchContext<'_, '_>,
+    lane: u64,
     source: &[Value],
     index: usize,
     mut ends: [i128; 2],
@@ -50,11 +58,13 @@ fn bisect(
         source[index] = Value::Integer(number);
         source
     };
+    let mut id = CaseId { lane, number: 0 };
     let mut output = |number| {
+        id.number += 1;
         let (source, domain) = (with(number), &context.domain);
         let admits = &|_, input: &[Value]| domain.admits(input);
         let job = Job { source: Some(&source), goal: Goal::Call, admits, purpose: Purpose::Search };
-        context.trials.run(CaseId { lane: 1, number: 0 }, job).1.output?.1
+        context.trials.run(id, job).1.output?.1
     };
     let mut outputs = [output(ends[0])?, output(ends[1])?];
     if outputs[0].gap(&outputs[1]) == 0.0 {

@@ -262,3 +262,8 @@ fn the_fields_of_a_derived_struct_are_changed_within_their_generators() {
         assert!(!page("postage").contains(absent), "{}", page("postage"));
     }
 }
+
+#[test]
+fn a_threshold_is_not_sought_among_numbers_that_are_no_char() {
+    assert!(!page("is_past_surrogates").contains("error"), "{}", page("is_past_surrogates"));
+}

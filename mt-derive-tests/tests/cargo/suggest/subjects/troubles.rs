@@ -64,3 +64,8 @@ pub fn total(xs: &[u32]) -> u32 {
 pub fn shipping(cents: u32) -> u32 {
     if cents >= 7_500 { 0 } else { 495 }
 }
+
+#[metamorphic(suggest)]
+pub fn is_past_surrogates(letter: char) -> bool {
+    letter >= '\u{e000}'
+}
